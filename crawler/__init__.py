@@ -1,0 +1,1 @@
+"""From sites and files to stored documents."""

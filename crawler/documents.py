@@ -1,0 +1,67 @@
+"""What the crawler hands on: the stored bytes of one document, and the text read from them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from corder.base.entities import EntityType
+
+BlockKind = Literal["text", "heading", "item", "row", "byline", "code"]
+SpanKind = Literal["link", "code", "person", "organization"]
+
+
+class Fetched(Struct, frozen=True):
+    """One document as it was fetched. A file of many (JSON Lines, mbox, WARC) is split first."""
+
+    key: str
+    """Its name within its source: a URL, a path or a record's id."""
+    media_type: str
+    """With the charset, where the server gave one."""
+    body: bytes
+    url: str = ""
+    first_fetched: str = "9999-12-31"
+    """An ISO date. A document's own date counts only up to this one."""
+
+
+class Span(Struct, frozen=True, array_like=True, gc=False):
+    """Characters that the markup set apart: a link, inline code, or a name marked as such."""
+
+    start: int
+    end: int
+    kind: SpanKind
+    target: str = ""
+    """A link's absolute address."""
+
+
+class Block(Struct, frozen=True, array_like=True, gc=False):
+    """A paragraph, heading, list item or table row, in NFC with single spaces.
+
+    A line feed is a boundary that no name or phrase crosses: a `<br>`, or the edge of a cell.
+    """
+
+    text: str
+    kind: BlockKind = "text"
+    level: int = 0
+    """A heading's level, from 1."""
+    margin: bool = False
+    """Whether it stands in the page's navigation, banner, sidebar or footer."""
+    spans: tuple[Span, ...] = ()
+
+
+class Document(Struct, frozen=True):
+    blocks: tuple[Block, ...]
+    title: str = ""
+    url: str = ""
+    date: str = ""
+    """An ISO date, or nothing."""
+    authors: tuple[str, ...] = ()
+    """From a record, front matter, a byline or a mail's sender; one name each."""
+    metadata_authors: tuple[str, ...] = ()
+    """From HTML, PDF or DOCX metadata, which often names a webmaster instead."""
+    declared: tuple[tuple[EntityType, str], ...] = ()
+    """Names that JSON-LD or other unseen markup gives a type."""
+    categories: tuple[str, ...] = ()
+
+
+class UnreadableError(Exception):
+    """One document cannot be read. The message is a short reason, which a run counts and lists."""

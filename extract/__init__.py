@@ -1,0 +1,1 @@
+"""From documents to entities, their mentions and the strength of their ties."""

@@ -1,0 +1,52 @@
+"""The one tokenizer. Mentions and the full-text index both count words its way."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from threading import Lock
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+Offsets = NDArray[np.int32]
+
+# Runs of letters, digits and underscores. ".NET", "I/O", "C++" and "C#" stay whole.
+WORD = re.compile(r"((?:\.(?<![\w.]\.)(?=NET\b)|[A-Z]/(?=[A-Z]\b))?\w+(?:(?:\+\+|#)(?!\w))?)")
+
+_UNDECOMPOSED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = Lock()
+
+
+def split_words(text: str) -> list[str]:
+    return WORD.findall(text)
+
+
+def locate_words(text: str) -> tuple[list[str], Offsets, Offsets]:
+    """The words, with the characters at which each starts and ends."""
+    pieces = WORD.split(text)
+    edges = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
+    return pieces[1::2], edges[:-1:2], edges[1::2]
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_UNDECOMPOSED)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def name_key(name: str) -> str:
+    """What all spellings of a name share that differ only in case, accents or punctuation."""
+    return " ".join(map(fold, split_words(name)))
+
+
+@lru_cache(maxsize=1 << 19)
+def term(word: str) -> str:
+    """The form under which a word is indexed, shared by its plural and other inflections."""
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(fold(word))).replace(" ", "") or "_"

@@ -1,0 +1,1 @@
+"""Settings, errors, progress and the workspace: what every other package stands on."""

@@ -1,0 +1,23 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from corder.base.errors import CorderError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which replaces `path` only if the block succeeds."""
+    draft = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
+    try:
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise CorderError(
+            f"Cannot write {path}: {error.strerror}. Check the folder and its free space."
+        ) from error
+    finally:
+        draft.unlink(missing_ok=True)

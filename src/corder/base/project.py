@@ -1,0 +1,34 @@
+"""Where a project keeps its files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+
+    @property
+    def settings_file(self) -> Path:
+        return self.folder / "corder.toml"
+
+    @property
+    def curation_file(self) -> Path:
+        return self.folder / "curation.toml"
+
+    @property
+    def home(self) -> Path:
+        """The workspace: everything in it is ours, and nothing outside it is."""
+        return self.folder / ".corder"
+
+    def make_home(self) -> Path:
+        """Create the workspace, closed to other users and to version control."""
+        if not self.home.exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self.home.mkdir(mode=0o700, exist_ok=True)
+            (self.home / ".gitignore").write_text("*\n", encoding="utf-8")
+        return self.home
+
+    def resolve(self, path: str) -> Path:
+        """A path as `corder.toml` gives it: relative to that file."""
+        return self.folder / Path(path).expanduser()

@@ -1,0 +1,1 @@
+"""The tables of the workspace, one file for each format version and subject."""

@@ -1,0 +1,57 @@
+"""The workspace's lasting store: what was fetched, the run history, old ids and saved additions.
+
+Its tables are in `schema/`. A file `N-subject.sql` runs once, on the way to format version N, so a
+released file is never edited: a change is a new file with the next number.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from corder.base.errors import CorderError
+from corder.base.project import Project
+
+FORMAT = 1
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """A connection on which every statement commits, except inside `transaction`."""
+    connection = sqlite3.connect(path, isolation_level=None, timeout=60, check_same_thread=False)
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = NORMAL")
+    return connection
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        yield
+
+
+@contextmanager
+def open_workspace(project: Project) -> Iterator[sqlite3.Connection]:
+    """Open the store, creating it or bringing it up to this release's format."""
+    with closing(connect(project.make_home() / "workspace.sqlite")) as connection:
+        _migrate(connection, project)
+        yield connection
+
+
+def project_id(workspace: sqlite3.Connection) -> str:
+    """What tells this project's network from another's in a shared database."""
+    return str(workspace.execute("SELECT id FROM project").fetchone()[0])
+
+
+def _migrate(connection: sqlite3.Connection, project: Project) -> None:
+    (found,) = connection.execute("PRAGMA user_version").fetchone()
+    if found > FORMAT:
+        raise CorderError(
+            f"{project.home} has format {found}, and this corder reads up to {FORMAT}. "
+            "Upgrade corder."
+        )
+    for version in range(found + 1, FORMAT + 1):
+        scripts = sorted(files("corder.base.schema").iterdir(), key=lambda script: script.name)
+        steps = "\n".join(s.read_text("utf-8") for s in scripts if s.name.startswith(f"{version}-"))
+        connection.executescript(f"BEGIN;\n{steps}\nPRAGMA user_version = {version};\nCOMMIT;")
