@@ -1,0 +1,1 @@
+"""Bytes to documents: `formats` names the type, `containers` splits, `read` reads one."""

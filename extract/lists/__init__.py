@@ -1,0 +1,1 @@
+"""The lists of people, organizations, projects and topics that users bring."""
