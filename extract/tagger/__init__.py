@@ -1,0 +1,1 @@
+"""A small, fast model that finds and types names."""
