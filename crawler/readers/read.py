@@ -1,0 +1,60 @@
+"""From one fetched document to its text and metadata, whatever its format."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from msgspec.structs import replace
+
+from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.crawler.readers import formats
+from corder.crawler.readers.bylines import with_bylines
+from corder.crawler.readers.dates import date_in_address
+
+# Each module has a `read_document`, and is imported only when its format is met.
+_READERS = {
+    formats.HTML: "html_page",
+    formats.MARKDOWN: "markdown",
+    formats.PLAIN: "plain",
+    formats.RESTRUCTURED: "restructured",
+    formats.PDF: "pdf",
+    formats.DOCX: "docx",
+    formats.MAIL: "mail",
+    formats.RECORD: "records",
+}
+
+
+def read(fetched: Fetched) -> Document:
+    """Read one document, or raise `UnreadableError` with the reason."""
+    if len(fetched.body) > formats.LARGEST_FILE:
+        raise UnreadableError("too large")
+    document = with_bylines(_parse(fetched))
+    if not document.blocks and not document.authors:
+        raise UnreadableError("no text")
+    url = document.url or fetched.url
+    return replace(document, url=url, date=_date(document, url, fetched))
+
+
+def _parse(fetched: Fetched) -> Document:
+    reader = _reader(formats.essence(fetched.media_type))
+    try:
+        return reader(fetched)
+    except UnreadableError:
+        raise
+    except RecursionError as error:
+        raise UnreadableError("nested too deep") from error
+    except Exception as error:
+        # Parsers fail on damaged files in more ways than they document, and no file stops a run.
+        raise UnreadableError("broken") from error
+
+
+def _reader(media_type: str) -> Callable[[Fetched], Document]:
+    if media_type not in _READERS:
+        raise UnreadableError("unknown format")
+    module = import_module(f"corder.crawler.readers.{_READERS[media_type]}")
+    reader: Callable[[Fetched], Document] = module.read_document
+    return reader
+
+
+def _date(document: Document, url: str, fetched: Fetched) -> str:
+    dates = (document.date, date_in_address(url or fetched.key))
+    return next((date for date in dates if date and date <= fetched.first_fetched), "")

@@ -1,0 +1,111 @@
+"""A document given as fields: a line of JSON, a row of a table or an entry of a feed."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.crawler.readers.authors import split_authors
+from corder.crawler.readers.dates import readings, shows_day_first
+from corder.crawler.readers.formats import RECORD
+from corder.crawler.readers.plain import paragraphs, under_title
+from corder.crawler.readers.text import tidy
+
+_DATE_ADVICE = "Write dates as YYYY-MM-DD."
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    id: str = ""
+    url: str = ""
+    title: str = ""
+    text: str = ""
+    html: str = ""
+    """In place of `text`, in a feed's entry."""
+    date: str = ""
+    authors: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+
+    def as_fetched(self) -> Fetched:
+        return Fetched(self.id or self.url, RECORD, msgspec.json.encode(self), self.url)
+
+
+def read_document(fetched: Fetched) -> Document:
+    record = msgspec.json.decode(fetched.body, type=Record)
+    blocks = paragraphs(record.text)
+    if record.html:
+        from corder.crawler.readers.html_blocks import blocks_of_markup
+
+        blocks = blocks_of_markup(record.html, record.url)
+    title = tidy(record.title)
+    return Document(
+        under_title(title, blocks),
+        title=title,
+        url=record.url,
+        date=record.date,
+        authors=split_authors(record.authors),
+        categories=tuple(dict.fromkeys(filter(None, map(tidy, record.categories)))),
+    )
+
+
+def fetch_records(rows: Iterable[tuple[int, Mapping[str, object]]]) -> Iterator[Fetched]:
+    """A document for each line number and its fields, with its date in ISO form.
+
+    01/02/2024 is read in the order that the file's other dates show, so it waits for the last row.
+    """
+    waiting: list[tuple[int, Record]] = []
+    orders: set[bool | None] = set()
+    for line, fields in rows:
+        record = _record(fields)
+        dates = _dates(line, record.date)
+        orders.add(shows_day_first(record.date))
+        if len(dates) > 1:
+            waiting.append((line, record))
+        else:
+            yield replace(record, date=dates[0]).as_fetched()
+    for line, record in waiting:
+        yield replace(record, date=_settled(line, record.date, orders - {None})).as_fetched()
+
+
+def strings(value: object) -> tuple[str, ...]:
+    """The texts in a field that may hold a text, a number, an object with a name, or a list."""
+    items = value if isinstance(value, list) else [value]
+    named = (item.get("name") if isinstance(item, dict) else item for item in items)
+    texts = (str(item).strip() for item in named if not isinstance(item, list | dict | bool | None))
+    return tuple(filter(None, texts))
+
+
+def _record(fields: Mapping[str, object]) -> Record:
+    def text(name: str) -> str:
+        return "\n\n".join(strings(fields.get(name)))
+
+    categories = strings(fields.get("category") or fields.get("categories"))
+    return Record(
+        id=text("id"),
+        url=text("url"),
+        title=text("title"),
+        text=text("text"),
+        date=text("date"),
+        authors=strings(fields.get("authors") or fields.get("author")),
+        categories=tuple(part for entry in categories for part in re.split("[|;]", entry)),
+    )
+
+
+def _dates(line: int, written: str) -> tuple[str, ...]:
+    # "n/a", "unknown" and 0000-00-00 say that there is no date.
+    if not re.search("[1-9]", written):
+        return ("",)
+    if found := readings(written):
+        return found
+    raise UnreadableError(f'line {line}: "{written[:40]}" is not a date. {_DATE_ADVICE}')
+
+
+def _settled(line: int, written: str, orders: set[bool | None]) -> str:
+    day_first, month_first = readings(written)
+    if len(orders) != 1:
+        raise UnreadableError(
+            f'line {line}: "{written}" could be {day_first} or {month_first}. {_DATE_ADVICE}'
+        )
+    return day_first if True in orders else month_first

@@ -1,0 +1,58 @@
+"""Bytes to text, and text to the form that blocks hold."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import partial
+from typing import BinaryIO
+
+from w3lib.encoding import html_to_unicode
+
+from corder.crawler.documents import UnreadableError
+from corder.crawler.readers.formats import LARGEST_FILE
+
+# Soft hyphens, zero-width and direction marks, controls, and halves of surrogate pairs.
+_UNSEEN = re.compile("[\x01-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_SAMPLE = 16_000_000
+
+
+def decode(body: bytes, media_type: str = "") -> str:
+    """Decode as a browser would."""
+    return html_to_unicode(media_type, body)[1]
+
+
+def text_lines(stream: BinaryIO, media_type: str = "") -> Iterator[str]:
+    """The lines of a file of any size, in the encoding that its start shows."""
+    encoding, _ = html_to_unicode(media_type, stream.read(_SAMPLE) + stream.readline(_SAMPLE))
+    stream.seek(0)
+    text = _Borrowed(stream, encoding, errors="surrogateescape")
+    for number, line in enumerate(iter(partial(text.readline, LARGEST_FILE), ""), 1):
+        if len(line) == LARGEST_FILE:
+            raise UnreadableError(f"line {number}: over {LARGEST_FILE:,} characters. Split it.")
+        if not line.isascii() and _UNDECODED.search(line):
+            raise UnreadableError(f"line {number}: not {encoding} text. Save the file as UTF-8.")
+        yield line.removeprefix("\ufeff")
+
+
+def tidy(text: str) -> str:
+    """On one line, in NFC, with single spaces and nothing invisible."""
+    return tidy_around_nuls(text.replace("\0", ""))
+
+
+def tidy_around_nuls(text: str) -> str:
+    line = " ".join(text.split())
+    if not line.replace("\0", "").isprintable():
+        line = " ".join(_UNSEEN.sub("", line).split())
+    return unicodedata.normalize("NFC", line)
+
+
+def tidy_lines(text: str) -> str:
+    """Each line tidied, less the empty ones."""
+    return "\n".join(filter(None, map(tidy, text.splitlines())))
+
+
+class _Borrowed(io.TextIOWrapper):
+    def close(self) -> None:
+        """Leave the stream open for its owner."""

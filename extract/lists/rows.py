@@ -1,0 +1,134 @@
+"""Listed names from the rows of a table, or from bare lines."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from corder.base.entities import LONGEST_NAME, EntityType
+from corder.crawler.documents import UnreadableError
+from corder.crawler.readers.authors import split_authors
+from corder.crawler.readers.tables import (
+    Columns,
+    NoHeaderError,
+    Row,
+    read_csv,
+    read_grid,
+    split_line,
+    unquoted,
+)
+from corder.crawler.readers.text import decode, tidy
+from corder.extract.lists.records import ListedName
+
+_NAME_HEADINGS = {
+    "person": ("full name", "display name", "employee name", "person", "people", "employee"),
+    "organization": ("organization", "organisation", "company name", "company", "institution"),
+    "project": ("project name", "project", "projects"),
+    "topic": ("topic", "topics", "preferred label", "pref label", "label", "term", "skill"),
+}
+_OTHER_COLUMNS = {
+    "aliases": ("alias", "synonyms", "alt labels", "alt label", "other names", "also known as"),
+    "ticker": ("ticker symbol",),
+    "homepage": ("website", "url", "web page"),
+    "groups": ("group", "teams", "team", "department"),
+    "broader": ("broader topic", "broader term", "parent"),
+}
+_NAME_PARTS = {
+    "first name": ("given name", "given names", "forename", "first", "given"),
+    "middle name": (),
+    "last name": ("family name", "surname", "last", "family"),
+}
+_ADD_HEADER = 'Add a header row with a "name" column, or keep one name on each line.'
+
+
+def listed_in_text(body: bytes, type: EntityType) -> list[ListedName]:
+    text = decode(body)
+    if "\0" in text:
+        raise UnreadableError("it is not a text file. Save it as CSV in UTF-8, or as .xlsx.")
+    lines = io.StringIO(text, newline=None).readlines()
+    try:
+        return _listed(read_csv(lines, _columns(type)), type)
+    except NoHeaderError:
+        return _listed(_bare_names(map(_cells_of_bare_line, lines)), type)
+
+
+def listed_in_workbook(body: bytes, type: EntityType) -> list[ListedName]:
+    """From the first sheet that has a header, or else from the first sheet's one column."""
+    from corder.crawler.readers.workbooks import sheets
+
+    grids = sheets(body)
+    for grid in grids:
+        try:
+            return _listed(read_grid(grid, _columns(type)), type)
+        except NoHeaderError:
+            continue
+    return _listed(_bare_names(grids[0] if grids else ()), type)
+
+
+def _columns(type: EntityType) -> Columns:
+    parts = _NAME_PARTS if type == "person" else {}
+    spellings = {"name": ("names", *_NAME_HEADINGS[type]), **parts, **_OTHER_COLUMNS}
+    return Columns(spellings, required=("name", "last name"))
+
+
+def _cells_of_bare_line(line: str) -> list[str]:
+    """A comma before a space belongs to the name: "Norvell, Ida" or "Kestel, Inc."."""
+    text = line.strip()
+    if text.startswith("# "):
+        return []
+    separator = re.search(r"[;\t]|,(?![ \d])", re.sub('"[^"]*"', "", text))
+    return split_line(text, separator[0]) if separator else [unquoted(text)]
+
+
+def _bare_names(grid: Iterable[Sequence[str]]) -> Iterator[Row]:
+    for line, cells in enumerate(grid, 1):
+        filled = [cell for cell in cells if cell.strip()]
+        if len(filled) > 1:
+            raise UnreadableError(f"line {line}: there are several columns. {_ADD_HEADER}")
+        if filled:
+            yield line, {"name": re.sub(r"^\s*(?:[-*•]|\d+[.)])\s+", "", filled[0])}
+
+
+def _listed(rows: Iterable[Row], type: EntityType) -> list[ListedName]:
+    entries = (_entry(line, row, type) for line, row in rows if any(row.values()))
+    return [entry for entry in entries if entry.name]
+
+
+def _entry(line: int, row: dict[str, str], type: EntityType) -> ListedName:
+    name = _person(line, row) if type == "person" else tidy(row["name"])
+    if len(name) > LONGEST_NAME:
+        raise UnreadableError(f"line {line}: a name is over {LONGEST_NAME} characters. Shorten it.")
+    aliases = _several(row, "aliases") + _several(row, "ticker")
+    return ListedName(
+        type,
+        name,
+        aliases=tuple(alias for alias in aliases if alias != name and len(alias) <= LONGEST_NAME),
+        homepage=tidy(row.get("homepage", "")),
+        groups=_several(row, "groups"),
+        broader=_several(row, "broader"),
+    )
+
+
+def _person(line: int, row: dict[str, str]) -> str:
+    """The name with the given name first."""
+    first, middle, last = (tidy(row.get(part, "")) for part in _NAME_PARTS)
+    name = tidy(row.get("name", ""))
+    if not name:
+        return tidy(f"{first} {middle} {last}")
+    # Beside a "Surname" or "First name" column, "Name" may hold only the other part.
+    if last and last not in name:
+        return tidy(f"{first or name} {middle} {last}")
+    if first and " " not in name and name != first:
+        return tidy(f"{first} {middle} {name}")
+    return _given_name_first(line, name) if "," in name else name
+
+
+def _given_name_first(line: int, name: str) -> str:
+    found = split_authors([name])
+    if len(found) > 2:
+        raise UnreadableError(f'line {line}: "{name[:60]}" is several names. Give each a line.')
+    family, _, given = ", ".join(found).partition(", ")
+    return tidy(f"{given} {family}")
+
+
+def _several(row: dict[str, str], column: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(tidy, re.split(r"[|;\n]", row.get(column, "")))))
