@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 LARGEST_FILE = 50_000_000
 """Bytes in one document. A file of many documents may be larger."""
-LARGEST_UNPACKED = 200_000_000
-"""Bytes that a DOCX or XLSX file may hold once decompressed."""
+LARGEST_UNPACKED = 100_000_000
+"""Bytes of XML in a DOCX or XLSX file, once decompressed."""
 
 HTML = "text/html"
 MARKDOWN = "text/markdown"

@@ -1,0 +1,80 @@
+"""One e-mail message: its sender's own words, without quotations or signature."""
+
+import re
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+
+from corder.crawler.documents import Document, Fetched
+from corder.crawler.readers.authors import split_authors
+from corder.crawler.readers.dates import sure_date
+from corder.crawler.readers.plain import paragraphs, under_title
+from corder.crawler.readers.text import decode, tidy
+
+_REPLY_PREFIXES = re.compile(r"^(?:(?:re|fwd?|aw|wg|sv)\s?:\s*|\[[^\]]{1,40}\]\s*)+", re.IGNORECASE)
+# Whatever follows is a signature, a list's footer or an earlier message.
+_END_OF_OWN_TEXT = re.compile(
+    r"^(?:-- ?|_{20,} *|-{2,} ?(?:Original Message|Forwarded message|next part).*|Sent from my .*"
+    r"|Begin forwarded message:|-----BEGIN PGP SIGNATURE-----|From: .*\n(?:Sent|Date|To): .*)$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SIGN_OFF = re.compile(
+    r"^(?:(?:best|kind|warm) (?:regards|wishes)|regards|best|cheers|thanks|sincerely),? *\n"
+    r"(?:.{0,60}\n){0,8}\Z",
+    re.IGNORECASE | re.MULTILINE,
+)
+# "On Monday, Ida Norvell wrote:", perhaps wrapped, and the like in other languages.
+_ATTRIBUTION = re.compile(
+    r"^(?:(?:On|Am|Le|El) .{0,200}\n)?"
+    r"(?=.{0,200}(?:\b(?:wrote|writes|said|schrieb|écrit|escribió|scris)\b|@)).{0,300}: *\n(?=\n*>)",
+    re.MULTILINE,
+)
+_QUOTATION = re.compile(r"^ {0,4}(?:[A-Z]{1,3})?>.*$", re.MULTILINE)
+_QUOTED_MARKUP = "blockquote,.gmail_quote,.gmail_signature,.moz-cite-prefix,.moz-signature"
+
+
+def read_document(fetched: Fetched) -> Document:
+    message = message_from_bytes(fetched.body, policy=policy.default)
+    title = _REPLY_PREFIXES.sub("", _header(message, "subject"))
+    return Document(
+        under_title(title, paragraphs(_own_words(_text(message)))),
+        title=title,
+        date=sure_date(re.sub(r" \d?\d:.*", "", _header(message, "date"))),
+        authors=_sender(_header(message, "from")),
+    )
+
+
+def _header(message: EmailMessage, name: str) -> str:
+    """Decoded but not parsed, since archives disguise addresses in ways that no parser accepts."""
+    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    return tidy(policy.default.header_fetch_parse("subject", raw))
+
+
+def _sender(header: str) -> tuple[str, ...]:
+    disguised = re.sub(r"^(\S+) at (\S+\.\S+)", r"\1@\2", header)
+    return split_authors([re.sub(r" via .*", "", disguised).replace('"', "")])
+
+
+def _text(message: EmailMessage) -> str:
+    part = message.get_body(("plain", "html"))
+    payload = part.get_payload(decode=True) if part is not None else None
+    if part is None or not isinstance(payload, bytes):
+        return ""
+    text = decode(payload, f"text/plain; charset={part.get_content_charset('')}")
+    return _text_of_markup(text) if part.get_content_subtype() == "html" else text
+
+
+def _text_of_markup(markup: str) -> str:
+    from corder.crawler.readers.html_blocks import blocks_of, parse
+
+    page = parse(markup)
+    for node in reversed(page.css(_QUOTED_MARKUP)):
+        node.decompose()
+    return "\n\n".join(block.text for block in blocks_of(page.body, ""))
+
+
+def _own_words(text: str) -> str:
+    own = _END_OF_OWN_TEXT.split("\n".join(text.splitlines()), maxsplit=1)[0]
+    own = _QUOTATION.sub("", _ATTRIBUTION.sub("", own + "\n")).strip() + "\n"
+    # "Thanks," at the very start opens a reply.
+    sign_off = _SIGN_OFF.search(own, 1)
+    return own[: sign_off.start()] if sign_off else own

@@ -1,0 +1,62 @@
+"""A web archive. Each address gives one document: its last good capture."""
+
+import zlib
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from warcio.archiveiterator import ArchiveIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.statusandheaders import StatusAndHeadersParserException
+
+from corder.crawler.documents import Fetched, UnreadableError
+from corder.crawler.readers.containers import is_container
+from corder.crawler.readers.formats import LARGEST_FILE, media_type_of
+
+_DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, zlib.error, AttributeError)
+
+
+def split_file(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
+    last = {url: number for number, url, _, _ in _captures(stream)}
+    for number, url, kind, record in _captures(stream):
+        if last[url] == number:
+            # One byte over the limit is enough to have the document refused.
+            yield Fetched(url, kind, record.content_stream().read(LARGEST_FILE + 1), url)
+
+
+def _captures(stream: BinaryIO) -> Iterator[tuple[int, str, str, Any]]:
+    """The number, address, media type and record of each capture that can be read."""
+    stream.seek(0)
+    number = 1
+    try:
+        for record in ArchiveIterator(stream):
+            url = record.rec_headers.get_header("WARC-Target-URI", "")
+            if kind := _media_type(url, record):
+                yield number, url, kind, record
+            _require_whole(record)
+            number += 1
+    except _DAMAGE as error:
+        raise UnreadableError(
+            f"record {number}: the archive is cut short or damaged. Copy or create it again."
+        ) from error
+
+
+def _media_type(url: str, record: Any) -> str | None:
+    if record.rec_type == "resource" and url.startswith("http"):
+        served_as = record.content_type or ""
+    elif record.rec_type == "response" and _is_success(record.http_headers):
+        served_as = record.http_headers.get_header("Content-Type", "")
+    else:
+        return None
+    kind = media_type_of(url, served_as)
+    return kind if kind and not is_container(kind) and not url.endswith("/robots.txt") else None
+
+
+def _is_success(response: Any) -> bool:
+    return response is not None and response.get_statuscode() == "200"
+
+
+def _require_whole(record: Any) -> None:
+    while record.raw_stream.read(1 << 20):
+        pass
+    if record.raw_stream.limit > 0:
+        raise EOFError

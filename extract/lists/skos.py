@@ -1,0 +1,60 @@
+"""A taxonomy in SKOS."""
+
+import logging
+from collections.abc import Iterable
+
+from rdflib import RDF, SKOS, Graph, Literal
+from rdflib.term import Node
+
+from corder.base.entities import LONGEST_NAME, EntityType
+from corder.crawler.documents import UnreadableError
+from corder.crawler.readers.text import tidy
+from corder.extract.lists.records import ListedName
+
+# rdflib warns of every odd address, and only labels matter here.
+logging.getLogger("rdflib").setLevel(logging.ERROR)
+
+
+def listed_in_skos(body: bytes, syntax: str, type: EntityType) -> list[ListedName]:
+    """Each labelled concept, sorted by name."""
+    graph = _parse(body, syntax)
+    containers = (SKOS.ConceptScheme, SKOS.Collection)
+    others = {node for kind in containers for node in graph.subjects(RDF.type, kind)}
+    labels = {
+        concept: preferred
+        for concept in set(graph.subjects(SKOS.prefLabel)) - others
+        if (preferred := _labels(graph.objects(concept, SKOS.prefLabel)))
+    }
+    if not labels:
+        raise UnreadableError("it has no SKOS concept. Give each a skos:prefLabel.")
+    entries = (_entry(graph, concept, labels, type) for concept in labels)
+    return sorted(entries, key=lambda entry: (entry.name, entry.aliases, entry.broader))
+
+
+def _parse(body: bytes, syntax: str) -> Graph:
+    try:
+        return Graph().parse(data=body, format=syntax)
+    except Exception as error:  # Each syntax has its own errors.
+        detail = tidy(str(error))[:150]
+        raise UnreadableError(f"it is not valid RDF ({detail}). Export it again.") from error
+
+
+def _entry(
+    graph: Graph, concept: Node, labels: dict[Node, list[str]], type: EntityType
+) -> ListedName:
+    name = labels[concept][0]
+    kinds = SKOS.prefLabel | SKOS.altLabel | SKOS.hiddenLabel
+    aliases = sorted(set(_labels(graph.objects(concept, kinds))) - {name})
+    above = {*graph.objects(concept, SKOS.broader), *graph.subjects(SKOS.narrower, concept)}
+    broader = sorted({labels[node][0] for node in above if node in labels})
+    return ListedName(type, name, aliases=tuple(aliases), broader=tuple(broader))
+
+
+def _labels(nodes: Iterable[Node]) -> list[str]:
+    """English and untagged labels, or where there are none, all of them."""
+    tagged = sorted(
+        (node.language or "en", tidy(node)) for node in nodes if isinstance(node, Literal)
+    )
+    usable = [(language, text) for language, text in tagged if 0 < len(text) <= LONGEST_NAME]
+    english = [text for language, text in usable if language.lower().split("-")[0] == "en"]
+    return english or [text for _, text in usable]
