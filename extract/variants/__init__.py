@@ -1,0 +1,1 @@
+"""Which written names stand for the same person, organization, project or topic."""

@@ -1,0 +1,111 @@
+"""An entity's displayed name and its id."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from corder.extract.variants.people import PARTICLES, is_handle, parse_person
+from corder.extract.variants.roster import Cluster, Roster
+from corder.extract.variants.things import is_acronym, organization_key, singular
+from corder.extract.words import name_key
+
+
+def display_name(cluster: Cluster, roster: Roster) -> str:
+    if chosen := _chosen_name(cluster):
+        return chosen
+    forms = _naming_forms(cluster, roster)
+    if cluster.type == "person":
+        return _person_name(forms, roster)
+    return min(forms, key=lambda f: (is_acronym(f), f.isupper(), -roster.counts.get(f, 0), f))
+
+
+def assign_ids(clusters: Sequence[Cluster], roster: Roster) -> dict[Cluster, str]:
+    """Ids depend on which forms exist, not on their counts. A crowded short id gets longer."""
+    wishes = {cluster: _wished_ids(cluster, roster) for cluster in clusters}
+    wanted = Counter(short for short, _ in wishes.values())
+    ids = {c: short for c, (short, _) in wishes.items() if wanted[short] == 1}
+    taken = set(ids.values())
+    crowded = [cluster for cluster in clusters if cluster not in ids]
+    for cluster in sorted(crowded, key=lambda c: (not c.listed, wishes[c], sorted(c.forms))):
+        chosen, number = wishes[cluster][1], 1
+        while chosen in taken:
+            number += 1
+            chosen = f"{wishes[cluster][1]}~{number}"
+        ids[cluster] = chosen
+        taken.add(chosen)
+    return ids
+
+
+def _chosen_name(cluster: Cluster) -> str:
+    return cluster.name or (cluster.listed.name if cluster.listed else "")
+
+
+def _naming_forms(cluster: Cluster, roster: Roster) -> Sequence[str]:
+    if len(cluster.forms) == 1:
+        return cluster.forms
+    own = [form for form in cluster.forms if form not in cluster.absorbed] or cluster.forms
+    if cluster.type != "person":
+        return [form for form in own if not is_acronym(form)] or own
+    own = [form for form in own if form not in roster.inverted] or own
+    full = [form for form in own if parse_person(form).is_full]
+    return full or [form for form in own if len(parse_person(form).written) > 1] or own
+
+
+def _person_name(forms: Sequence[str], roster: Roster) -> str:
+    """The most used name, in its most careful spelling, with the given name first."""
+    form = forms[0]
+    if len(forms) > 1:
+        uses: Counter[str] = Counter()
+        for form in forms:
+            uses[parse_person(form).key] += roster.counts.get(form, 0)
+        form = min(
+            forms,
+            key=lambda f: (
+                -uses[parse_person(f).key],
+                f.isupper() or f.islower(),
+                f.isascii(),
+                -roster.counts.get(f, 0),
+                f,
+            ),
+        )
+    name = parse_person(form)
+    if is_handle(form) or (name.ordered and "," not in form and not name.is_full):
+        return form
+    words = [w.title() if w.isupper() and len(name.written) > 1 else w for w in name.written]
+    generation = name.generation.upper().replace("JR", "Jr.").replace("SR", "Sr.")
+    return " ".join([*words, generation]).strip()
+
+
+def _wished_ids(cluster: Cluster, roster: Roster) -> tuple[str, str]:
+    chosen = _chosen_name(cluster)
+    forms = [chosen] if chosen else _naming_forms(cluster, roster)
+    if cluster.type == "person":
+        short, long = min(map(_person_slugs, forms), key=lambda s: (len(s[1]), s))
+    elif cluster.type == "topic":
+        short = long = min(_slug(_singular_phrase(form)) for form in forms)
+    elif cluster.type == "organization":
+        keys = [(-len(organization_key(form).split()), form) for form in forms]
+        short = long = min((words, len(form), _slug(form)) for words, form in keys)[2]
+    else:
+        short = long = min(map(_slug, forms), key=lambda slug: (len(slug), slug))
+    qualifier = f"~{_slug(cluster.qualifier)}" if cluster.qualifier else ""
+    return f"{cluster.type}:{short}{qualifier}", f"{cluster.type}:{long}{qualifier}"
+
+
+def _person_slugs(form: str) -> tuple[str, str]:
+    """Without middle names, so that meeting one later changes nothing, and with them."""
+    name = parse_person(form)
+    words = name.written
+    long = _slug(" ".join(words) + f" {name.generation}")
+    if len(words) < 3 or not name.is_full:
+        return long, long
+    particles = [word for word in words[1:-1] if word.lower() in PARTICLES]
+    return _slug(" ".join([words[0], *particles, words[-1]])), long
+
+
+def _singular_phrase(form: str) -> str:
+    rest, _, last = form.rpartition(" ")
+    return f"{rest} {last.removesuffix('s') if is_acronym(last) else singular(last.lower())}"
+
+
+def _slug(text: str) -> str:
+    return name_key(text).replace(" ", "-")
