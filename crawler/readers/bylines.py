@@ -1,7 +1,7 @@
 """The lines in which a text says who wrote it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -12,11 +12,12 @@ from corder.crawler.readers.dates import WRITTEN_DATE, sure_date
 LONGEST_BYLINE = 300
 # With more bylines than this, a page lists other people's articles or comments.
 _MOST_BYLINES = 2
+_OPENING_BLOCKS, _CLOSING_BLOCKS = 20, 5
 
 _LABEL = r"(?:(?:[A-Z]\w+ )?[Aa]uthor(?:s|\(s\))?|AUTHORS?|[Ww]ritten by|Posted by|By)"
 _OPENING = re.compile(
     rf"{_LABEL}(?: ?:\s|\n)|(?:By|by|BY) "
-    r"|(?:Written|Posted|Published|Submitted|Contributed)\b[^\n]{0,40}? by "
+    r"|(?:Written|Posted|Published|Submitted)\b[^\n]{0,40}? by "
     rf"|{WRITTEN_DATE.pattern}\W{{1,3}}[Bb]y "
 )
 _LABEL_ALONE = re.compile(rf"{_LABEL} ?:|Authors?")
@@ -30,22 +31,33 @@ def with_bylines(document: Document) -> Document:
     """Mark the bylines, and take from them the authors and the date that the document lacks."""
     found = dict(_find(document.blocks))
     blocks = tuple(
-        replace(block, kind="byline" if at in found else "text")
-        if at in found or block.kind == "byline"
-        else block
-        for at, block in enumerate(document.blocks)
+        _as_byline(block, at in found) for at, block in enumerate(document.blocks)
     )
     separate = {names for at, names in found.items() if at - 1 not in found}
-    if not found or len(separate) > _MOST_BYLINES:
+    own = _own(document.blocks, found) if 0 < len(separate) <= _MOST_BYLINES else []
+    if not own:
         return replace(document, blocks=blocks)
-    names = (name for names in found.values() for name in names)
-    written = WRITTEN_DATE.search(blocks[min(found)].text)
+    names = (name for at in own for name in found[at])
+    written = WRITTEN_DATE.search(blocks[own[0]].text)
     return replace(
         document,
         blocks=blocks,
         authors=document.authors or tuple(dict.fromkeys(names)),
         date=document.date or (sure_date(written[0]) if written else ""),
     )
+
+
+def _as_byline(block: Block, is_byline: bool) -> Block:
+    if is_byline == (block.kind == "byline"):
+        return block
+    return replace(block, kind="byline" if is_byline else "text", level=0)
+
+
+def _own(blocks: Sequence[Block], bylines: Iterable[int]) -> list[int]:
+    """Those of the whole text: marked as such, or near its start or end, not over one section."""
+    body = [at for at, block in enumerate(blocks) if not block.margin]
+    edges = {*body[:_OPENING_BLOCKS], *body[-_CLOSING_BLOCKS:]}
+    return [at for at in bylines if at in edges or blocks[at].kind == "byline"]
 
 
 def _find(blocks: Sequence[Block]) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -64,9 +76,9 @@ def _authors_in(block: Block, previous: str) -> tuple[str, ...]:
         marked = [text[span.start : span.end] for span in block.spans if span.kind == "person"]
         return split_authors(marked) or _names(_BY.split(text, maxsplit=1)[-1])
     if opening := _OPENING.match(text):
-        # "By Research Area" heads a list.
-        heading = block.kind == "heading" and ":" not in opening[0]
-        return () if heading else _names(text[opening.end() :])
+        # "By Research Area" heads a list, and "Written by Ida Norvell." credits something else.
+        other = block.kind == "heading" or (len(opening[0]) > 3 and text.endswith("."))
+        return () if other and ":" not in opening[0] else _names(text[opening.end() :])
     return _names(text) if len(previous) < 25 and _LABEL_ALONE.fullmatch(previous) else ()
 
 

@@ -3,13 +3,14 @@
 import re
 from functools import lru_cache
 from itertools import accumulate
+from operator import attrgetter
 from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from corder.base.entities import LONGEST_NAME
 from corder.crawler.documents import Block, BlockKind, Span, SpanKind, UnreadableError
-from corder.crawler.readers import html_marks as marks
+from corder.crawler.readers.html_marks import BREAK, CLOSE_BLOCK, CLOSE_MARGIN, CLOSE_SPAN, CODE, LINE, OPEN_BLOCK, OPEN_LINK, OPEN_MARGIN, OPEN_SPAN, marked_text
 from corder.crawler.readers.text import tidy_around_nuls
 
 DEEPEST_NESTING = 20_000
@@ -17,19 +18,21 @@ DEEPEST_NESTING = 20_000
 _NESTING_TAG = re.compile(
     r"<(/?)(?:div|ul|ol|dl|table|section|article|blockquote|span|font|em|strong|[biu])[\s>]", re.I
 )
+_ROW: tuple[BlockKind, int] = ("row", 0)
+_BYLINE: tuple[BlockKind, int] = ("byline", 0)
 _KINDS: dict[str, tuple[BlockKind, int]] = {
     "item": ("item", 0),
-    "row": ("row", 0),
+    "row": _ROW,
     **{f"h{level}": ("heading", level) for level in range(1, 7)},
 }
 _SPAN_KINDS: dict[str, SpanKind] = {
-    "link": "link",
     "code": "code",
     "person": "person",
     "organization": "organization",
 }
 # Spans within more spans than this are left out.
 _DEEPEST_SPAN = 8
+_START = attrgetter("start")
 
 
 def parse(markup: str) -> LexborHTMLParser:
@@ -49,7 +52,7 @@ def blocks_of(body: LexborNode | None, base: str) -> tuple[Block, ...]:
     """The blocks under an element, with links resolved against `base`. Changes the tree."""
     if body is None:
         return ()
-    text, code = marks.marked_text(body)
+    text, code = marked_text(body)
     builder = _Builder(base, code)
     builder.feed(tidy_around_nuls(text).split("\0"))
     return tuple(builder.blocks)
@@ -64,87 +67,76 @@ class _Builder:
         self._folder = absolute(".", base) if "://" in base else base
         self._code = code
         self._kinds: list[tuple[BlockKind, int]] = [("text", 0)]
-        self._rows = self._margins = 0
-        self._text = ""
+        self._margins = 0
         self._spans: list[Span] = []
-        self._open: list[tuple[int, str, str]] = []
+        self._open: list[tuple[int, str]] = []
         self._by_author = False
 
     def feed(self, pieces: list[str]) -> None:
-        """Take texts and marks in turn."""
-        pieces.append(marks.BREAK)
-        for text, mark in zip(pieces[::2], pieces[1::2], strict=True):
-            if text:
-                after_gap = self._text[-1:] in " \n"
-                self._text += text.lstrip() if after_gap else text
-            if mark == marks.BREAK:
-                if self._text:
-                    self._break()
-            elif mark == marks.CLOSE_SPAN:
-                self._close_span(*self._open.pop())
-            elif mark[0] == marks.OPEN_LINK:
-                self._open.append((len(self._text), "link", mark[1:]))
-            elif mark[0] == marks.OPEN_SPAN:
-                self._open.append((len(self._text), mark[1:], ""))
+        """Take texts and marks in turn. Python extends `text` in place only while it is a local."""
+        text = ""
+        in_turn = iter([*pieces, BREAK])
+        for piece, mark in zip(in_turn, in_turn, strict=True):
+            if piece:
+                text += piece.lstrip() if text[-1:] in " \n" else piece
+            letter = mark[0]
+            if letter == CLOSE_SPAN:
+                self._add_span(text, *self._open.pop())
+            elif letter in (OPEN_LINK, OPEN_SPAN):
+                self._open.append((len(text), mark))
             else:
-                self._structure(mark[0], mark[1:])
+                if text and (letter == LINE or self._stays_in_row(letter)):
+                    text = text.rstrip()
+                    text += "\n"
+                elif text:
+                    self._end_block(text)
+                    text = ""
+                if letter != BREAK:
+                    self._follow(letter, mark[1:])
 
-    def _structure(self, letter: str, argument: str) -> None:
-        if letter == marks.LINE:
-            return self._new_line()
-        if self._text:
-            self._break()
-        if letter == marks.OPEN_BLOCK:
-            self._kinds.append(self._kinds[-1] if self._rows else _KINDS[argument])
-            self._rows += self._kinds[-1][0] == "row"
-        elif letter == marks.CLOSE_BLOCK:
-            if self._rows == 1:
-                self._end_block()
-            self._rows -= self._kinds.pop()[0] == "row"
-        elif letter != marks.CODE:
-            self._margins += 1 if letter == marks.OPEN_MARGIN else -1
-        elif code := self._code[int(argument)]:
+    def _stays_in_row(self, letter: str) -> bool:
+        if self._kinds[-1] is not _ROW:
+            return False
+        return letter != CLOSE_BLOCK or self._kinds[-2] is _ROW
+
+    def _follow(self, letter: str, argument: str) -> None:
+        if letter == OPEN_BLOCK:
+            self._kinds.append(_ROW if self._kinds[-1] is _ROW else _KINDS[argument])
+        elif letter == CLOSE_BLOCK:
+            self._kinds.pop()
+        elif letter in (OPEN_MARGIN, CLOSE_MARGIN):
+            self._margins += 1 if letter == OPEN_MARGIN else -1
+        elif letter == CODE and (code := self._code[int(argument)]):
             self.blocks.append(Block(code, "code", 0, self._margins > 0))
-        return None
 
-    def _break(self) -> None:
-        if self._rows:
-            self._new_line()
-        else:
-            self._end_block()
+    def _end_block(self, text: str) -> None:
+        if self._open:
+            self._carry_spans_over(text)
+        kind, level = _BYLINE if self._by_author else self._kinds[-1]
+        spans = self._spans
+        if len(spans) > 1:
+            spans.sort(key=_START)
+        self.blocks.append(Block(text.rstrip(), kind, level, self._margins > 0, tuple(spans)))
+        self._spans, self._by_author = [], False
 
-    def _new_line(self) -> None:
-        if self._text:
-            self._text = self._text.rstrip() + "\n"
+    def _carry_spans_over(self, text: str) -> None:
+        """A link or a name may run on through several blocks."""
+        for at, (start, mark) in enumerate(self._open[:_DEEPEST_SPAN]):
+            self._add_span(text, start, mark)
+            self._open[at] = (0, mark)
 
-    def _end_block(self) -> None:
-        # A link or a name may run on through several blocks.
-        for at, (start, kind, address) in enumerate(self._open[:_DEEPEST_SPAN]):
-            self._add_span(start, kind, address)
-            self._open[at] = (0, kind, address)
-        if text := self._text.rstrip():
-            block_kind, level = ("byline", 0) if self._by_author else self._kinds[-1]
-            spans = self._spans if len(self._spans) < 2 else sorted(self._spans, key=_place)
-            self.blocks.append(Block(text, block_kind, level, self._margins > 0, tuple(spans)))
-        self._text, self._spans, self._by_author = "", [], False
-
-    def _close_span(self, start: int, kind: str, address: str) -> None:
-        if len(self._open) < _DEEPEST_SPAN:
-            self._add_span(start, kind, address)
-
-    def _add_span(self, start: int, kind: str, address: str) -> None:
-        text = self._text
+    def _add_span(self, text: str, start: int, mark: str) -> None:
         start += text[start : start + 1] in " \n"
         end = len(text) - (text[-1:] in " \n")
-        if start >= end:
+        if start >= end or len(self._open) >= _DEEPEST_SPAN:
             return
-        if kind == "link":
-            if target := self._target(address):
+        if mark[0] == OPEN_LINK:
+            if target := self._target(mark[1:]):
                 self._spans.append(Span(start, end, "link", target))
-        elif kind == "author":
-            self._by_author = self._by_author or self._kinds[-1][0] != "row"
-        elif kind == "code" or end - start <= LONGEST_NAME:
-            self._spans.append(Span(start, end, _SPAN_KINDS[kind]))
+        elif mark[1:] == "author":
+            self._by_author = self._kinds[-1] is not _ROW
+        elif (kind := _SPAN_KINDS[mark[1:]]) == "code" or end - start <= LONGEST_NAME:
+            self._spans.append(Span(start, end, kind))
 
     def _target(self, address: str) -> str:
         page, sign, fragment = address.strip().partition("#")
@@ -160,7 +152,3 @@ def absolute(address: str, base: str) -> str:
         return "" if address.startswith(("javascript:", "data:")) else urljoin(base, address)
     except ValueError:
         return ""
-
-
-def _place(span: Span) -> tuple[int, int]:
-    return span.start, -span.end

@@ -1,6 +1,6 @@
 """Writes a page's structure into its text, so that the parser can hand both over in one string.
 
-A mark is a letter and its argument between two NULs, a character that parsed HTML never holds.
+A mark is a sign and its argument between two NULs, a character that parsed HTML never holds.
 """
 
 from selectolax.lexbor import LexborNode
@@ -11,7 +11,7 @@ from corder.crawler.readers.text import tidy_lines
 BREAK, LINE, CODE = "B", "N", "P"
 OPEN_BLOCK, CLOSE_BLOCK = "[", "]"
 OPEN_MARGIN, CLOSE_MARGIN = "{", "}"
-OPEN_LINK, OPEN_SPAN, CLOSE_SPAN = "A", "(", ")"
+OPEN_LINK, OPEN_SPAN, CLOSE_SPAN = "@", "(", ")"
 
 # A longer row lays out a page, and holds no one fact.
 _LONGEST_ROW = 3000

@@ -9,33 +9,38 @@ from selectolax.lexbor import LexborNode
 Role = Literal["hidden", "margin", "author", "person", "organization"]
 Attributes = dict[str, str | None]
 
-# A quick first cut, made by the parser. `role_of` decides.
-CANDIDATES = ",".join(
-    [
-        "nav,header,footer,aside,noscript,.fn,.org,.p-name,.p-org,.h-card,.headerlink",
-        "[hidden],[aria-hidden],[style],[role],[itemprop],[property],a[rel]",
-        "[class*=author i],[class*=byline i],[class*=-only],[class*=hidden],[class*=-reader]",
-        ":is(div,ul,ol,section,table,td,p):is([class],[id])",
-    ]
-)
-
 _MARGIN_ROLES = {"navigation", "banner", "contentinfo", "complementary", "search", "menubar"}
 _MARGIN_NAME = re.compile(
     r"(?:(?:site|page|main|global|top|left|right|primary|secondary|sub|side|sphinx|cookie)[-_]*)?"
     r"(?:nav|navbar|navigation|menu|sidebar|footer|breadcrumbs?|pagination|colophon|consent"
     r"|(?P<banner>header|banner|masthead))"
-    r"(?:[-_]*(?:wrap|wrapper|container|inner|area|bar|menu|nav|links|left|right))?"
+    r"(?:[-_]*(?:wrap|wrapper|container|inner|area|bar|menu|nav|links|left|right|top|bottom|main))?"
 )
-_UNSEEN_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text", "headerlink"}
+_UNSEEN_CLASSES = {"sr-only", "visually-hidden", "screen-reader-text"}
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _AUTHOR_CLASS = re.compile(
     r"(?:(?:p|post|entry|article|blog|news|story|meta|c)[-_]*)?(?:authors?|byline)(?:[-_]*name)?"
 )
 _MAIN = "main,[role=main]"
 
+_TELLING_TAGS = {"nav", "header", "footer", "aside", "noscript"}
+_TELLING_ATTRIBUTES = {"hidden", "aria-hidden", "style", "role", "itemprop", "property", "rel"}
+_TELLING_CLASSES = {"fn", "org", "p-name", "p-org", "h-card", *_UNSEEN_CLASSES}
+# The parser picks these out. `role_of` decides.
+CANDIDATES = ",".join(
+    [
+        *sorted(_TELLING_TAGS),
+        *(f"[{name}]" for name in sorted(_TELLING_ATTRIBUTES)),
+        *(f".{name}" for name in sorted(_TELLING_CLASSES)),
+        "[class*=author i],[class*=byline i],div,ul,ol,table,td[id],td[class],p[class]",
+    ]
+)
+
 
 def role_of(node: LexborNode) -> Role | None:
     attributes = node.attributes
+    if node.tag not in _TELLING_TAGS and _says_nothing(attributes):
+        return None
     if _is_hidden(node, attributes):
         return "hidden"
     if _is_margin(node, attributes):
@@ -49,6 +54,20 @@ def type_named(schema_type: str) -> Literal["person", "organization"] | None:
         return "person"
     found = re.search(r"Organization|Corporation|University|Consortium|\bNGO\b", schema_type)
     return "organization" if found else None
+
+
+def _says_nothing(attributes: Attributes) -> bool:
+    """True of most elements, and quick to find out."""
+    if not _TELLING_ATTRIBUTES.isdisjoint(attributes):
+        return False
+    return _is_plain_name(attributes.get("class")) and _is_plain_name(attributes.get("id"))
+
+
+@lru_cache(maxsize=4096)
+def _is_plain_name(names: str | None) -> bool:
+    words = (names or "").lower().split()
+    telling = not _TELLING_CLASSES.isdisjoint(words) or any(map(_AUTHOR_CLASS.fullmatch, words))
+    return not telling and not _margin_name(names)
 
 
 def _words(attributes: Attributes, name: str) -> list[str]:

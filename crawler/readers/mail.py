@@ -25,7 +25,8 @@ _SIGN_OFF = re.compile(
 # "On Monday, Ida Norvell wrote:", perhaps wrapped, and the like in other languages.
 _ATTRIBUTION = re.compile(
     r"^(?:(?:On|Am|Le|El) .{0,200}\n)?"
-    r"(?=.{0,200}(?:\b(?:wrote|writes|said|schrieb|écrit|escribió|scris)\b|@)).{0,300}: *\n(?=\n*>)",
+    r"(?=.{0,200}(?:\b(?:wrote|writes|said|schrieb|écrit|escribió|scris)\b|@))"
+    r".{0,300}: *\n(?=\n*>)",
     re.MULTILINE,
 )
 _QUOTATION = re.compile(r"^ {0,4}(?:[A-Z]{1,3})?>.*$", re.MULTILINE)

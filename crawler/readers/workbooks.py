@@ -32,7 +32,7 @@ def _grids(body: bytes) -> list[Grid]:
     for sheet in load_workbook(BytesIO(body), read_only=True, data_only=True).worksheets:
         if sheet.sheet_state == "visible":
             # Some programs record a wrong size, which would hide rows.
-            sheet.reset_dimensions()  # type: ignore[attr-defined]
+            sheet.reset_dimensions()
             rows = islice(sheet.iter_rows(values_only=True), _MOST_ROWS)
             grids.append([[_text(cell) for cell in row[:_MOST_COLUMNS]] for row in rows])
     return grids
