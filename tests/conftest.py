@@ -1,5 +1,7 @@
 from hypothesis import HealthCheck, settings
 
+from tests.neo4j import database, shared_connection, shared_server  # noqa: F401
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -5,7 +5,6 @@ The libraries are imported only when something is missing, so that a warm start 
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,13 +53,15 @@ def fetch(
     """
     missing = [download for download in downloads if not download.path.exists()]
     if missing:
-        pool = ThreadPoolExecutor(PARALLEL_DOWNLOADS)
-        try:
-            with progress.task(f"Downloading {what}", len(missing)) as advance:
-                for _ in pool.map(lambda download: _retrieve(what, download, mirror), missing):
-                    advance(1)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        # Unlike an executor's, this pool's threads do not hold up an interrupted program.
+        from multiprocessing.pool import ThreadPool
+
+        with (
+            ThreadPool(PARALLEL_DOWNLOADS) as pool,
+            progress.task(f"Downloading {what}", len(missing)) as advance,
+        ):
+            for _ in pool.imap_unordered(lambda item: _retrieve(what, item, mirror), missing):
+                advance(1)
     return [download.path for download in downloads]
 
 

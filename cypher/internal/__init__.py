@@ -1,0 +1,1 @@
+"""The statements that corder itself sends. Ids are indexed under the label Corder alone."""

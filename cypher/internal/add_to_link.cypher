@@ -1,0 +1,2 @@
+MATCH ()-[link]->() WHERE elementId(link) = $element
+SET link += $properties

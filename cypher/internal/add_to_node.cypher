@@ -1,0 +1,2 @@
+MATCH (node:Corder {id: $id})
+SET node += $properties, node:$($labels)

@@ -1,0 +1,2 @@
+MATCH (network:Corder {id: 'network'})
+RETURN properties(network) AS network

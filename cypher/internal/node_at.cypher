@@ -1,0 +1,2 @@
+MATCH (node) WHERE elementId(node) = $element
+RETURN node

@@ -1,0 +1,2 @@
+MATCH (node:$($labels)) WHERE properties(node) = $properties
+RETURN node LIMIT 2

@@ -1,0 +1,2 @@
+MATCH (node:Corder {id: $id})
+REMOVE node:$($labels)

@@ -1,0 +1,2 @@
+SHOW TRANSACTIONS
+YIELD transactionId AS id, metaData AS metadata

@@ -1,0 +1,165 @@
+"""The embedded server's folder: its ports, password, store, and who is running it."""
+
+import secrets
+import socket
+from contextlib import suppress
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+import psutil
+from msgspec import Struct
+
+from corder.base.files import replacing
+from corder.graph.connection import Address
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+USER = "neo4j"
+# Below the ports that systems lend to outgoing connections, so ours tend to stay free.
+PORTS = range(20000, 32000)
+_HASH_ROUNDS = 1024
+
+
+class State(Struct, frozen=True):
+    """What the keeper last recorded. Its processes may have been killed since."""
+
+    bolt: int = 0
+    http: int = 0
+    keeper: int = 0
+    java: int = 0
+    ready: bool = False
+    failure: str = ""
+    notice: str = ""
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "data"
+
+    @property
+    def console_log(self) -> Path:
+        return self.folder / "logs" / "console.log"
+
+    @property
+    def password_file(self) -> Path:
+        return self.folder / "password"
+
+    @property
+    def mark(self) -> str:
+        """The argument that this server's processes, and no others, are started with."""
+        return f"--home-dir={self.folder}"
+
+    def state(self) -> State:
+        try:
+            return msgspec.json.decode((self.folder / "state.json").read_bytes(), type=State)
+        except (OSError, msgspec.DecodeError):
+            return State()
+
+    def record(self, state: State) -> None:
+        with replacing(self.folder / "state.json") as draft:
+            draft.write_bytes(msgspec.json.encode(state))
+
+    def process(self, pid: int) -> psutil.Process | None:
+        """The process, unless its number was reused or this folder is a copy of its own."""
+        with suppress(psutil.Error):
+            if pid and self.mark in (process := psutil.Process(pid)).cmdline():
+                return process
+        return None
+
+    def keep(self, state: State) -> None:
+        """Exempt the running server, and no later one, from the idle stop."""
+        (self.folder / "keep").write_text(str(state.java), encoding="utf-8")
+
+    def is_kept(self, state: State) -> bool:
+        with suppress(OSError):
+            return (self.folder / "keep").read_text(encoding="utf-8") == str(state.java)
+        return False
+
+    def address(self, state: State) -> Address:
+        return Address(
+            f"bolt://127.0.0.1:{state.bolt}",
+            USER,
+            self.password(),
+            advice=f"Neo4j's logs are in {self.console_log.parent}.",
+            password_advice=f"If you changed it in Neo4j, put the new one in {self.password_file}. "
+            "To get a new one, run `corder db stop` and delete that file.",
+        )
+
+    def password(self) -> str:
+        """Generated on first use, in a file that only its owner can read."""
+        if not self._stored_password():
+            with self.lock("password"):
+                if not self._stored_password():
+                    self._choose_password()
+        return self._stored_password()
+
+    def lock(self, name: str, timeout: float = -1) -> "BaseFileLock":
+        from filelock import FileLock
+
+        return FileLock(self.folder / f"{name}.lock", timeout=timeout)
+
+    def prepare_store(self) -> None:
+        """With the server stopped: see that it will accept the password."""
+        self._seed_password()
+        if (lost := self.folder / "password-lost").exists():
+            self.set_aside("system")
+            lost.unlink()
+
+    def _seed_password(self) -> None:
+        """Leave the password where a new system database takes it from.
+
+        This is the file that `neo4j-admin dbms set-initial-password` writes, less a start of Java.
+        """
+        salt = secrets.token_bytes(32)
+        digest = salt + self.password().encode()
+        for _ in range(_HASH_ROUNDS):
+            digest = sha256(digest).digest()
+        (self.data / "dbms").mkdir(parents=True, exist_ok=True)
+        entry = f"{USER}:SHA-256,{digest.hex()},{salt.hex()},{_HASH_ROUNDS}:\n"
+        (self.data / "dbms" / "auth.ini").write_text(entry, encoding="utf-8")
+
+    def set_aside(self, *databases: str) -> Path:
+        """Move databases out of the way. They are never deleted: users' additions may be there."""
+        places = (self.folder / f"set-aside-{number}" for number in count(1))
+        place = next(place for place in places if not place.exists())
+        for part in ("databases", "transactions"):
+            (place / part).mkdir(parents=True)
+            for database in databases:
+                with suppress(FileNotFoundError):
+                    (self.data / part / database).rename(place / part / database)
+        return place
+
+    def _stored_password(self) -> str:
+        with suppress(FileNotFoundError):
+            return self.password_file.read_text(encoding="utf-8").strip()
+        return ""
+
+    def _choose_password(self) -> None:
+        if self.data.exists():
+            (self.folder / "password-lost").touch()
+        with replacing(self.password_file) as draft:
+            draft.touch(mode=0o600)
+            draft.write_text(secrets.token_hex(16), encoding="utf-8")
+
+
+def free_port(preferred: int, *taken: int) -> int:
+    """The port used last time if it is still free, so that bookmarks last."""
+    port = preferred
+    while not port or port in taken or not _is_free(port):
+        port = secrets.choice(PORTS)
+    return port
+
+
+def _is_free(port: int) -> bool:
+    with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+        return True
+    return False

@@ -1,0 +1,14 @@
+import pytest
+
+from tests.graph.networks import publisher
+
+
+@pytest.fixture
+def publish(database, tmp_path):
+    with publisher(database, tmp_path) as publish:
+        yield publish
+
+
+@pytest.fixture
+def small_transactions(monkeypatch):
+    monkeypatch.setattr("corder.graph.publish.TRANSACTION_LIMITS", (20,))
