@@ -1,0 +1,70 @@
+"""Telling a source that has changed from one that is having a bad day."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from corder.base.errors import CorderError, LargeDeletionError
+from corder.crawler.reports import Skipped
+from corder.crawler.store import Contents
+
+
+def check_not_empty(source: str, old: Contents, new: Contents, skipped: Sequence[Skipped]) -> None:
+    if new.entries:
+        return
+    reasons = Counter(item.reason for item in skipped).most_common(3)
+    why = "".join(f" Skipped {count}: {reason.rstrip('.')}." for reason, count in reasons)
+    kept = f" Its {len(old.entries):,} stored documents stay." if old.entries else ""
+    raise CorderError(
+        f"{source} holds no documents that can be read.{why}{kept} "
+        "Check that it is the right place, and any include or exclude patterns."
+    )
+
+
+def check_not_one_page(source: str, old: Contents, new: Contents) -> None:
+    """Refuse a site whose pages have all turned into one."""
+    before, after = _looks(old), _looks(new)
+    if len(after) == 1 and len(before) > 1 and not after <= before:
+        raise CorderError(
+            f"{source} now shows one and the same page at every address, as it would for a login "
+            "or for maintenance. The stored pages stay. Try again when the site is back, or "
+            "remove the source and add it again if this is all there is."
+        )
+
+
+def check_losses(source: str, old: Contents, new: Contents) -> None:
+    """Refuse to lose over half of a source, or over a quarter if that is more than ten."""
+    total = len(old.entries)
+    gone, replaced = _gone(old, new), _replaced_by_one_page(old, new)
+    if len(gone) + len(replaced) <= min(max(2, total / 2), max(10, total / 4)):
+        return
+    fate = "be removed or replaced by one and the same page" if replaced else "be removed"
+    raise LargeDeletionError(
+        f"{len(gone) + len(replaced):,} of the {total:,} documents of {source} would {fate}, "
+        f"such as {min(gone + replaced)}. Nothing was changed. "
+        "If that is right, run again with --confirm-deletions."
+    )
+
+
+def _looks(contents: Contents) -> set[int]:
+    return {origin.look for origin in contents.origins.values() if origin.look}
+
+
+def _gone(old: Contents, new: Contents) -> list[str]:
+    """The documents that would be removed, leaving out those that only moved."""
+    arrived = {new.entries[key].content for key in new.entries.keys() - old.entries.keys()}
+    return [k for k, e in old.entries.items() if k not in new.entries and e.content not in arrived]
+
+
+def _replaced_by_one_page(old: Contents, new: Contents) -> list[str]:
+    """The largest group of documents that differed and would now be alike."""
+    groups = defaultdict(list)
+    for key, entry in new.entries.items():
+        if key in old.entries and old.entries[key].content != entry.content:
+            groups[_look(new, key)].append(key)
+    merged = (keys for keys in groups.values() if len({_look(old, key) for key in keys}) > 1)
+    return max(merged, key=len, default=[])
+
+
+def _look(contents: Contents, key: str) -> int:
+    entry = contents.entries[key]
+    return contents.origins[entry.origin].look or entry.content

@@ -1,0 +1,118 @@
+"""What one answer from a server means for the stored documents."""
+
+from io import BytesIO
+
+from msgspec import Struct
+from msgspec.structs import replace
+from scrapy.http import Response
+
+from corder.base.packing import fingerprint, pack, unpack
+from corder.crawler.documents import Fetched, UnreadableError
+from corder.crawler.filters import NO_READER
+from corder.crawler.readers import formats
+from corder.crawler.readers.containers import is_container, split
+from corder.crawler.readers.text import decode
+from corder.crawler.store import Origin
+from corder.crawler.web.addresses import normalise
+from corder.crawler.web.fetcher import header, redirect_target, status_of
+from corder.crawler.web.markup import Markup, read_markup
+from corder.crawler.web.messages import Gone, Missed, Outcome, Read, Unchanged
+from corder.crawler.web.robots import directives
+from corder.crawler.web.sitemaps import is_sitemap
+
+NOINDEX = "marked noindex"
+_NEEDS_LOGIN = "; name its credentials under [[crawl.logins]]"
+
+
+class Answer(Struct, frozen=True):
+    outcome: Outcome
+    links: tuple[str, ...] = ()
+    look: int = 0
+    lists_pages: bool = False
+    """Whether it is a feed or a sitemap, which leads to documents without being one."""
+    entries: tuple[Fetched, ...] = ()
+    """A feed's own summaries of those documents."""
+
+
+class Redirect(Struct, frozen=True):
+    target: str
+    permanent: bool
+
+
+def conditions(known: Origin | None) -> dict[str, str]:
+    """The headers that let a server answer that nothing has changed."""
+    asked = {"If-None-Match": known.etag, "If-Modified-Since": known.stamp} if known else {}
+    return {name: value for name, value in asked.items() if value}
+
+
+def as_before(known: Origin, depth: int) -> Answer:
+    links = unpack(known.links, tuple[str, ...]) if known.links else ()
+    return Answer(Unchanged(known.name, depth), links, known.look)
+
+
+def interpret(url: str, depth: int, response: Response, known: Origin | None) -> Answer | Redirect:
+    if target := redirect_target(response):
+        return Redirect(target, permanent=response.status in (301, 308))
+    if response.status in (404, 410):
+        return Answer(Gone(url, status_of(response)))
+    tags = response.headers.getlist("X-Robots-Tag")
+    asked = directives(tag.decode(errors="replace") for tag in tags)
+    if response.status == 304 and known:
+        return _obeying(asked, url, as_before(known, depth))
+    if response.status not in (200, 203):
+        return Answer(Missed(url, status_of(response) + _NEEDS_LOGIN * (response.status == 401)))
+    return _content(url, depth, response, asked)
+
+
+def _content(url: str, depth: int, response: Response, asked: set[str]) -> Answer | Redirect:
+    served_as = header(response.headers, "Content-Type")
+    media_type = formats.media_type_of(url, served_as) or (None if served_as else formats.HTML)
+    if media_type is None:
+        return Answer(Gone(url, NO_READER))
+    if not response.body:
+        return Answer(Missed(url, "an empty answer"))
+    if is_container(media_type):
+        return _container(url, depth, response, media_type)
+    if formats.essence(media_type) == formats.HTML:
+        page = read_markup(url, decode(response.body, media_type))
+    else:
+        page = Markup(look=fingerprint(response.body))
+    if page.moved_to:
+        return Redirect(page.moved_to, permanent=False)
+    if page.is_login:
+        return Answer(Missed(url, f"a login page{_NEEDS_LOGIN}"))
+    asked = asked | page.directives
+    links = () if "nofollow" in asked else page.links
+    origin = Origin(url, *_validators(response), pack(links), page.look, depth)
+    read = Read(origin, (Fetched(url, media_type, response.body, url),))
+    return _obeying(asked, url, Answer(read, links, page.look))
+
+
+def _obeying(asked: set[str], url: str, answer: Answer) -> Answer:
+    if "nofollow" in asked:
+        answer = replace(answer, links=())
+    return replace(answer, outcome=Gone(url, NOINDEX)) if "noindex" in asked else answer
+
+
+def _validators(response: Response) -> tuple[str, str]:
+    modified = header(response.headers, "Last-Modified")
+    # A page changed within the second of its fetch could change again under the same date.
+    settled = modified != header(response.headers, "Date")
+    return modified if settled else "", header(response.headers, "ETag")
+
+
+def _container(url: str, depth: int, response: Response, media_type: str) -> Answer:
+    is_feed = formats.essence(media_type) == formats.FEED
+    if is_feed and is_sitemap(response.body):
+        return Answer(Gone(url), lists_pages=True)
+    if depth and not is_feed:
+        return Answer(Gone(url, "a file of records, which is read only if named as a source"))
+    try:
+        records = tuple(split(url, media_type, BytesIO(response.body)))
+    except UnreadableError as error:
+        return Answer(Missed(url, str(error)))
+    if not is_feed:
+        records = tuple(replace(record, url=record.url or url) for record in records)
+        return Answer(Read(Origin(url, *_validators(response)), records))
+    links = tuple(filter(None, (normalise(record.url) for record in records)))
+    return Answer(Gone(url), links, lists_pages=True, entries=records)

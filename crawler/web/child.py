@@ -1,0 +1,83 @@
+"""The crawling process: a job comes in on standard input, and messages leave on standard output."""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from importlib.metadata import version
+from typing import Any
+
+from scrapy.crawler import AsyncCrawlerProcess
+
+from corder.base.settings.crawl import CrawlSettings
+from corder.crawler.readers.formats import LARGEST_FILE
+from corder.crawler.web.authorities import public_authorities
+from corder.crawler.web.messages import Job, Message
+from corder.crawler.web.robots import AGENT
+from corder.crawler.web.spider import SiteSpider
+
+
+def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
+    """Only the parts of Scrapy that we name are loaded.
+
+    Robots rules, redirects, retries and pacing are ours, so that each hop is checked.
+    """
+    web = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
+    stock = "scrapy.downloadermiddlewares"
+    contact = f" (+{' '.join(settings.contact.split())})" if settings.contact else ""
+    return {
+        "EXTENSIONS_BASE": {},
+        "TELNETCONSOLE_ENABLED": False,
+        "REMOTE_CONTROL_ENABLED": False,
+        "SPIDER_MIDDLEWARES_BASE": {},
+        "DOWNLOAD_HANDLERS_BASE": {"http": web, "https": web},
+        "DOWNLOADER_MIDDLEWARES_BASE": {
+            f"{stock}.downloadtimeout.DownloadTimeoutMiddleware": 350,
+            f"{stock}.useragent.UserAgentMiddleware": 500,
+            f"{stock}.httpcompression.HttpCompressionMiddleware": 590,
+            f"{stock}.httpproxy.HttpProxyMiddleware": 750,
+        },
+        "USER_AGENT": f"{AGENT}/{version('corder')}{contact}",
+        "DOWNLOAD_VERIFY_CERTIFICATES": True,
+        "DOWNLOAD_MAXSIZE": LARGEST_FILE,
+        "DOWNLOAD_TIMEOUT": settings.timeout,
+        # The few requests in flight bound the memory that responses take.
+        "RESPONSE_MAX_ACTIVE_SIZE": 0,
+        "TWISTED_DNS_RESOLVER": "scrapy.resolver.CachingHostnameResolver",
+        "LOG_ENABLED": False,
+        "LOG_INSTALL_ROOT_HANDLER": False,
+        "LOG_VERSIONS": [],
+    }
+
+
+def main() -> None:
+    parent = os.getppid()
+    job: Job = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_exit_when_input_ends, daemon=True).start()
+    threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
+    os.environ["SSL_CERT_FILE"] = job.plan.authorities or public_authorities()
+    process = AsyncCrawlerProcess(scrapy_settings(job.plan.settings), install_root_handler=False)
+    process.crawl(SiteSpider, job=job, send=_send)
+    process.start(install_signal_handlers=False)
+
+
+def _send(message: Message) -> None:
+    pickle.dump(message, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
+def _exit_when_input_ends() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def _exit_when_orphaned(parent: int) -> None:
+    """The input stays open after the parent's death if a fork of the parent still holds it."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,189 @@
+"""One polite request: allowed by robots.txt, in its turn, and tried again if that may help."""
+
+import asyncio
+import re
+from collections import defaultdict
+from http.client import responses
+
+from scrapy import Request, exceptions, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Headers, Response
+
+from corder.crawler.filters import TOO_LARGE
+from corder.crawler.readers.formats import media_type_of
+from corder.crawler.web.addresses import host_of, resolve, root_of, same_site, without_port
+from corder.crawler.web.credentials import Credentials
+from corder.crawler.web.messages import Plan
+from corder.crawler.web.pacing import LONGEST_WAIT, Pace, seconds_until
+from corder.crawler.web.robots import Robots
+from corder.crawler.web.scope import is_named
+
+MOST_REDIRECTS = 10
+
+_REDIRECTS = {301, 302, 303, 307, 308}
+_PASSING_ERRORS = {408, 429, 500, 502, 503, 504}
+_WAITS_BEFORE_RETRY = (0.25, 1.0)
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[::1\]")
+_ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8"
+_BAD_CERTIFICATE = "its TLS certificate is not trusted; for a private authority, set crawl.ca_file"
+_REASONS: dict[type[Exception], str] = {
+    exceptions.CannotResolveHostError: "no host has that name",
+    exceptions.DownloadConnectionRefusedError: "the connection was refused",
+    exceptions.DownloadTimeoutError: "no answer in time",
+    exceptions.ResponseDataLossError: "the answer was cut short",
+    exceptions.DecompressionError: "the answer could not be decompressed",
+    exceptions.DownloadCancelledError: TOO_LARGE,
+    exceptions.IgnoreRequest: TOO_LARGE,
+}
+
+
+class FetchError(Exception):
+    """No usable answer. The message is a short reason."""
+
+
+class BarredError(FetchError):
+    """The site's robots.txt bars the address."""
+
+
+class Fetcher:
+    def __init__(self, crawler: Crawler, plan: Plan) -> None:
+        self._crawler = crawler
+        self._settings = plan.settings
+        self._credentials = Credentials(plan)
+        self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(plan.settings.delay))
+        self._robots: dict[str, asyncio.Task[Robots]] = {}
+        crawler.signals.connect(self._stop_if_unreadable, signals.headers_received)
+
+    async def page(self, url: str, conditions: dict[str, str]) -> Response:
+        """The answer at exactly this address, without its body if we could not read that."""
+        await self.check_allowed(url)
+        return await self._insist(url, conditions, only_readable=True)
+
+    async def file(self, url: str, *, ask_robots: bool = True) -> Response:
+        """A robots.txt or a sitemap, through any redirects on its own site."""
+        for _ in range(MOST_REDIRECTS):
+            if ask_robots:
+                await self.check_allowed(url)
+            response = await self._insist(url, {})
+            target = redirect_target(response)
+            if target is None:
+                return response
+            if not same_site(url, target) and not is_named(target, self._settings.hosts):
+                raise FetchError(leads_away(target))
+            url = target
+        return response
+
+    async def check_allowed(self, url: str) -> None:
+        if not (await self.robots(url)).allows(url):
+            raise BarredError("barred by robots.txt")
+
+    async def robots(self, url: str) -> Robots:
+        root = root_of(url)
+        if root not in self._robots:
+            self._robots[root] = asyncio.create_task(self._fetch_robots(root))
+        try:
+            return await self._robots[root]
+        except FetchError as error:
+            raise FetchError(str(error)) from error.with_traceback(None)
+
+    def notes(self) -> list[str]:
+        return [
+            f"Left {host} early because {pace.given_up}. Its stored pages stay."
+            for host, pace in sorted(self._paces.items())
+            if pace.given_up
+        ]
+
+    async def _fetch_robots(self, root: str) -> Robots:
+        """A missing file allows everything, and one that the server fails to give, nothing."""
+        response = await self.file(f"{root}/robots.txt", ask_robots=False)
+        if response.status >= 500 or response.status in _PASSING_ERRORS:
+            raise FetchError(f"its robots.txt answers {status_of(response)}, so nothing is allowed")
+        robots = Robots(response.body if response.status < 300 else b"")
+        if robots.delay > LONGEST_WAIT:
+            raise FetchError(f"its robots.txt asks for {robots.delay:,.0f} s between requests")
+        pace = self._paces[host_of(f"{root}/")]
+        pace.delay = max(pace.delay, robots.delay)
+        return robots
+
+    async def _insist(
+        self, url: str, conditions: dict[str, str], only_readable: bool = False
+    ) -> Response:
+        for wait in _WAITS_BEFORE_RETRY:
+            try:
+                response = await self._ask(url, conditions, only_readable)
+                if response.status not in _PASSING_ERRORS:
+                    return response
+            except FetchError as error:
+                if str(error) in (TOO_LARGE, _BAD_CERTIFICATE, self._paces[host_of(url)].given_up):
+                    raise
+            await asyncio.sleep(wait)
+        return await self._ask(url, conditions, only_readable)
+
+    async def _ask(self, url: str, conditions: dict[str, str], only_readable: bool) -> Response:
+        pace = self._paces[host_of(url)]
+        async with pace.turn():
+            if pace.given_up:
+                raise FetchError(pace.given_up)
+            request = self._request(url, conditions, only_readable)
+            try:
+                response = await self._crawler.engine.download_async(request)
+            except Exception as error:
+                pace.failed()
+                raise FetchError(_reason(error)) from error
+            _adjust(pace, request, response)
+        self._credentials.remember_cookies(request, response)
+        return response
+
+    def _request(self, url: str, conditions: dict[str, str], only_readable: bool) -> Request:
+        request = Request(url, headers={"Accept": _ACCEPT} | conditions)
+        request.meta.update(only_readable=only_readable, download_slot=host_of(url))
+        if self._settings.proxy:
+            request.meta["proxy"] = self._settings.proxy
+        elif _LOOPBACK.fullmatch(without_port(host_of(url))):
+            request.meta["proxy"] = None
+        self._credentials.sign(request)
+        return request
+
+    def _stop_if_unreadable(self, headers: Headers, request: Request, body_length: object) -> None:
+        """Spare the download of a large file of no use. A small one keeps the connection open."""
+        small = isinstance(body_length, int) and body_length < 100_000
+        served_as = header(headers, "Content-Type")
+        if small or not served_as or not request.meta["only_readable"]:
+            return
+        if not media_type_of(request.url, served_as):
+            raise exceptions.StopDownload(fail=False)
+
+
+def header(headers: Headers, name: str) -> str:
+    return (headers.get(name) or b"").decode(errors="replace")
+
+
+def status_of(response: Response) -> str:
+    return f"HTTP {response.status} {responses.get(response.status, '')}".strip()
+
+
+def redirect_target(response: Response) -> str | None:
+    if response.status not in _REDIRECTS or b"Location" not in response.headers:
+        return None
+    return resolve(response.url, header(response.headers, "Location"))
+
+
+def leads_away(target: str) -> str:
+    # A login service's parameters may hold a token.
+    return f"redirects to {target.partition('?')[0]}, which is outside the source"
+
+
+def _adjust(pace: Pace, request: Request, response: Response) -> None:
+    if response.status not in (429, 503):
+        pace.answered(request.meta.get("download_latency", 0.0))
+        return
+    pace.failed()
+    asked = seconds_until(header(response.headers, "Retry-After"))
+    if asked is not None or response.status == 429:
+        pace.pause(_WAITS_BEFORE_RETRY[-1] if asked is None else asked)
+
+
+def _reason(error: Exception) -> str:
+    if re.search("certificate|VerificationError", str(error)):
+        return _BAD_CERTIFICATE
+    return _REASONS.get(type(error), "the connection failed")
