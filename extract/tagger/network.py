@@ -1,0 +1,112 @@
+"""The trained network, run with NumPy. `training/network.py` is its twin in PyTorch."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corder.extract.tagger.candidates import NEIGHBOURS, REACH, Indexes, Scene
+from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, trait_rows
+
+Floats = NDArray[np.float32]
+
+KINDS = ("none", "person", "organization", "location", "other")
+
+_WINDOW = np.arange(-REACH, REACH + 1)
+_TABLES = ("piece_names", "pieces", "lexicon_keys", "lexicon")
+
+
+class Network:
+    """Reads each word, then each token among its neighbours, then each candidate as a whole."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        names, self._pieces, self._keys, self._lexicon = (arrays[name] for name in _TABLES)
+        self._piece_rows = {p: row for row, p in enumerate(names.tobytes().decode().split("\n"))}
+        self._weights = {n: arrays[n].astype(np.float32) for n in arrays if n not in _TABLES}
+        # Kept as bytes, since joining those is many times faster than stacking arrays.
+        self._word = lru_cache(1 << 16)(self._read_word)
+        self._gap = lru_cache(1 << 10)(self._read_gap)
+
+    def chances(self, scene: Scene) -> Floats:
+        """For each candidate, the probability of each of `KINDS`."""
+        candidates = self._read_candidates(scene, self._read_tokens(scene))
+        scores = self._layer("kind", _relu(self._layer("candidate", candidates)))
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+        return chances
+
+    def _read_word(self, word: str) -> bytes:
+        pieces = self._pieces.take(piece_rows(word, self._piece_rows), axis=0)
+        parts = (
+            pieces[0],
+            pieces.sum(axis=0, dtype=np.float32) / len(pieces),
+            self._lexicon.take(lexicon_rows(word, self._keys), axis=0).ravel(),
+            self._weights["traits"].take(trait_rows(word), axis=0).sum(axis=0),
+        )
+        return _relu(self._layer("word", np.concatenate(parts, dtype=np.float32))).tobytes()
+
+    def _read_gap(self, gap: str) -> bytes:
+        vector: Floats = self._weights["marks"].take(mark_rows(gap), axis=0).sum(axis=0)
+        return vector.tobytes()
+
+    def _read_tokens(self, scene: Scene) -> Floats:
+        places = np.hstack((_stack(self._word, scene.words), _stack(self._gap, scene.gaps)))
+        windows = places.take(scene.centres[:, None] + _WINDOW, axis=0)
+        return _relu(self._layer("token", windows.reshape(len(windows), -1)))
+
+    def _read_candidates(self, scene: Scene, tokens: Floats) -> Floats:
+        firsts, stops = scene.firsts, scene.lasts + 1
+        echoes = _group_means(self._layer("echo", tokens), scene.spellings)
+        inside = np.hstack((self._layer("inside", tokens), echoes))
+        before, after = (
+            np.maximum(firsts - NEIGHBOURS, 0),
+            np.minimum(stops + NEIGHBOURS, len(tokens)),
+        )
+        parts = (
+            self._layer("first", tokens)[firsts],
+            self._layer("last", tokens)[scene.lasts],
+            _range_means(inside, firsts, stops),
+            _range_sums(self._layer("joint", tokens), firsts + 1, stops),
+            _range_means(self._layer("around", tokens), before, after),
+        )
+        return np.hstack(parts)
+
+    def _layer(self, name: str, values: Floats) -> Floats:
+        result = values @ self._weights[name + ".weight"]
+        result += self._weights[name + ".bias"]
+        return result
+
+
+@cache
+def shipped_network() -> Network:
+    weights = files("corder.extract.tagger").joinpath("weights.npz")
+    with weights.open("rb") as file, np.load(file) as arrays:
+        return Network(arrays)
+
+
+def _relu(values: Floats) -> Floats:
+    return np.maximum(values, 0, out=values)
+
+
+def _stack(read: Callable[[str], bytes], texts: list[str]) -> Floats:
+    return np.frombuffer(b"".join(map(read, texts)), np.float32).reshape(len(texts), -1)
+
+
+def _range_sums(rows: Floats, starts: Indexes, stops: Indexes) -> Floats:
+    totals = np.zeros((len(rows) + 1, rows.shape[1]), np.float32)
+    rows.cumsum(axis=0, out=totals[1:])
+    return totals[stops] - totals[starts]
+
+
+def _range_means(rows: Floats, starts: Indexes, stops: Indexes) -> Floats:
+    return _range_sums(rows, starts, stops) / (stops - starts).astype(np.float32)[:, None]
+
+
+def _group_means(rows: Floats, groups: Indexes) -> Floats:
+    """For each row, the mean of the rows in its group."""
+    sizes = np.bincount(groups)
+    stops = sizes.cumsum()
+    return _range_means(rows[groups.argsort(kind="stable")], stops - sizes, stops)[groups]

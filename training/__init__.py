@@ -1,0 +1,1 @@
+"""Trains the name tagger. See docs/model-card.md."""
