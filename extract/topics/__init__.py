@@ -1,0 +1,1 @@
+"""The subjects a site writes about, found without a taxonomy."""

@@ -1,0 +1,79 @@
+"""Choosing a site's topics from the phrases of all its pages."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from corder.base.progress import Progress
+from corder.base.settings.topics import TopicSettings
+from corder.extract.evidence import Site
+from corder.extract.topics.grammar import noun_phrases
+from corder.extract.topics.scoring import Scorer
+from corder.extract.topics.survey import Signal
+from corder.extract.topics.usage import Usage, gather_usage, phrase_key
+from corder.extract.variants.records import Candidate
+from corder.extract.variants.things import singular
+
+_UNCOUNTABLE = re.compile(r"(?:ing|s|ity|ogy|phy|try|opy|[ae]nc[ey]|ism|ware|data|[^a-z])$")
+
+
+class Discovered(Struct, frozen=True):
+    candidates: tuple[Candidate, ...] = ()
+    """The written forms to match."""
+    links: tuple[tuple[str, str], ...] = ()
+    """Each acronym with the form that it stands for."""
+
+
+def discover_topics(site: Site, settings: TopicSettings, progress: Progress) -> Discovered:
+    if not settings.discover:
+        return Discovered()
+    with progress.task("Discovering topics"):
+        usages = gather_usage(site)
+        scorer = Scorer(usages, site.words)
+        ranked = sorted((-score, key) for key in usages if (score := scorer.score(key)))
+        best = {key: scorer.spelling(key) for _, key in ranked[: _allowance(site, settings)]}
+        confirmed = noun_phrases(list(best.values()), site, progress) if best else set()
+        topics = {key: form for key, form in best.items() if form in confirmed}
+        links = sorted(_acronyms(site, topics))
+        candidates = [c for key, form in topics.items() for c in _forms(form, usages[key])]
+        candidates += [Candidate(acronym, "topic", _uses(acronym, usages)) for acronym, _ in links]
+    return Discovered(tuple(sorted(set(candidates), key=lambda c: c.text)), tuple(links))
+
+
+def _allowance(site: Site, settings: TopicSettings) -> int:
+    """A vocabulary grows with the square root of the text's length (Heaps' law)."""
+    return settings.most or 50 + round(site.words**0.5)
+
+
+def _forms(form: str, usage: Usage) -> Iterator[Candidate]:
+    yield Candidate(form, "topic", max(usage.uses, 1))
+    rest, space, last = form.rpartition(" ")
+    other = singular(last) if last.islower() and singular(last) != last else _plural(last)
+    if other != last:
+        yield Candidate(rest + space + other, "topic", 0)
+
+
+def _plural(noun: str) -> str:
+    if _UNCOUNTABLE.search(noun):
+        return noun
+    if re.search("[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
+    return noun + ("es" if noun.endswith(("x", "ch", "sh")) else "s")
+
+
+def _acronyms(site: Site, topics: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Each acronym whose most frequent definition is a topic."""
+    meanings: dict[str, dict[str, int]] = {}
+    for definition, pages in site.counts(Signal.ACRONYM, 1).items():
+        acronym, phrase = definition.split("\t")
+        counts = meanings.setdefault(acronym, {})
+        counts[phrase_key(phrase)] = counts.get(phrase_key(phrase), 0) + pages
+    for acronym, counts in meanings.items():
+        if (key := max(counts, key=counts.__getitem__)) in topics:
+            yield acronym, topics[key]
+
+
+def _uses(acronym: str, usages: Mapping[str, Usage]) -> int:
+    usage = usages.get(acronym.lower())
+    return usage.forms[acronym] if usage else 1

@@ -1,0 +1,62 @@
+"""Asking spaCy's tagger whether a phrase is a noun phrase where the site uses it."""
+
+import re
+from collections.abc import Sequence
+
+from corder.base.progress import Progress
+from corder.extract.english import load_english
+from corder.extract.evidence import Site
+
+_CONTEXTS = 2
+_WORDS_EITHER_SIDE = 3
+_QUESTION = "noun phrase?"
+_NOUNS = ("NN", "NNS", "NNP", "NNPS")
+_MODIFIERS = (*_NOUNS, "JJ", "VBN", "VBG", "VBD", "FW")
+
+
+def noun_phrases(phrases: Sequence[str], site: Site, progress: Progress) -> set[str]:
+    """Those that the tagger reads as a noun phrase in at least one sample."""
+    samples = site.samples(phrases, _CONTEXTS)
+    confirmed: set[str] = set()
+    for turn in range(_CONTEXTS):
+        asked = [p for p in phrases if p not in confirmed and len(samples[p]) > turn]
+        questions = [_question(phrase, samples[phrase][turn]) for phrase in asked]
+        answers = site.remembered(questions, lambda new: _answer(new, progress))
+        confirmed.update(phrase for phrase, yes in zip(asked, answers, strict=True) if yes)
+    return confirmed
+
+
+def _question(phrase: str, context: str) -> str:
+    """The words before the phrase, the phrase and the words after it, parted by tabs."""
+    context = " ".join(context.split())
+    found = re.search(r"\b" + r"\W".join(re.findall(r"\w+", phrase)) + r"\w*", context, re.I)
+    if not found:
+        return f"{_QUESTION}\tabout\t{phrase}\t."
+    before = context[: found.start()].split()[-_WORDS_EITHER_SIDE:]
+    after = context[found.end() :].split()[: _WORDS_EITHER_SIDE - 1]
+    return "\t".join((_QUESTION, " ".join(before), found[0], " ".join(after)))
+
+
+def _answer(questions: Sequence[str], progress: Progress) -> list[str]:
+    if not questions:
+        return []
+    english = load_english(progress)
+    parts = [question.split("\t")[1:] for question in questions]
+    docs = english.pipe(" ".join(part).strip() for part in parts)
+    answers = []
+    for (before, phrase, _), doc in zip(parts, docs, strict=True):
+        start = len(before) + bool(before)
+        tokens = [token for token in doc if start <= token.idx < start + len(phrase)]
+        answers.append("yes" * is_noun_phrase([(token.text, token.tag_) for token in tokens]))
+    return answers
+
+
+def is_noun_phrase(tagged: Sequence[tuple[str, str]]) -> bool:
+    """Given words and their Penn Treebank tags: whether they are modifiers and then a noun."""
+    if not tagged or tagged[-1][1] not in _NOUNS:
+        return False
+    words = ["", *(word for word, _ in tagged)]
+    return all(
+        tag in _MODIFIERS or {"-", "situ"} & set(words[at : at + 3])
+        for at, (_, tag) in enumerate(tagged[:-1])
+    )
