@@ -1,0 +1,1 @@
+"""People, organizations and projects: learn each name once, then match it everywhere."""

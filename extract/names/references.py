@@ -1,0 +1,49 @@
+"""Authors in a list of references, family name first, where a tagger sees two names."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from corder.extract.names.shapes import is_full_name
+from corder.extract.page import Page
+from corder.extract.tagger.tag import Guess
+
+_WORD = r"[^\W\d_a-z][^\W\d_]*(?:['’-][^\W\d_]+)*"
+_FAMILY = rf"(?:(?:[a-z]{{2,3}} ){{0,2}}{_WORD} )?(?:[a-z]{{2,3}} ){{0,2}}{_WORD}"
+_INITIALS = r"[^\W\d_a-z]\.(?:[ -]?[^\W\d_a-z]\.){0,2}"
+# "Norvell, Ida M., Tomas Brekke, and ..." at the start of a reference.
+_FIRST_AUTHOR = re.compile(
+    rf"({_FAMILY}, {_WORD}(?:(?<=\b\w)\.)?(?: {_WORD}(?:(?<=\b\w)\.)?){{0,2}}?)"
+    r"(?=, (?:and |et al|[^\W\d_a-z][\w.-]* )|\.? \(?(?:19|20)\d\d\b|; | and )"
+)
+# "Norvell, I. M., Brekke, T., & ..." anywhere in it. The search starts from the comma.
+_AFTER_FAMILY = re.compile(rf", {_INITIALS}(?=[,;]| and | & | et al| \(?\d|\n|$)")
+_BEFORE_INITIALS = re.compile(rf"(?:^|[,;&(\n] ?|\band |\] |\. )({_FAMILY})$")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_LONGEST_FAMILY = 40
+_LONGEST_REFERENCE = 1500
+
+
+def cited_authors(page: Page, guesses: Sequence[Guess]) -> list[tuple[int, int]]:
+    """Their characters. The tagger must see something of a person: "Lyon, France" is none."""
+    spans = dict([*_first_authors(page), *_with_initials(page.text)])
+    personal = {edge for g in guesses if g.person > g.location for edge in (g.start, g.end)}
+    return [
+        (start, end)
+        for start, end in sorted(spans.items())
+        if (start in personal or end in personal) and is_full_name(page.text[start:end])
+    ]
+
+
+def _first_authors(page: Page) -> Iterator[tuple[int, int]]:
+    for start, end in ((block.start, block.end) for block in page.blocks):
+        if end - start < _LONGEST_REFERENCE and page.text.find(", ", start, start + 40) > 0:
+            author = _FIRST_AUTHOR.match(page.text, start, end)
+            if author and _YEAR.search(page.text, start, end):
+                yield author.span(1)
+
+
+def _with_initials(text: str) -> Iterator[tuple[int, int]]:
+    for initials in _AFTER_FAMILY.finditer(text):
+        comma = initials.start()
+        if family := _BEFORE_INITIALS.search(text, max(comma - _LONGEST_FAMILY, 0), comma):
+            yield family.start(1), initials.end()

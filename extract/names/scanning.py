@@ -1,0 +1,94 @@
+"""Find a lexicon's forms among a page's words, all in one pass."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from ahocorasick_rs import AhoCorasick
+
+from corder.extract.names.lexicon import Casing, Form
+from corder.extract.names.masks import masked_ranges
+from corder.extract.page import Words
+from corder.extract.words import fold, name_key, split_words
+
+# Punctuation that parts two words, unless the form has it too. An initial's full stop does not.
+_BREAK = re.compile(r"[^\w\s.'’‐‑–-]|\n|(?<=\w\w)\.|\s[–-]\s")
+_MASKED = " "
+_FIRST_SYMBOL, _SYMBOLS = 0xE000, 1_000_003
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    form: Form
+
+
+class Scanner:
+    """Aho-Corasick over words: each is hashed to one character, so offsets are word numbers."""
+
+    def __init__(self, forms: Iterable[Form]) -> None:
+        self._forms: dict[str, list[Form]] = defaultdict(list)
+        patterns = set()
+        for form in forms:
+            if words := split_words(form.text):
+                self._forms[name_key(form.text)].append(form)
+                patterns.add("".join(map(_symbol, words)))
+        self._automaton = AhoCorasick(sorted(patterns))
+        self._form_of = lru_cache(maxsize=1 << 17)(self.look_up)
+
+    def look_up(self, written: str, marked: bool = False) -> Form | None:
+        """The form that this text is a spelling of. It is `marked` when known to be a name."""
+        forms = self._forms.get(name_key(written), ())
+        fitting = [form for form in forms if _fits(form, written, marked)]
+        return min(fitting, key=lambda form: _distance(form, written), default=None)
+
+    def scan(self, words: Words) -> list[Match]:
+        """Matches in order, none overlapping: by rank, then the leftmost, then the longest."""
+        taken = bytearray(len(words.words))
+        matches = []
+        for _, first, negated_end, match in sorted(self._candidates(words)):
+            if taken.find(1, first, -negated_end) < 0:
+                taken[first:-negated_end] = b"\1" * (-negated_end - first)
+                matches.append(match)
+        return sorted(matches)
+
+    def _candidates(self, words: Words) -> Iterator[tuple[int, int, int, Match]]:
+        text, starts, ends = words.page.text, words.starts.tolist(), words.ends.tolist()
+        for _, first, last in self._automaton.find_matches_as_indexes(_symbols(words), True):
+            start, end = starts[first], ends[last - 1]
+            marked = text[start - 1 : start] == "@"
+            if form := self._form_of(text[start:end], marked):
+                end += text[end : end + 1] == form.text[-1] == ")"
+                yield form.rank, first, -last, Match(start - marked, end, form)
+
+
+def _symbols(words: Words) -> str:
+    symbols = list(map(_symbol, words.words))
+    for first, end in masked_ranges(words):
+        symbols[first:end] = _MASKED * (end - first)
+    return "".join(symbols)
+
+
+@lru_cache(maxsize=1 << 18)
+def _symbol(word: str) -> str:
+    """Two words may share a symbol: `look_up` compares the words themselves."""
+    return chr(_FIRST_SYMBOL + crc32(fold(word).encode(errors="replace")) % _SYMBOLS)
+
+
+def _fits(form: Form, written: str, marked: bool) -> bool:
+    if marked or written == form.text:
+        return marked or form.casing != Casing.MARKED
+    if not set(_BREAK.findall(written)) <= set(_BREAK.findall(form.text)):
+        return False
+    ours, theirs = split_words(form.text), split_words(written)
+    if form.casing == Casing.CAPITALS:
+        return all(theirs[at][0].isupper() for at in (0, -1) if ours[at][0].isupper())
+    return form.casing == Casing.ANY or (form.casing == Casing.EXACT and ours == theirs)
+
+
+def _distance(form: Form, written: str) -> tuple[int, bool, Form]:
+    """Of forms that differ only in case or accents, the very spelling is the nearest."""
+    return form.rank, form.text != written, form
