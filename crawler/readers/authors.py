@@ -18,7 +18,7 @@ _AND = re.compile(r",? (?:and|&|with) ")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Inc|Ltd|LLC|GmbH)\.?")
 _DEGREE = re.compile(r"(?:Ph\.? ?D|MD|MSc|BSc|MBA|Esq)\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]{1,2}")
-_BODY = re.compile(r"\b(?:of|for|Team|Group|Department|Committee|Office|Lab|Institute)\b")
+BODY_WORD = re.compile(r"\b(?:of|for|Team|Group|Department|Committee|Office|Lab|Institute)\b")
 
 
 def split_authors(entries: Iterable[str]) -> tuple[str, ...]:
@@ -59,7 +59,7 @@ def _without_extras(entry: str) -> str:
 
 def _names_in_phrase(phrase: str) -> list[str]:
     sides = _AND.split(phrase)
-    if _BODY.search(phrase) and any(" " not in side for side in sides):
+    if BODY_WORD.search(phrase) and any(" " not in side for side in sides):
         sides = [phrase]  # "Centre for Ecology and Hydrology"
     groups = [_between_commas(side) for side in sides]
     if all(map(_is_family_first, groups)):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from corder.crawler.documents import Block, Document
-from corder.crawler.readers.authors import is_job_title, split_authors
+from corder.crawler.readers.authors import BODY_WORD, is_job_title, split_authors
 from corder.crawler.readers.dates import WRITTEN_DATE, sure_date
 
 LONGEST_BYLINE = 300
@@ -30,9 +30,7 @@ _CALENDAR = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Last|Ne
 def with_bylines(document: Document) -> Document:
     """Mark the bylines, and take from them the authors and the date that the document lacks."""
     found = dict(_find(document.blocks))
-    blocks = tuple(
-        _as_byline(block, at in found) for at, block in enumerate(document.blocks)
-    )
+    blocks = tuple(_as_byline(block, at in found) for at, block in enumerate(document.blocks))
     separate = {names for at, names in found.items() if at - 1 not in found}
     own = _own(document.blocks, found) if 0 < len(separate) <= _MOST_BYLINES else []
     if not own:
@@ -48,9 +46,22 @@ def with_bylines(document: Document) -> Document:
 
 
 def _as_byline(block: Block, is_byline: bool) -> Block:
-    if is_byline == (block.kind == "byline"):
+    if not is_byline and block.kind != "byline":
         return block
-    return replace(block, kind="byline" if is_byline else "text", level=0)
+    spans = (
+        s for s in block.spans if s.kind != "person" or _is_person(block.text[s.start : s.end])
+    )
+    return Block(block.text, "byline" if is_byline else "text", 0, block.margin, tuple(spans))
+
+
+def _is_person(text: str) -> bool:
+    """What is marked as an author may also be a team, a whole byline or a biography."""
+    return (
+        len(text) <= LONGEST_BYLINE
+        and _names(text) == (text,)
+        and not BODY_WORD.search(text)
+        and not _BY.search(text)
+    )
 
 
 def _own(blocks: Sequence[Block], bylines: Iterable[int]) -> list[int]:
@@ -74,7 +85,8 @@ def _authors_in(block: Block, previous: str) -> tuple[str, ...]:
     text = block.text
     if block.kind == "byline":
         marked = [text[span.start : span.end] for span in block.spans if span.kind == "person"]
-        return split_authors(marked) or _names(_BY.split(text, maxsplit=1)[-1])
+        names = [name for part in marked for name in _names(_BY.split(part, maxsplit=1)[-1])]
+        return tuple(names) or _names(_BY.split(text, maxsplit=1)[-1])
     if opening := _OPENING.match(text):
         # "By Research Area" heads a list, and "Written by Ida Norvell." credits something else.
         other = block.kind == "heading" or (len(opening[0]) > 3 and text.endswith("."))

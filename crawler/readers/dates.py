@@ -10,7 +10,8 @@ from corder.crawler.readers.formats import path_of
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _IN_ADDRESS = re.compile(
-    r"(?<![^/_-])((?:19[89]|20\d)\d)([/-])(0[1-9]|1[0-2])(?:\2([0-3]\d)(?![^/_.-])|(?=/))"
+    r"(?<![^/_ -])((?:19[89]|20\d)\d)"
+    r"(?:-(\d\d)-(\d\d)(?![^/_. -])|/(0[1-9]|1[0-2])/(?:(\d\d)(?![^/.]))?)"
 )
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -54,7 +55,9 @@ def shows_day_first(text: str) -> bool | None:
 def date_in_address(address: str) -> str:
     """The date in `/2024/03/01/post`, `/2024/03/post` or `2024-03-01-post.md`."""
     match = _IN_ADDRESS.search(path_of(address))
-    return _iso(int(match[1]), int(match[3]), int(match[4] or 1)) if match else ""
+    if not match:
+        return ""
+    return _iso(int(match[1]), int(match[2] or match[4]), int(match[3] or match[5] or 1))
 
 
 def _iso(year: int, month: int, day: int) -> str:

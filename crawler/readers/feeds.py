@@ -52,9 +52,15 @@ def _record(entry: Any, feed_title: str) -> Record:
         title=_plain(entry.get("title_detail")),
         html=_markup(content),
         date=sure_date(entry.get("published") or entry.get("updated") or ""),
-        authors=tuple(author.get("name", "") for author in entry.get("authors", ())),
+        authors=_authors(entry),
         categories=(feed_title, *tags),
     )
+
+
+def _authors(entry: Any) -> tuple[str, ...]:
+    names = tuple(author.get("name", "") for author in entry.get("authors", ()))
+    # The parser's own parting of name and address fails on long domain endings.
+    return names if len(names) > 1 else (entry.get("author", ""),)
 
 
 def _markup(content: Any) -> str:

@@ -10,13 +10,27 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from corder.base.entities import LONGEST_NAME
 from corder.crawler.documents import Block, BlockKind, Span, SpanKind, UnreadableError
-from corder.crawler.readers.html_marks import BREAK, CLOSE_BLOCK, CLOSE_MARGIN, CLOSE_SPAN, CODE, LINE, OPEN_BLOCK, OPEN_LINK, OPEN_MARGIN, OPEN_SPAN, marked_text
+from corder.crawler.readers.html_marks import (
+    BREAK,
+    CLOSE_BLOCK,
+    CLOSE_MARGIN,
+    CLOSE_SPAN,
+    CODE,
+    LINE,
+    OPEN_BLOCK,
+    OPEN_LINK,
+    OPEN_MARGIN,
+    OPEN_SPAN,
+    marked_text,
+)
 from corder.crawler.readers.text import tidy_around_nuls
 
 DEEPEST_NESTING = 20_000
 
 _NESTING_TAG = re.compile(
-    r"<(/?)(?:div|ul|ol|dl|table|section|article|blockquote|span|font|em|strong|[biu])[\s>]", re.I
+    r"<(/?)(?:div|ul|ol|dl|table|section|article|blockquote|nav|aside|header|footer|main|details"
+    r"|figure|center|span|font|code|em|strong|small|[biu])[\s/>]",
+    re.I,
 )
 _ROW: tuple[BlockKind, int] = ("row", 0)
 _BYLINE: tuple[BlockKind, int] = ("byline", 0)
@@ -134,9 +148,16 @@ class _Builder:
             if target := self._target(mark[1:]):
                 self._spans.append(Span(start, end, "link", target))
         elif mark[1:] == "author":
-            self._by_author = self._kinds[-1] is not _ROW
+            self._add_author(start, end)
         elif (kind := _SPAN_KINDS[mark[1:]]) == "code" or end - start <= LONGEST_NAME:
             self._spans.append(Span(start, end, kind))
+
+    def _add_author(self, start: int, end: int) -> None:
+        """Make the block a byline. The innermost such mark may hold one name."""
+        if self._kinds[-1] is not _ROW:
+            self._by_author = True
+            if not any(span.kind == "person" and span.start >= start for span in self._spans[-8:]):
+                self._spans.append(Span(start, end, "person"))
 
     def _target(self, address: str) -> str:
         page, sign, fragment = address.strip().partition("#")

@@ -15,7 +15,21 @@ OPEN_LINK, OPEN_SPAN, CLOSE_SPAN = "@", "(", ")"
 
 # A longer row lays out a page, and holds no one fact.
 _LONGEST_ROW = 3000
-_UNSEEN_TAGS = "script,style,template,svg,math,canvas,iframe,video,audio,select,textarea,rt"
+_UNSEEN_TAGS = frozenset(
+    {
+        "audio",
+        "canvas",
+        "iframe",
+        "math",
+        "rt",
+        "script",
+        "select",
+        "style",
+        "svg",
+        "textarea",
+        "video",
+    }
+)
 _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "↩"}
 _BLOCK_TAGS = (
     "address article aside blockquote caption center dd details dialog div dl fieldset figcaption "
@@ -47,19 +61,18 @@ _ROW = _mark(OPEN_BLOCK, "row"), _mark(CLOSE_BLOCK)
 
 def marked_text(body: LexborNode) -> tuple[str, list[str]]:
     """The visible text with its marks, and the code blocks they refer to. Changes the tree."""
-    code = _lift_code_and_drop_unseen(body)
+    code = _lift_code(body)
     _mark_roles(body)
     _mark_tags(body)
     return body.text(), code
 
 
-def _lift_code_and_drop_unseen(body: LexborNode) -> list[str]:
+def _lift_code(body: LexborNode) -> list[str]:
     code: list[str] = []
     # Backwards, so that no node is touched after the one around it has gone.
-    for node in reversed(body.css(f"pre,{_UNSEEN_TAGS}")):
-        if node.tag == "pre":
-            node.insert_before(_mark(CODE, str(len(code))))
-            code.append(tidy_lines(node.text()))
+    for node in reversed(body.parser.tags("pre")):
+        node.insert_before(_mark(CODE, str(len(code))))
+        code.append(tidy_lines(node.text()))
         node.decompose()
     return code
 
@@ -74,25 +87,24 @@ def _mark_roles(body: LexborNode) -> None:
 
 
 def _mark_tags(body: LexborNode) -> None:
-    # The hot loop: most elements of most pages pass through it.
-    for node in body.css(":not(span)"):
+    unseen = []
+    # The hot loop: every element passes through it.
+    for node in body.traverse():
         tag = node.tag
+        if tag == "span":
+            continue
         if marks := _AROUND.get(tag or ""):
             node.insert_before(marks[0])
             node.insert_after(marks[1])
-        elif tag == "a":
-            _mark_link(node)
+        elif tag == "a" and (address := node.attrs.get("href")) and address[0] != "#":
+            node.insert_before(f"\0{OPEN_LINK}{address}\0")
+            node.insert_after(_CLOSE_SPAN)
+        elif tag in _UNSEEN_TAGS or (tag == "a" and node.text(strip=True) in _PERMALINK_SIGNS):
+            unseen.append(node)
         elif tag == "tr" and _holds_one_fact(node):
             _surround(node, _ROW)
-
-
-def _mark_link(node: LexborNode) -> None:
-    address = node.attrs.get("href")
-    if address and address[0] != "#":
-        node.insert_before(f"\0{OPEN_LINK}{address}\0")
-        node.insert_after(_CLOSE_SPAN)
-    elif address and node.text().strip() in _PERMALINK_SIGNS:
-        node.decompose(recursive=False)
+    for node in reversed(unseen):
+        node.decompose()
 
 
 def _holds_one_fact(row: LexborNode) -> bool:

@@ -1,16 +1,17 @@
 """JSON Lines: one document on each line."""
 
+import json
 from collections.abc import Iterator
 from itertools import count
 from typing import BinaryIO
-
-import msgspec
 
 from corder.crawler.documents import Fetched, UnreadableError
 from corder.crawler.readers.records import fetch_records
 from corder.crawler.readers.text import text_lines
 
 _ADVICE = 'Each line must be one JSON object, such as {"text": "..."}.'
+# Data frames write NaN for a missing value.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _CONTENT = ("text", "title", "authors", "author")
 
 
@@ -21,9 +22,11 @@ def split_file(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
 
 def _fields(number: int, line: str) -> dict[str, object]:
     try:
-        fields = msgspec.json.decode(line, type=dict[str, object])
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise UnreadableError(f"line {number}: {error}. {_ADVICE}") from error
+        fields = _DECODER.decode(line)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(f"line {number}: not valid JSON. {_ADVICE}") from error
+    if not isinstance(fields, dict):
+        raise UnreadableError(f"line {number}: not an object. {_ADVICE}")
     fields = {key.strip().lower(): value for key, value in fields.items()}
     if fields.keys().isdisjoint(_CONTENT):
         raise UnreadableError(f'line {number}: there is no "text" key. {_ADVICE}')

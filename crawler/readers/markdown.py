@@ -25,6 +25,8 @@ _OPTIONS = (
 )
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
 _YAML_FIELD = re.compile(r"^([\w-]+):(?:[ \t]+(.*))?$", re.M)
+# "title: Optics: a primer" is not YAML, but it is what people type.
+_UNQUOTED_COLON = re.compile(r"^([\w-]+:) +(\w[^#\n]*?: .*)$", re.M)
 _LONGEST_FRONT_MATTER = 1_000_000
 
 
@@ -66,7 +68,7 @@ def _yaml(source: str) -> dict[str, Any]:
 
     try:
         # This loader builds only strings, lists and maps, so a title such as "No" stays a title.
-        fields = yaml.load(source, yaml.BaseLoader)
+        fields = yaml.load(_UNQUOTED_COLON.sub(r"\1 >-\n \2", source), yaml.BaseLoader)
     except yaml.YAMLError as error:
         raise UnreadableError("broken front matter") from error
     return fields if isinstance(fields, dict) else {}

@@ -114,7 +114,7 @@ def _blocks(pages: list[list[_Line]]) -> Iterator[Block]:
             )
         else:
             yield from paragraphs(text)
-    yield from (Block(text, margin=True) for text in running.values())
+    yield from (Block(text, margin=True) for wording, text in running.items() if wording)
 
 
 def _running_heads(pages: list[list[_Line]]) -> dict[str, str]:

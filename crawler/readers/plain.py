@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from corder.crawler.documents import Block, Document, Fetched, UnreadableError
-from corder.crawler.readers.text import decode, tidy
+from corder.crawler.readers.text import decode, is_binary, tidy
 
 _BULLET = re.compile(r"(?:[-*+•◦▪–]|\d\d?[.)]) ")
 _RULE = re.compile(r"([-=~_*#])\1{2,}")
@@ -17,7 +17,7 @@ _LONGEST_TITLE = 120
 
 def read_document(fetched: Fetched) -> Document:
     text = decode(fetched.body, fetched.media_type)
-    if "\0" in text[:1000]:
+    if is_binary(text):
         raise UnreadableError("broken")
     blocks = paragraphs(text)
     return Document(blocks, title=title_of(blocks))

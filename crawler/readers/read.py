@@ -30,8 +30,7 @@ def read(fetched: Fetched) -> Document:
     document = with_bylines(_parse(fetched))
     if not document.blocks and not document.authors:
         raise UnreadableError("no text")
-    url = document.url or fetched.url
-    return replace(document, url=url, date=_date(document, url, fetched))
+    return replace(document, url=document.url or fetched.url, date=_date(document, fetched))
 
 
 def _parse(fetched: Fetched) -> Document:
@@ -55,6 +54,8 @@ def _reader(media_type: str) -> Callable[[Fetched], Document]:
     return reader
 
 
-def _date(document: Document, url: str, fetched: Fetched) -> str:
-    dates = (document.date, date_in_address(url or fetched.key))
+def _date(document: Document, fetched: Fetched) -> str:
+    # The folders above a source, and the name of a file of many, say nothing of one document.
+    address = document.url or ("" if "#" in fetched.key else fetched.key)
+    dates = (document.date, date_in_address(address))
     return next((date for date in dates if date and date <= fetched.first_fetched), "")

@@ -74,7 +74,8 @@ def strings(value: object) -> tuple[str, ...]:
     items = value if isinstance(value, list) else [value]
     named = (item.get("name") if isinstance(item, dict) else item for item in items)
     texts = (str(item).strip() for item in named if not isinstance(item, list | dict | bool | None))
-    return tuple(filter(None, texts))
+    # JSON can spell half a surrogate pair, which nothing can store.
+    return tuple(text.encode(errors="ignore").decode() for text in texts if text)
 
 
 def _record(fields: Mapping[str, object]) -> Record:

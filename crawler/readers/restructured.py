@@ -57,7 +57,7 @@ def _any_role(name: str, raw: str, text: str, *_: Any, **__: Any) -> tuple[list[
 
 
 def read_document(fetched: Fetched) -> Document:
-    text = decode(fetched.body, fetched.media_type)
+    text = decode(fetched.body, fetched.media_type).replace("\0", "")
     for name in set(_ROLE.findall(text)) - en.roles.keys():
         roles.register_local_role(name, _any_role)
     source = _DIRECTIVE.sub(_known_directive, text)

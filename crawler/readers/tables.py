@@ -15,6 +15,8 @@ Cells = tuple[int, Sequence[str]]
 Row = tuple[int, dict[str, str]]
 """A line's number and its values, by column."""
 
+# Stands around a table that was copied from Markdown.
+FENCE = "```"
 SEPARATORS = ",;\t|"
 # The header is looked for in this many lines.
 LINES_ABOVE_HEADER = 50
@@ -58,8 +60,7 @@ def read_grid(grid: Iterable[Sequence[str]], columns: Columns) -> Iterator[Row]:
     """The same for cells that are already apart, as in a workbook."""
     rest = enumerate(grid, 1)
     top = list(islice(rest, LINES_ABOVE_HEADER))
-    line, header = max(top, key=lambda row: len(columns.find(row[1])), default=(0, ()))
-    _require_header(header, columns)
+    line, header = top[_best_header(top, columns)]
     trimmed = ((at, cells[: len(header)]) for at, cells in chain(top[line:], rest))
     return _rows(header, trimmed, columns)
 
@@ -87,18 +88,25 @@ def _find_header(top: list[str], columns: Columns) -> tuple[int, str, list[str]]
         for separator in SEPARATORS
     ]
 
-    def merit(found: tuple[int, str, list[str]]) -> tuple[int, bool]:
-        return len(columns.find(found[2])), len(found[2]) > 1
-
-    best = max(tries, key=merit, default=(0, ",", []))
-    _require_header(best[2], columns)
-    return best
+    return tries[_best_header([(at, cells) for at, _, cells in tries], columns)]
 
 
-def _require_header(header: Sequence[str], columns: Columns) -> None:
-    if not columns.find(header):
-        wanted = columns.required[0]
+def _best_header(rows: Sequence[Cells], columns: Columns) -> int:
+    """Which of these rows, each with its line, names the most columns."""
+    wanted = columns.required[0]
+    filled = {at for at, cells in rows if "".join(cells).strip(SEPARATORS + " ")}
+
+    def merit(row: Cells) -> tuple[int, bool, bool]:
+        at, cells = row
+        found, exact = len(columns.find(cells)), wanted in map(_plain, cells)
+        # Amid a bare list of topics, "skill" is one of them.
+        an_entry = len(cells) == 1 and not exact and {at - 1, at - 2} <= filled
+        return 0 if an_entry else found, exact, len(cells) > 1
+
+    merits = [merit(row) for row in rows]
+    if not merits or not max(merits)[0]:
         raise NoHeaderError(f'there is no "{wanted}" column. Add a header row that names one.')
+    return merits.index(max(merits))
 
 
 def _cells(lines: Iterable[str], separator: str, first: int) -> Iterator[Cells]:
@@ -132,13 +140,13 @@ def _rows(header: Sequence[str], body: Iterable[Cells], columns: Columns) -> Ite
     positions = columns.find(header)
     headings = [cell.strip() for cell in header]
     for line, raw in body:
-        cells = [cell.strip() for cell in raw]
+        cells = [cell.replace("\0", "").strip() for cell in raw]
         if any(cells[len(header) :]):
             raise UnreadableError(
                 f"line {line}: there are more cells than the header has columns. "
                 "Put quotation marks around a cell that holds the separator."
             )
         # Tables that were pasted together repeat their header.
-        if any(cells) and cells != headings:
+        if any(cells) and cells != headings and cells != [FENCE]:
             cells += [""] * len(header)
             yield line, {column: cells[at] for column, at in positions.items()}

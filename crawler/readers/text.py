@@ -12,8 +12,10 @@ from w3lib.encoding import html_to_unicode
 from corder.crawler.documents import UnreadableError
 from corder.crawler.readers.formats import LARGEST_FILE
 
-# Soft hyphens, zero-width and direction marks, controls, and halves of surrogate pairs.
-_UNSEEN = re.compile("[\x01-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+# Terminal colours, controls, soft hyphens, zero-width and direction marks, and half surrogates.
+_UNSEEN = re.compile(
+    "\x1b\\[[0-9;]*m|[\x01-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]"
+)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _SAMPLE = 16_000_000
 
@@ -34,6 +36,11 @@ def text_lines(stream: BinaryIO, media_type: str = "") -> Iterator[str]:
         if not line.isascii() and _UNDECODED.search(line):
             raise UnreadableError(f"line {number}: not {encoding} text. Save the file as UTF-8.")
         yield line.removeprefix("\ufeff")
+
+
+def is_binary(text: str) -> bool:
+    """A stray NUL, as some exports leave, does not make it so."""
+    return text.count("\0", 0, 1000) > 1
 
 
 def tidy(text: str) -> str:

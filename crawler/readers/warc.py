@@ -1,7 +1,9 @@
 """A web archive. Each address gives one document: its last good capture."""
 
+import os
 import zlib
 from collections.abc import Iterator
+from gzip import BadGzipFile, GzipFile
 from typing import Any, BinaryIO
 
 from warcio.archiveiterator import ArchiveIterator
@@ -12,7 +14,14 @@ from corder.crawler.documents import Fetched, UnreadableError
 from corder.crawler.readers.containers import is_container
 from corder.crawler.readers.formats import LARGEST_FILE, media_type_of
 
-_DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, zlib.error, AttributeError)
+_DAMAGE = (
+    ArchiveLoadFailed,
+    StatusAndHeadersParserException,
+    EOFError,
+    zlib.error,
+    BadGzipFile,
+    AttributeError,
+)
 
 
 def split_file(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
@@ -25,19 +34,28 @@ def split_file(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
 
 def _captures(stream: BinaryIO) -> Iterator[tuple[int, str, str, Any]]:
     """The number, address, media type and record of each capture that can be read."""
-    stream.seek(0)
+    source = _unpacked(stream)
     number = 1
     try:
-        for record in ArchiveIterator(stream):
+        for record in ArchiveIterator(source):
             url = record.rec_headers.get_header("WARC-Target-URI", "")
             if kind := _media_type(url, record):
                 yield number, url, kind, record
             _require_whole(record)
             number += 1
+        _require_end(source)
     except _DAMAGE as error:
         raise UnreadableError(
             f"record {number}: the archive is cut short or damaged. Copy or create it again."
         ) from error
+
+
+def _unpacked(stream: BinaryIO) -> BinaryIO | GzipFile:
+    """Unlike warcio, gzip also reads a file that was packed as a whole, and checks its sums."""
+    stream.seek(0)
+    packed = stream.read(2) == b"\x1f\x8b"
+    stream.seek(0)
+    return GzipFile(fileobj=stream, mode="rb") if packed else stream
 
 
 def _media_type(url: str, record: Any) -> str | None:
@@ -53,6 +71,16 @@ def _media_type(url: str, record: Any) -> str | None:
 
 def _is_success(response: Any) -> bool:
     return response is not None and response.get_statuscode() == "200"
+
+
+def _require_end(source: BinaryIO | GzipFile) -> None:
+    """warcio takes a cut for the end of the archive."""
+    if isinstance(source, GzipFile):
+        source.read(1)
+        return
+    source.seek(max(0, source.seek(0, os.SEEK_END) - 2))
+    if not source.read().endswith(b"\n"):
+        raise EOFError
 
 
 def _require_whole(record: Any) -> None:

@@ -8,6 +8,7 @@ from corder.base.entities import LONGEST_NAME, EntityType
 from corder.crawler.documents import UnreadableError
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.tables import (
+    FENCE,
     Columns,
     NoHeaderError,
     Row,
@@ -16,7 +17,7 @@ from corder.crawler.readers.tables import (
     split_line,
     unquoted,
 )
-from corder.crawler.readers.text import decode, tidy
+from corder.crawler.readers.text import decode, is_binary, tidy
 from corder.extract.lists.records import ListedName
 
 _NAME_HEADINGS = {
@@ -42,7 +43,7 @@ _ADD_HEADER = 'Add a header row with a "name" column, or keep one name on each l
 
 def listed_in_text(body: bytes, type: EntityType) -> list[ListedName]:
     text = decode(body)
-    if "\0" in text:
+    if is_binary(text):
         raise UnreadableError("it is not a text file. Save it as CSV in UTF-8, or as .xlsx.")
     lines = io.StringIO(text, newline=None).readlines()
     try:
@@ -73,7 +74,7 @@ def _columns(type: EntityType) -> Columns:
 def _cells_of_bare_line(line: str) -> list[str]:
     """A comma before a space belongs to the name: "Norvell, Ida" or "Kestel, Inc."."""
     text = line.strip()
-    if text.startswith("# "):
+    if text.startswith(("# ", FENCE)):
         return []
     separator = re.search(r"[;\t]|,(?![ \d])", re.sub('"[^"]*"', "", text))
     return split_line(text, separator[0]) if separator else [unquoted(text)]
@@ -89,8 +90,22 @@ def _bare_names(grid: Iterable[Sequence[str]]) -> Iterator[Row]:
 
 
 def _listed(rows: Iterable[Row], type: EntityType) -> list[ListedName]:
-    entries = (_entry(line, row, type) for line, row in rows if any(row.values()))
+    table = list(rows)
+    if type == "person":
+        _require_one_reading(table)
+    entries = (_entry(line, row, type) for line, row in table)
     return [entry for entry in entries if entry.name]
+
+
+def _require_one_reading(table: list[Row]) -> None:
+    """Among "Norvell, Ida" and the like, "Ruiz Sol, Ana Luz" is one name. Alone, it may be two."""
+    names = [(line, row["name"]) for line, row in table if row.get("name")]
+    if names and all(len(split_authors([name])) > 1 for _, name in names):
+        line, name = names[0]
+        raise UnreadableError(
+            f'line {line}: "{name[:60]}" may be several names. '
+            "Put one on each line, with the given name first."
+        )
 
 
 def _entry(line: int, row: dict[str, str], type: EntityType) -> ListedName:

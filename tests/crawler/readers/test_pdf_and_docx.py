@@ -1,0 +1,143 @@
+import io
+import zipfile
+
+import pytest
+
+from corder.crawler.documents import Fetched, UnreadableError
+from corder.crawler.readers import formats
+from corder.crawler.readers.read import read
+
+TRANSITIONAL = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
+
+
+def kinds(media_type, body):
+    return [(block.text, block.kind) for block in read(Fetched("a", media_type, body)).blocks]
+
+
+def pdf(*pages, trailer=""):
+    """A PDF whose pages have these content streams. Readers rebuild the table of objects."""
+    kids = " ".join(f"{10 + 2 * at} 0 R" for at in range(len(pages)))
+    objects = {
+        1: "<</Type/Catalog/Pages 2 0 R>>",
+        2: f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 600 800]>>",
+        3: "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+        4: "<</Author(Webb Master)/Title(Microsoft Word - a.doc)/CreationDate(D:20200503101500Z)>>",
+    }
+    for at, content in enumerate(pages):
+        resources = "/Resources<</Font<</F 3 0 R>>>>"
+        objects[10 + 2 * at] = f"<</Type/Page/Parent 2 0 R{resources}/Contents {11 + 2 * at} 0 R>>"
+        objects[11 + 2 * at] = f"<</Length {len(content)}>>stream\n{content}\nendstream"
+    body = "".join(f"{number} 0 obj\n{value}\nendobj\n" for number, value in objects.items())
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R/Info 4 0 R{trailer}>>\n%%EOF".encode()
+
+
+def lines(top, *texts, size=10):
+    shown = " ".join(f"({text}) Tj T*" for text in texts)
+    return f"BT /F {size} Tf {1.2 * size} TL 50 {top} Td {shown} ET\n"
+
+
+def test_a_pdf_has_headings_paragraphs_and_whole_names():
+    prose = ("These thin films were grown in the lab of Ida", "Norvell, who studies their spec-")
+    body = pdf(
+        lines(750, "Optics", size=20)
+        + lines(700, *prose, "troscopy.")
+        + lines(600, "Bo Lund", "Mia Orr")
+    )
+    joined = f"{prose[0]} Norvell, who studies their spectroscopy."
+    assert kinds(formats.PDF, body) == [
+        ("Optics", "heading"),
+        (joined, "text"),
+        ("Bo Lund\nMia Orr", "text"),
+    ]
+    document = read(Fetched("a", formats.PDF, body))
+    assert (document.title, document.date) == ("Optics", "2020-05-03")
+    assert (document.authors, document.metadata_authors) == ((), ("Webb Master",))
+
+
+def test_a_name_is_joined_across_pages_and_running_heads_are_margin():
+    texts = ("The films were grown in the laboratory of Ida", "Norvell last year.", "The end.")
+    pages = (
+        lines(780, "Kestel Labs") + lines(700, text) + lines(30, number)
+        for number, text in enumerate(texts, 1)
+    )
+    blocks = read(Fetched("a", formats.PDF, pdf(*pages))).blocks
+    assert [(block.text, block.margin) for block in blocks] == [
+        (f"{texts[0]} {texts[1]}", False),
+        ("The end.", False),
+        ("Kestel Labs", True),
+    ]
+
+
+LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]"
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (pdf(lines(700, "Secret"), trailer=LOCK), "password-protected"),
+        (pdf("BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"), "scanned"),
+        (pdf(""), "no text"),
+        (b"%PDF-1.4 and nothing more", "broken"),
+    ],
+    ids=["locked", "scanned", "blank", "broken"],
+)
+def test_unreadable_pdfs(body, reason):
+    with pytest.raises(UnreadableError, match=f"^{reason}$"):
+        kinds(formats.PDF, body)
+
+
+def docx(document, namespace=TRANSITIONAL, **parts):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+        for name, content in {"document": document, **parts}.items():
+            package.writestr(f"word/{name}.xml", f'<w:x xmlns:w="{namespace}">{content}</w:x>')
+    return packed.getvalue()
+
+
+def run(text):
+    return f"<w:r><w:t>{text}</w:t></w:r>"
+
+
+def paragraph(text, properties=""):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{run(text)}</w:p>"
+
+
+@pytest.mark.parametrize("namespace", [TRANSITIONAL, STRICT])
+def test_a_word_document(namespace):
+    box = f"<w:txbxContent>{paragraph('In a box')}</w:txbxContent>"
+    body = docx(
+        paragraph("Optics", '<w:pStyle w:val="Kop1"/>')
+        + f"<w:p>{run('Ida Nor')}<w:del>{run('man')}</w:del>{run('vell &lt;b&gt;')}</w:p>"
+        + paragraph("Lasers", "<w:numPr/>")
+        + f"<w:tbl><w:tr><w:tc>{paragraph('Bo')}</w:tc><w:tc>{paragraph('C')}</w:tc></w:tr></w:tbl>"
+        + f"<w:p><w:Choice>{box}</w:Choice><w:Fallback>{box}</w:Fallback></w:p>",
+        namespace,
+        styles='<w:style w:styleId="Kop1"><w:name w:val="heading 1"/></w:style>',
+        footnotes=paragraph("A note"),
+    )
+    assert kinds(formats.DOCX, body) == [
+        ("Optics", "heading"),
+        ("Ida Norvell <b>", "text"),
+        ("Lasers", "item"),
+        ("Bo\nC", "row"),
+        ("In a box", "text"),
+        ("A note", "text"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("make", "reason"),
+    [
+        (
+            lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"),
+            "password-protected",
+        ),
+        (lambda: docx(paragraph("Cut"))[:-30], "broken"),
+        (lambda: docx(" " * formats.LARGEST_UNPACKED), "too large"),
+        (lambda: docx("<w:p>" * 5000 + "</w:p>" * 5000), "nested too deep"),
+    ],
+)
+def test_unreadable_word_documents(make, reason):
+    with pytest.raises(UnreadableError, match=f"^{reason}$"):
+        kinds(formats.DOCX, make())
