@@ -6,6 +6,8 @@ from msgspec import Struct
 
 EntityType = Literal["person", "organization", "project", "topic"]
 ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
+EntityLabel = Literal["Person", "Organization", "Project", "Topic"]
+LABELS: dict[EntityType, EntityLabel] = dict(zip(ENTITY_TYPES, get_args(EntityLabel), strict=True))
 
 # Neo4j cannot index long values, and no real name comes near this.
 LONGEST_NAME = 200

@@ -32,3 +32,13 @@ class Project:
     def resolve(self, path: str) -> Path:
         """A path as `corder.toml` gives it: relative to that file."""
         return self.folder / Path(path).expanduser()
+
+    def outputs(self) -> list[Path]:
+        """The reports and exports that we wrote, which a folder source must not read back."""
+        record = self.home / "outputs"
+        return list(map(Path, record.read_text("utf-8").splitlines())) if record.exists() else []
+
+    def note_output(self, path: Path) -> None:
+        if path.resolve() not in self.outputs():
+            with (self.make_home() / "outputs").open("a", encoding="utf-8") as record:
+                record.write(f"{path.resolve()}\n")

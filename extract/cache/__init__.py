@@ -1,0 +1,1 @@
+"""All that is derived from the stored documents. It can be deleted, and is then made again."""

@@ -1,0 +1,93 @@
+"""Opening the cache, and knowing whether it is still good."""
+
+import sqlite3
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import TypeVar
+
+from corder.base.packing import fingerprint, pack, unpack
+from corder.base.project import Project
+from corder.base.workspace import connect
+
+# Raise this when a record that the cache stores changes its shape. The schema counts by itself.
+_RECORDS = 1
+_SCHEMA = files("corder.extract.cache").joinpath("schema.sql").read_text("utf-8")
+_LAYOUT = fingerprint(f"{_RECORDS}{_SCHEMA}") % 2**31
+
+Value = TypeVar("Value")
+
+
+def open_for_reading(project: Project) -> sqlite3.Connection | None:
+    """The cache, or None when this release has not filled one."""
+    path = _path(project)
+    if not path.exists():
+        return None
+    connection = sqlite3.connect(path, isolation_level=None, timeout=60, check_same_thread=False)
+    try:
+        if _is_current(connection) and recall(connection, "inputs", int) is not None:
+            connection.execute("PRAGMA query_only = ON")
+            connection.execute("PRAGMA mmap_size = 4000000000")
+            return connection
+    except sqlite3.DatabaseError:
+        pass
+    connection.close()
+    return None
+
+
+def open_for_writing(project: Project) -> sqlite3.Connection:
+    """The cache, begun anew when it is damaged or has another layout."""
+    path = _path(project)
+    if current := open_for_reading(project):
+        current.close()
+    else:
+        for suffix in ("", "-wal", "-shm"):
+            path.with_name(path.name + suffix).unlink(missing_ok=True)
+    connection = connect(path)
+    connection.execute("PRAGMA cache_size = -262144")
+    if not current:
+        connection.executescript(f"BEGIN;{_SCHEMA}PRAGMA user_version = {_LAYOUT};COMMIT;")
+    return connection
+
+
+def recall(connection: sqlite3.Connection, key: str, kind: type[Value]) -> Value | None:
+    row = connection.execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
+    return unpack(row[0], kind) if row else None
+
+
+def remember(connection: sqlite3.Connection, key: str, value: object) -> bool:
+    """Store a value, and tell whether it differs from the last one."""
+    statement = """INSERT INTO state VALUES (?1, ?2)
+        ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2"""
+    return connection.execute(statement, (key, pack(value))).rowcount > 0
+
+
+def clear(connection: sqlite3.Connection, tables: Iterable[str]) -> None:
+    for table in tables:
+        if table == "page_index":
+            connection.execute("INSERT INTO page_index (page_index) VALUES ('delete-all')")
+        else:
+            connection.execute(f"DELETE FROM {table}")
+
+
+def delete(connection: sqlite3.Connection, tables: Iterable[str], ids: Iterable[int]) -> None:
+    rows = [(id,) for id in ids]
+    for table in tables:
+        connection.executemany(f"DELETE FROM {table} WHERE id = ?", rows)
+
+
+@cache
+def code_version() -> int:
+    """Changes with any file of the code, word lists or weights that fill the cache."""
+    folders = [Path(str(files(name))) for name in ("corder.crawler.readers", "corder.extract")]
+    paths = [p for folder in folders for p in sorted(folder.rglob("*.*")) if p.suffix != ".pyc"]
+    return fingerprint(b"".join(path.read_bytes() for path in paths if path.is_file()))
+
+
+def _path(project: Project) -> Path:
+    return project.home / "cache.sqlite"
+
+
+def _is_current(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA user_version").fetchone()[0] == _LAYOUT)

@@ -1,0 +1,102 @@
+"""Keeping the sum of the pages' evidence, and showing it to the site model."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+
+from corder.base.packing import fingerprint, unpack
+from corder.extract.cache.pages import packed_page, pages_holding
+from corder.extract.evidence import Site
+from corder.extract.indexing import find_phrase, terms_of
+from corder.extract.page import Page, Words
+from corder.extract.words import fold
+
+CONTEXT_WORDS = 4
+_PENDING_STRINGS = 2_000_000
+
+
+class TallyWriter:
+    """Adds pages' tallies to the stored sums, a bounded number of strings at a time."""
+
+    def __init__(self, cache: sqlite3.Connection) -> None:
+        self._cache = cache
+        self._pending: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, tally: Mapping[str, Mapping[str, int]]) -> None:
+        for signal, counts in tally.items():
+            self._pending[signal].update(counts)
+        if sum(map(len, self._pending.values())) > _PENDING_STRINGS:
+            self.flush()
+
+    def subtract(self, tally: Mapping[str, Mapping[str, int]]) -> None:
+        self.add({s: {text: -n for text, n in counts.items()} for s, counts in tally.items()})
+
+    def flush(self) -> None:
+        for signal, counts in sorted(self._pending.items()):
+            self._cache.executemany(
+                """INSERT INTO tally VALUES (?1, ?2, ?3)
+                ON CONFLICT DO UPDATE SET count = count + ?3""",
+                ((signal, text, counts[text]) for text in sorted(counts) if counts[text]),
+            )
+            self._cache.executemany(
+                "DELETE FROM tally WHERE signal = ? AND text = ? AND count = 0",
+                ((signal, text) for text, count in counts.items() if count < 0),
+            )
+        self._pending.clear()
+
+
+def site(cache: sqlite3.Connection) -> Site:
+    pages, words = cache.execute("SELECT count(*), coalesce(sum(words), 0) FROM pages").fetchone()
+    return Site(
+        pages, words, partial(_counts, cache), partial(_samples, cache), partial(_remembered, cache)
+    )
+
+
+def _counts(cache: sqlite3.Connection, signal: str, least: int) -> Mapping[str, int]:
+    statement = "SELECT text, count FROM tally WHERE signal = ? AND count >= ? ORDER BY text"
+    return dict(cache.execute(statement, (signal, least)))
+
+
+def _samples(
+    cache: sqlite3.Connection, phrases: Sequence[str], number: int
+) -> Mapping[str, Sequence[str]]:
+    # Ids are hashes, so the first pages by id are a fair sample that rarely changes.
+    wanted = defaultdict(list)
+    for phrase in phrases:
+        for id in pages_holding(cache, phrase, number):
+            wanted[id].append(phrase)
+    contexts: dict[str, list[str]] = {phrase: [] for phrase in phrases}
+    for id in sorted(wanted):
+        words = Words.of(unpack(packed_page(cache, id), Page))
+        (codes,) = cache.execute("SELECT codes FROM page_terms WHERE id = ?", (id,)).fetchone()
+        for phrase in wanted[id]:
+            terms = terms_of(phrase)
+            if places := find_phrase(np.frombuffer(codes, np.uint32), terms).tolist():
+                contexts[phrase].append(_context(words, places, len(terms), phrase))
+    return contexts
+
+
+def _context(words: Words, places: Sequence[int], length: int, phrase: str) -> str:
+    """The words around the first place that spells the phrase as asked, within their line."""
+    text = words.page.text
+    spans = [(words.starts[at], words.ends[at + length - 1], at) for at in places[:20]]
+    start, end, at = next((s for s in spans if fold(text[s[0] : s[1]]) == fold(phrase)), spans[0])
+    before = text[words.starts[max(at - CONTEXT_WORDS, 0)] : start]
+    after = text[end : words.ends[min(at + length + CONTEXT_WORDS, len(words.ends)) - 1]]
+    return before.rpartition("\n")[2] + text[start:end] + after.partition("\n")[0]
+
+
+def _remembered(
+    cache: sqlite3.Connection,
+    questions: Sequence[str],
+    answer: Callable[[Sequence[str]], Sequence[str]],
+) -> Sequence[str]:
+    known = dict(cache.execute("SELECT question, answer FROM answers"))
+    if unknown := sorted({q for q in questions if fingerprint(q) not in known}):
+        learned = dict(zip(map(fingerprint, unknown), answer(unknown), strict=True))
+        cache.executemany("INSERT INTO answers VALUES (?, ?)", learned.items())
+        known |= learned
+    return [known[fingerprint(question)] for question in questions]

@@ -1,0 +1,128 @@
+"""The work done for each document. Records go in and come out, so it runs in any process."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from corder.base.packing import pack, unpack
+from corder.base.settings.names import NameSettings
+from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.crawler.readers.read import read
+from corder.extract import strength
+from corder.extract.cache.pages import Reading, SurveyedPage
+from corder.extract.cache.placements import PlacedPage, StoredPlacement
+from corder.extract.evidence import Tally
+from corder.extract.fragments import Placement, cut, place
+from corder.extract.indexing import index_entry
+from corder.extract.matching import Matcher
+from corder.extract.names.lexicon import Lexicon
+from corder.extract.page import Page, Words, make_page
+from corder.extract.survey import survey
+from corder.extract.templates import block_keys, content_key
+
+
+class ToRead(Struct, frozen=True):
+    id: int
+    source: str
+    digest: int
+    fetched: bytes
+
+
+class ToSurvey(Struct, frozen=True):
+    id: int
+    edition: int
+    key: str
+    template: tuple[int, ...]
+    categories: tuple[str, ...]
+    document: bytes
+
+
+class ToMatch(Struct, frozen=True):
+    id: int
+    factor: float
+    page: bytes
+    """Empty for a page that has gone."""
+    before: StoredPlacement | None
+
+
+class MatchPlan(Struct, frozen=True):
+    lexicon: Lexicon
+    numbers: dict[str, tuple[int, int]]
+    fragment: str
+
+
+def read_all(batch: Sequence[ToRead]) -> list[Reading]:
+    return [_read(item) for item in batch]
+
+
+def unreadable(item: ToRead, problem: str) -> Reading:
+    key = unpack(item.fetched, Fetched).key
+    return Reading(item.id, item.source, item.digest, key, problem=problem)
+
+
+def survey_all(
+    settings: NameSettings, batch: Sequence[ToSurvey]
+) -> tuple[list[SurveyedPage], Tally]:
+    """The pages, and the sum of their tallies."""
+    surveyed = []
+    total: Tally = {}
+    for item in batch:
+        page = make_page(item.key, unpack(item.document, Document), frozenset(item.template))
+        words = Words.of(replace(page, categories=item.categories))
+        tally = survey(words, settings)
+        for signal, counts in tally.items():
+            total.setdefault(signal, Counter()).update(counts)
+        surveyed.append(SurveyedPage.of(item.id, item.edition, words, index_entry(words), tally))
+    return surveyed, total
+
+
+def match_all(plan: bytes, batch: Sequence[ToMatch]) -> tuple[list[PlacedPage], strength.PairSums]:
+    """The pages whose mentions changed, and what that does to the sums of pairs."""
+    changed = [placed for item in batch if (placed := _match(plan, item)).now != placed.before]
+    gained = strength.weigh(page.now.placement() for page in changed if page.now)
+    lost = strength.weigh(page.before.placement() for page in changed if page.before)
+    return changed, strength.add([gained, strength.negated(lost)]) if len(lost) else gained
+
+
+def _read(item: ToRead) -> Reading:
+    fetched = unpack(item.fetched, Fetched)
+    try:
+        document = read(fetched)
+    except UnreadableError as error:
+        return unreadable(item, str(error))
+    except Exception as error:  # A parser's own fault on one page must not end the run.
+        return unreadable(item, f"broken ({type(error).__name__})")
+    return Reading(
+        item.id,
+        item.source,
+        item.digest,
+        fetched.key,
+        url=document.url or fetched.url,
+        date=document.date,
+        categories=document.categories,
+        content=content_key(document),
+        block_keys=block_keys(document).tobytes(),
+        document=pack(replace(document, url=document.url or fetched.url)),
+    )
+
+
+def _match(packed_plan: bytes, item: ToMatch) -> PlacedPage:
+    if not item.page:
+        return PlacedPage(item.id, item.before, None)
+    plan, matcher = _prepared(packed_plan)
+    words = Words.of(unpack(item.page, Page))
+    found = matcher.find(words)
+    mentions = place(words, found, plan.numbers)
+    starts = cut(words, mentions, plan.fragment).astype(np.int32)
+    now = StoredPlacement.of(Placement(mentions, starts, item.factor), [m.text for m in found])
+    return PlacedPage(item.id, item.before, now)
+
+
+@lru_cache(maxsize=1)
+def _prepared(packed_plan: bytes) -> tuple[MatchPlan, Matcher]:
+    plan = unpack(packed_plan, MatchPlan)
+    return plan, Matcher(plan.lexicon)

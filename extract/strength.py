@@ -1,0 +1,140 @@
+"""CORDER relation strength.
+
+For a target E1 and another entity E2, with f(n) = 1 + log2(n):
+
+    d_i    = the mean, over E1's mentions in fragment i, of f(words to the nearest mention of E2)
+    weight = Num * the sum over shared fragments i of w_i * f(count_i(E1)) * f(count_i(E2)) / d_i
+
+Num counts the shared fragments. w_i is the page's factor, doubled on the target's own page. The
+weight is directed, and R is the weight over the number of all fragments.
+
+Zhu, Gonçalves, Uren, Motta, Pacheco, Eisenstadt and Song, "Relation Discovery from Web Data for
+Competency Management", equations 1 to 3.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corder.extract.fragments import PERSON, SUBJECT, Fragment, Placement, fragments
+
+OWN_PAGE = 2.0
+
+# Sums are kept as whole multiples of 1 / UNIT. They then ignore the order of addition, and taking
+# a page out leaves exactly what a build without it would.
+UNIT = 2**30
+PAIR, SHARED, STRENGTH, COLLABORATION = range(4)
+PairSums = NDArray[np.int64]
+"""A row for each directed pair, in order. PAIR is `target << 32 | other`, and SHARED is Num.
+
+COLLABORATION is STRENGTH between people, with each fragment divided by its people less one.
+"""
+NO_SUMS: PairSums = np.zeros((0, 4), np.int64)
+
+
+@dataclass(frozen=True)
+class FragmentTerms:
+    """One fragment's part in the equation. The matrices are indexed [target, other]."""
+
+    entities: NDArray[np.int64]
+    is_person: NDArray[np.bool_]
+    counts: NDArray[np.int64]
+    relevance: NDArray[np.float64]
+    distance: NDArray[np.float64]
+    strength: NDArray[np.float64]
+
+
+def fragment_terms(fragment: Fragment, placement: Placement, own: Sequence[int]) -> FragmentTerms:
+    """`own` holds the entities whose own page this is."""
+    order = fragment.mentions["entity"].argsort()
+    named, offsets = fragment.mentions["entity"][order], fragment.mentions["word"][order]
+    edges = np.concatenate(([True], named[1:] != named[:-1], [True])).nonzero()[0]
+    firsts, counts = edges[:-1], edges[1:] - edges[:-1]
+    nearest = np.minimum.reduceat(np.abs(offsets[:, None] - offsets), firsts, axis=1)
+    distance = 1 + np.add.reduceat(np.log2(np.maximum(nearest, 1)), firsts) / counts[:, None]
+    entities = named[firsts].astype(np.int64)
+    relevance = np.full(len(entities), placement.factor)
+    for entity in own:
+        relevance[entities == entity] = OWN_PAGE * placement.factor
+    frequency = 1 + np.log2(counts)
+    strength = (relevance * frequency)[:, None] * frequency / distance
+    is_person = fragment.mentions["type"][order[firsts]] == PERSON
+    return FragmentTerms(entities, is_person, counts, relevance, distance, strength)
+
+
+def owners(placement: Placement) -> list[int]:
+    """The entities whose own page this is."""
+    return list(placement.mentions["entity"][placement.mentions["role"] == SUBJECT].tolist())
+
+
+def weigh(placements: Iterable[Placement]) -> PairSums:
+    """The sums of every pair that shares a fragment of these pages."""
+    parts = []
+    for placement in placements:
+        own = owners(placement)
+        parts += [_rows(fragment_terms(f, placement, own)) for f in fragments(placement)]
+    sums = add(parts)
+    return sums.compress(targets(sums) != others(sums), axis=0)
+
+
+def add(parts: Sequence[PairSums]) -> PairSums:
+    """Add sums up by pair. A negated part takes its pages out, and a pair left empty goes."""
+    rows = np.concatenate([NO_SUMS, *parts])
+    if not len(rows):
+        return rows
+    rows = rows.take(rows[:, PAIR].argsort(), axis=0)
+    firsts = np.concatenate(([True], rows[1:, PAIR] != rows[:-1, PAIR])).nonzero()[0]
+    sums = np.add.reduceat(rows, firsts)
+    sums[:, PAIR] = rows[firsts, PAIR]
+    return sums.compress(sums[:, SHARED] | sums[:, STRENGTH] | sums[:, COLLABORATION], axis=0)
+
+
+def negated(sums: PairSums) -> PairSums:
+    return np.multiply(sums, [1, -1, -1, -1], dtype=np.int64)
+
+
+def targets(sums: PairSums) -> NDArray[np.int64]:
+    return sums[:, PAIR] >> 32
+
+
+def others(sums: PairSums) -> NDArray[np.int64]:
+    return sums[:, PAIR] & 0xFFFFFFFF
+
+
+def weights(sums: PairSums) -> NDArray[np.float64]:
+    return sums[:, SHARED] * (sums[:, STRENGTH] / UNIT)
+
+
+def strongest(
+    sums: PairSums, types: NDArray[np.int64], ranks: NDArray[np.int64], keep: int, threshold: float
+) -> PairSums:
+    """Of one target's pairs, those to store: the `keep` strongest of each type over the threshold.
+
+    The threshold is the weight of one co-occurrence at that many words; zero stores every pair.
+    `types` and `ranks` are indexed by entity, and the lower rank wins between equal weights.
+    """
+    if threshold == 0:
+        return sums[ranks[others(sums)].argsort()]
+    least = round(UNIT / (1 + math.log2(max(threshold, 1)))) / UNIT
+    sums = sums[weights(sums) >= least]
+    other = others(sums)
+    order = np.lexsort((ranks[other], -weights(sums), types[other]))
+    in_order = types[other[order]]
+    place_in_type = np.arange(len(order)) - in_order.searchsorted(in_order)
+    return sums[order[place_in_type < keep]]
+
+
+def _rows(terms: FragmentTerms) -> PairSums:
+    size = len(terms.entities)
+    rows = np.zeros((size, size, 4), np.int64)
+    units = terms.strength * UNIT
+    rows[:, :, PAIR] = terms.entities[:, None] << 32 | terms.entities
+    rows[:, :, SHARED] = 1
+    rows[:, :, STRENGTH] = np.rint(units)
+    if (people := np.count_nonzero(terms.is_person)) > 1:
+        both = terms.is_person[:, None] & terms.is_person
+        rows[:, :, COLLABORATION] = np.rint(units * both / (people - 1))
+    return rows.reshape(-1, 4)

@@ -1,0 +1,16 @@
+"""The one way in for programs."""
+
+from corder.api.asking import Asking
+from corder.api.building import Building
+from corder.api.overview import Overview
+
+
+class Network(Building, Overview, Asking):
+    """The network of the project in a folder. Each command is a method of the same name.
+
+    >>> with Network("lab") as network:
+    ...     network.build("https://lab.example/")
+    ...     network.related("Ada Lovelace", type="topic")
+
+    Failures raise `CorderError`. One `Network` can be shared between threads.
+    """

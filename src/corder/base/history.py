@@ -1,0 +1,117 @@
+"""The record of runs, of what they changed, and of the ids that they retired."""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterable, Mapping
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from corder.base.workspace import transaction
+
+
+class Run(Struct, frozen=True):
+    number: int
+    command: str
+    started: str
+    seconds: float
+    outcome: Literal["done", "failed", "interrupted"]
+    message: str
+
+
+class Change(Struct, frozen=True):
+    change: Literal["added", "removed"]
+    kind: str
+    """An entity's type, or `tie` or `term`."""
+    id: str
+    name: str
+    other_id: str = ""
+    other: str = ""
+    weight: float = 0.0
+    """Mentions for an entity, and the weight for a tie or a term."""
+
+
+def begin_run(workspace: sqlite3.Connection, command: str) -> int:
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    statement = "INSERT INTO runs (command, started) VALUES (?, ?)"
+    return workspace.execute(statement, (command, started)).lastrowid or 0
+
+
+def end_run(
+    workspace: sqlite3.Connection, run: int, seconds: float, failure: str = "", summary: str = ""
+) -> None:
+    workspace.execute(
+        "UPDATE runs SET seconds = ?, outcome = ?, message = ?, summary = ? WHERE number = ?",
+        (round(seconds, 2), "failed" if failure else "done", failure, summary or None, run),
+    )
+
+
+def recent_runs(workspace: sqlite3.Connection, limit: int) -> list[Run]:
+    statement = """SELECT number, command, started, seconds, outcome, message
+        FROM runs ORDER BY number DESC LIMIT ?"""
+    return [Run(*row) for row in workspace.execute(statement, (limit,))]
+
+
+def last_summary(workspace: sqlite3.Connection) -> str | None:
+    """The JSON summary of the last run that fetched."""
+    row = workspace.execute(
+        """SELECT summary FROM runs WHERE summary NOT NULL AND command IN ('build', 'refresh')
+        ORDER BY number DESC"""
+    ).fetchone()
+    return row[0] if row else None
+
+
+def record_changes(
+    workspace: sqlite3.Connection,
+    run: int,
+    changes: Iterable[Change],
+    successors: Mapping[str, str],
+) -> None:
+    with transaction(workspace):
+        rows = ((run, *astuple(change)) for change in changes)
+        workspace.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        workspace.executemany("REPLACE INTO old_ids VALUES (?, ?)", successors.items())
+
+
+def changes_since(workspace: sqlite3.Connection, since: date | None) -> list[Change]:
+    """What the last finished run changed, or all runs from a day on. Opposites cancel."""
+    last = "SELECT max(number) FROM runs WHERE outcome = 'done'"
+    runs = "SELECT number FROM runs WHERE started >= ?" if since else last
+    rows = workspace.execute(
+        f"SELECT * FROM changes WHERE run IN ({runs}) ORDER BY run", [str(since)] if since else []
+    )
+    net: dict[tuple[str, str, str], Change] = {}
+    for row in rows:
+        change = Change(*row[1:])
+        key = (change.kind, change.id, change.other_id)
+        earlier = net.pop(key, None)
+        if not earlier or earlier.change == change.change:
+            net[key] = change
+    return list(net.values())
+
+
+def successor(workspace: sqlite3.Connection, id: str) -> str | None:
+    row = workspace.execute("SELECT new FROM old_ids WHERE old = ?", (id,)).fetchone()
+    return row[0] if row else None
+
+
+def erase(
+    workspace: sqlite3.Connection,
+    ids: Collection[str],
+    mask: Callable[[str], str],
+    is_forgotten: Callable[[str], bool],
+) -> set[str]:
+    """Take forgotten people out of the history. Gives every id that they had."""
+    named = workspace.execute("SELECT DISTINCT id, name FROM changes WHERE kind = 'person'")
+    erased = {*ids, *(id for id, name in named if is_forgotten(name))}
+    retired = workspace.execute("SELECT old, new FROM old_ids").fetchall()
+    while more := {old for old, new in retired if new in erased} - erased:
+        erased |= more
+    workspace.create_function("mask", 1, lambda text: text and mask(text))
+    with transaction(workspace):
+        rows = [(id,) for id in erased]
+        workspace.executemany("DELETE FROM changes WHERE ?1 IN (id, other_id)", rows)
+        workspace.executemany("DELETE FROM old_ids WHERE ?1 IN (old, new)", rows)
+        workspace.execute("UPDATE runs SET message = mask(message), summary = mask(summary)")
+    return erased

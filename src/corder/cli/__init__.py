@@ -1,0 +1,19 @@
+"""The `corder` command. Each command opens a `Network`, calls one method and prints the result."""
+
+import os
+import sys
+
+from corder.base.errors import CorderError
+from corder.cli import asking, building, database, overview  # noqa: F401
+from corder.cli.app import app
+from corder.cli.output import note
+
+
+def main() -> None:
+    # Nothing here gains from a second thread in NumPy, and starting one slows every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="corder")
+    except CorderError as error:
+        note(f"Error: {error}")
+        sys.exit(error.exit_code)

@@ -1,0 +1,50 @@
+"""The root command, and the options that commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from corder.api.network import Network
+from corder.base.entities import EntityType
+from corder.cli.progress import TerminalProgress
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+Format = Annotated[Literal["table", "json", "csv"], typer.Option("--format", help="How to print.")]
+Limit = Annotated[int, typer.Option(min=0, max=2**31, help="The most rows to print; 0 for all.")]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="A name, an alias or an id.")]
+OfType = Annotated[EntityType | None, typer.Option("--type", help="Only entities of this type.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"corder {version('corder')}")
+        raise typer.Exit
+
+
+@app.callback()
+def root(
+    context: typer.Context,
+    folder: Annotated[
+        Path, typer.Option("-C", "--project", file_okay=False, help="The project's folder.")
+    ] = Path(),
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Who knows what, and who knows whom. Start with `corder demo` or `corder build URL`."""
+    context.obj = context.with_resource(Network(folder, TerminalProgress()))
+
+
+def network(context: typer.Context) -> Network:
+    opened: Network = context.obj
+    return opened

@@ -1,0 +1,51 @@
+"""A run's summary, in words."""
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from corder.api.network import Network
+from corder.pipeline.summary import RunSummary, SkippedDocuments
+
+_REASONS_SHOWN = 8
+
+
+def describe(summary: RunSummary) -> Iterator[str]:
+    for source in summary.sources:
+        changes = f"{source.added:,} new, {source.changed:,} changed, {source.removed:,} removed"
+        yield f"{source.source}: {changes}."
+    yield f"Read {counted(summary.documents, 'document')} ({counted(summary.words, 'word')})."
+    yield from describe_skipped(summary.skipped)
+    yield from summary.notes
+    found = f"{describe_types(summary.types)}, with {counted(summary.relations, 'tie')}"
+    yield f"Found {found}, in {summary.seconds:.1f} s."
+    if not summary.relations:
+        yield (
+            "The network is empty of ties: no two names or topics stand near each other in this "
+            "text. Add more documents, or give known names with --people."
+        )
+
+
+def describe_types(types: Mapping[str, int]) -> str:
+    *most, last = (counted(count, type) for type, count in types.items())
+    return f"{', '.join(most)} and {last}"
+
+
+def describe_skipped(skipped: Sequence[SkippedDocuments]) -> Iterator[str]:
+    for group in skipped[:_REASONS_SHOWN]:
+        such_as = "such as " if group.count > 1 else ""
+        yield f"Skipped {group.count:,}: {group.reason} ({such_as}{group.keys[0][:120]})."
+    if rest := sum(group.count for group in skipped[_REASONS_SHOWN:]):
+        yield f"Skipped {rest:,} for other reasons, which `corder status --format json` lists."
+
+
+def counted(number: int, noun: str) -> str:
+    plural = "people" if noun == "person" else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def invocation(network: Network) -> str:
+    """How to call corder on this project from the current folder."""
+    folder, here = network.project.folder, Path.cwd().resolve()
+    path = folder.relative_to(here) if folder.is_relative_to(here) else folder
+    return "corder" if folder == here else f"corder -C {shlex.quote(str(path))}"

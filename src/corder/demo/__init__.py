@@ -1,0 +1,1 @@
+"""A small invented institute to try corder on."""

@@ -1,0 +1,1 @@
+"""One pipeline for every run: fetch, read, survey, learn, match, weigh, publish."""

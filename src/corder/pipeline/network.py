@@ -1,0 +1,91 @@
+"""Making the network from the stored documents, and publishing it."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
+
+from corder.base import history
+from corder.base.packing import fingerprint, pack
+from corder.base.workspace import transaction
+from corder.crawler import store
+from corder.extract.cache import database
+from corder.extract.cache.entities import stored_entities
+from corder.extract.cache.pages import PAGE_TABLES, READING_TABLES
+from corder.extract.cache.placements import PLACEMENT_TABLES, count_fragments
+from corder.extract.curation import Forget
+from corder.extract.forgotten import Mask
+from corder.graph.connection import Connection
+from corder.graph.publish import Published, publish
+from corder.graph.staging import Staging
+from corder.pipeline.context import Context
+from corder.pipeline.documents import read_documents, survey_pages
+from corder.pipeline.mentions import learn_site, match_pages
+from corder.pipeline.rows import stage_rows
+
+
+class Outcome(Struct, frozen=True):
+    changes: tuple[history.Change, ...] = ()
+    successors: dict[str, str] = {}
+    forgotten: frozenset[str] = frozenset()
+
+
+def update_network(context: Context, run: int, connect: Callable[[], Connection]) -> Published:
+    """One transaction on the cache spans it all, so readers see the last network until the end."""
+    cache = context.cache
+    with transaction(cache):
+        staging = Staging(cache)
+        outcome = stage_network(context, staging)
+        published = publish(
+            connect(),
+            staging,
+            context.workspace,
+            context.progress,
+            fragments=database.recall(cache, "fragments", int) or 0,
+            successors=outcome.successors,
+            forgotten=outcome.forgotten,
+        )
+        history.record_changes(context.workspace, run, outcome.changes, outcome.successors)
+    return published
+
+
+def stage_network(context: Context, staging: Staging) -> Outcome:
+    """Bring the cache and the staged rows up to date. With the same inputs there is no work."""
+    stored = store.listing(context.workspace, context.settings.sources)
+    inputs = (database.code_version(), context.choices, sorted(stored.items()))
+    if not database.remember(context.cache, "inputs", fingerprint(pack(inputs))):
+        return Outcome()
+    return _restage(context, staging, stored)
+
+
+def _restage(context: Context, staging: Staging, stored: Mapping[int, tuple[str, int]]) -> Outcome:
+    cache = context.cache
+    _drop_outdated(context)
+    read_documents(context, stored)
+    changed = survey_pages(context)
+    model = learn_site(context)
+    decisions = context.choices.curation.decisions
+    forgotten = tuple(n for d in decisions if isinstance(d, Forget) for n in (d.name, *d.aliases))
+    before = stored_entities(cache)
+    touched = match_pages(context, model, changed, before)
+    log = stage_rows(context, staging, touched, before, forgotten)
+    database.remember(cache, "fragments", count_fragments(cache))
+    database.remember(cache, "doubts", model.doubts)
+    mask = Mask(forgotten)
+    erased = {id for id, old in log.gone.items() if mask.covers(old.name)} - log.successors.keys()
+    if forgotten:
+        erased = history.erase(context.workspace, erased, mask, mask.covers)
+    changes = tuple(change for change in log.changes() if change.id not in erased)
+    return Outcome(changes, log.successors, frozenset(erased))
+
+
+def _drop_outdated(context: Context) -> None:
+    """Empty the tables that other code, or another recogniser, filled."""
+    cache, names = context.cache, context.settings.names
+    new_code = database.remember(cache, "code", database.code_version())
+    new_survey = database.remember(cache, "survey", (names.recogniser, names.patterns))
+    if new_code:
+        database.clear(cache, (*READING_TABLES, "answers"))
+    if new_code or new_survey:
+        database.clear(cache, (*PAGE_TABLES, "page_index", "tally", *PLACEMENT_TABLES))
+        cache.execute("UPDATE entities SET mentions = 0, documents = 0")
+        database.remember(cache, "pruning", None)

@@ -1,0 +1,145 @@
+"""From entities, mentions and sums to the rows of the network."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Mapping, Set
+
+import numpy as np
+
+from corder.base.entities import ENTITY_TYPES, LABELS
+from corder.extract import strength
+from corder.extract.cache.corpus import document_id
+from corder.extract.cache.database import remember
+from corder.extract.cache.entities import StoredEntity, stored_entities
+from corder.extract.cache.placements import stored_placement
+from corder.extract.cache.ties import stored_sums
+from corder.extract.forgotten import Mask
+from corder.extract.fragments import AUTHOR, SUBJECT
+from corder.graph.rows import Links, Node, Value
+from corder.graph.staging import Staging
+from corder.pipeline.changes import ChangeLog
+from corder.pipeline.context import Context
+from corder.pipeline.mentions import Touched
+
+
+class RowMaker:
+    """Makes nodes from the cache as it stands after matching."""
+
+    def __init__(self, context: Context, shown: Mapping[str, StoredEntity], mask: Mask) -> None:
+        self._cache, self._relations, self._mask = context.cache, context.settings.relations, mask
+        size = max((stored.number for stored in shown.values()), default=0) + 1
+        self._ids = np.empty(size, object)
+        self._types, self._ranks = np.zeros(size, np.int64), np.zeros(size, np.int64)
+        for rank, (id, stored) in enumerate(sorted(shown.items())):
+            self._ids[stored.number], self._ranks[stored.number] = id, rank
+            self._types[stored.number] = ENTITY_TYPES.index(stored.entity.type)
+
+    def entity(self, stored: StoredEntity) -> Node:
+        entity = stored.entity
+        properties: dict[str, Value] = {
+            "name": entity.name,
+            "aliases": entity.aliases,
+            "mentions": stored.mentions,
+            "documents": stored.documents,
+        }
+        if entity.type == "person":
+            properties |= {"listed": entity.listed, "groups": entity.groups}
+        if entity.homepage:
+            properties["homepage"] = entity.homepage
+        links = (self._ties(stored), Links("BROADER", entity.broader, {}))
+        return Node(entity.id, LABELS[entity.type], properties, tuple(x for x in links if x.others))
+
+    def document(self, id: int) -> Node:
+        row = self._cache.execute("SELECT key, url, title, date FROM pages WHERE id = ?", (id,))
+        key, url, title, date = row.fetchone()
+        properties: dict[str, Value] = {
+            "url": self._mask(url or key),
+            "title": self._mask(title or key),
+        }
+        if date:
+            properties["date"] = date
+        return Node(document_id(id), "Document", properties, (self._mentions(id),))
+
+    def _ties(self, stored: StoredEntity) -> Links:
+        keep, threshold = self._relations.keep, self._relations.threshold
+        every = stored_sums(self._cache, stored.number)
+        sums = strength.strongest(every, self._types, self._ranks, keep, threshold)
+        columns = {"weight": strength.weights(sums), "cooccurrences": sums[:, strength.SHARED]}
+        if stored.entity.type == "person":
+            columns["collaboration"] = sums[:, strength.COLLABORATION] / strength.UNIT
+        properties = {name: tuple(column.tolist()) for name, column in columns.items()}
+        return Links("RELATED_TO", tuple(self._ids[strength.others(sums)]), properties)
+
+    def _mentions(self, page: int) -> Links:
+        stored = stored_placement(self._cache, page)
+        assert stored, "every page has been matched"
+        counts = stored.counts()
+        roles = defaultdict(set)
+        for entity, role in stored.placement().mentions[["entity", "role"]].tolist():
+            roles[role].add(entity)
+        named = sorted(counts, key=self._ids.__getitem__)
+        properties = {
+            "count": tuple(counts[entity] for entity in named),
+            "author": tuple(entity in roles[AUTHOR] for entity in named),
+            "subject": tuple(entity in roles[SUBJECT] for entity in named),
+        }
+        return Links("MENTIONED_IN", tuple(self._ids[named]), dict(properties))
+
+
+def stage_rows(
+    context: Context,
+    staging: Staging,
+    touched: Touched,
+    before: Mapping[str, StoredEntity],
+    forgotten: tuple[str, ...],
+) -> ChangeLog:
+    """Put every entity and document that may have changed, and remove those that went."""
+    cache, relations = context.cache, context.settings.relations
+    shown = _show(cache, stored_entities(cache))
+    maker = RowMaker(context, shown, Mask(forgotten))
+    log = ChangeLog({id: old for id, old in before.items() if old.shown}, shown)
+    repruned = remember(cache, "pruning", (relations.keep, relations.threshold))
+    remasked = remember(cache, "forgotten", forgotten)
+    entities = [
+        stored
+        for id, stored in shown.items()
+        if repruned or stored.number in touched.entities or before.get(id) != stored
+    ]
+    pages = {id for (id,) in cache.execute("SELECT id FROM pages")}
+    documents = sorted(pages if remasked else pages & touched.pages)
+    with context.progress.task(
+        "Choosing the strongest ties", len(entities) + len(documents)
+    ) as advance:
+        for stored in entities:
+            node = maker.entity(stored)
+            log.compare_ties(staging, node)
+            staging.put(node)
+            _count_ties(cache, stored, node)
+            advance(1)
+        for id in documents:
+            staging.put(maker.document(id))
+            advance(1)
+    for id in [*log.gone, *set(staging.ids("Document")).difference(map(document_id, pages))]:
+        staging.remove(id)
+    return log
+
+
+def _show(cache: sqlite3.Connection, known: Mapping[str, StoredEntity]) -> dict[str, StoredEntity]:
+    """The network holds what is mentioned, the listed people, and the topics above those in it."""
+    more: Set[str] = {
+        id
+        for id, stored in known.items()
+        if stored.documents or (stored.entity.listed and stored.entity.type == "person")
+    }
+    shown: set[str] = set()
+    while more:
+        shown |= more
+        more = {id for below in more for id in known[below].entity.broader if id in known} - shown
+    flips = [(id in shown, id) for id, stored in known.items() if stored.shown != (id in shown)]
+    cache.executemany("UPDATE entities SET shown = ? WHERE id = ?", flips)
+    return {id: known[id] for id in sorted(shown)}
+
+
+def _count_ties(cache: sqlite3.Connection, stored: StoredEntity, node: Node) -> None:
+    ties = sum(len(links.others) for links in node.links if links.type == "RELATED_TO")
+    cache.execute("UPDATE entities SET ties = ? WHERE number = ?", (ties, stored.number))
