@@ -1,7 +1,9 @@
 """The runs of words that could be names, and the text around them that the network reads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 from msgspec import Struct
@@ -10,13 +12,17 @@ from numpy.typing import NDArray
 from corder.extract.page import Words
 
 Indexes = NDArray[np.intp]
+Run = tuple[int, int]
+"""A first and a last word."""
 
 MOST_WORDS = 10
 REACH = 3
 """How many words the network sees on either side of each one."""
+WINDOW = np.arange(-REACH, REACH + 1)
 NEIGHBOURS = 10
 """How many scored words on either side of a candidate set its scene."""
 
+_ENOUGH_REPEATS = 3
 _LONGEST_ABBREVIATION = 4
 _JOINTS = frozenset(
     {" ", "-", "‐", "‑", "–", "'", "’", "' ", "’ ", "&", " & ", "/", ".", ".-", ", ", ": "}
@@ -36,34 +42,35 @@ _OPENERS = _word_list("openers.txt")
 
 
 class Row(Struct, frozen=True):
-    """A page's words in a row. Its edges read as empty words after a line feed."""
+    """A page's words, then some empty ones, which an index just past either end finds."""
 
     words: list[str]
-    text: str
-    starts: list[int]
-    ends: list[int]
+    gaps: list[str]
+    """What stands before each word. The page's edges read as line feeds."""
+    code: frozenset[int]
 
     @classmethod
     def of(cls, words: Words) -> "Row":
-        return cls(words.words, words.page.text, words.starts.tolist(), words.ends.tolist())
+        text = words.page.text
+        edges = zip([0, *words.ends.tolist()], [*words.starts.tolist(), len(text)], strict=True)
+        gaps = [text[start:end] for start, end in edges]
+        gaps[0] = "\n" + gaps[0]
+        gaps[-1] += "\n"
+        padding = 2 * REACH
+        return cls(words.words + [""] * padding, gaps + ["\n"] * (padding - 1), _code_words(words))
 
-    def word(self, at: int) -> str:
-        return self.words[at] if 0 <= at < len(self.words) else ""
 
-    def gap(self, at: int) -> str:
-        """What stands between this word and the one before."""
-        if 0 < at < len(self.words):
-            return self.text[self.ends[at - 1] : self.starts[at]]
-        if at == 0:
-            return "\n" + self.text[: self.starts[0]]
-        return self.text[self.ends[-1] :] + "\n" if at == len(self.words) else "\n"
+class Candidates(Struct, frozen=True):
+    runs: Indexes
+    repeats: list[tuple[int, int]]
+    """The words of a phrase that has come often enough, each with its twin in `runs`."""
 
 
 class Scene(Struct, frozen=True):
     """What the network needs to score some candidates. A token is a word inside a candidate."""
 
-    words: list[str]
-    gaps: list[str]
+    words: Sequence[str]
+    gaps: Sequence[str]
     """What stands before each of the words."""
     centres: Indexes
     """Each token's place in `words`, with `REACH` words on either side."""
@@ -74,80 +81,110 @@ class Scene(Struct, frozen=True):
     """Each candidate's first and last token."""
 
 
-def find_candidates(words: Words, row: Row) -> Indexes:
-    """The first and last word of every run that could be a name, as pairs."""
-    code = _code_words(words)
-    runs = [
-        (first, last)
-        for capital, word in enumerate(row.words)
-        if not word.islower() and capital not in code and _can_start(row, capital)
-        for first in _firsts(row, capital, code)
-        for last in _lasts(row, capital, code)
-        if last - first < MOST_WORDS
-    ]
-    return np.array(runs, np.intp).reshape(-1, 2)
+def find_candidates(row: Row) -> Candidates:
+    """Every run of words that could be a name."""
+    runs: list[Run] = []
+    repeats: list[tuple[int, int]] = []
+    places: dict[tuple[str, ...], list[int]] = {}
+    for first, stop, phrase in _phrases(row):
+        scored = places.setdefault((*row.words[first:stop], *row.gaps[first + 1 : stop]), [])
+        if len(scored) < _ENOUGH_REPEATS:
+            scored.append(first)
+            runs += phrase
+        else:
+            repeats += enumerate(range(scored[-1], scored[-1] + stop - first), first)
+    return Candidates(np.array(runs, np.intp).reshape(-1, 2), repeats)
 
 
-def set_scene(row: Row, candidates: Indexes) -> Scene:
-    tokens = np.unique(np.minimum(candidates[:, :1] + np.arange(MOST_WORDS), candidates[:, 1:]))
-    seen = np.unique(tokens[:, None] + np.arange(-REACH, REACH + 1))
+def set_scene(row: Row, runs: Indexes) -> Scene:
+    tokens = _distinct(np.minimum(runs[:, :1] + np.arange(MOST_WORDS), runs[:, 1:]))
+    seen = _distinct(tokens[:, None] + WINDOW)
     numbers: dict[str, int] = {}
     spellings = [numbers.setdefault(row.words[at], len(numbers)) for at in tokens.tolist()]
-    places = seen.tolist()
+    pick = itemgetter(*seen.tolist())
     return Scene(
-        words=list(map(row.word, places)),
-        gaps=list(map(row.gap, places)),
+        words=pick(row.words),
+        gaps=pick(row.gaps),
         centres=seen.searchsorted(tokens),
         spellings=np.array(spellings, np.intp),
-        firsts=tokens.searchsorted(candidates[:, 0]),
-        lasts=tokens.searchsorted(candidates[:, 1]),
+        firsts=tokens.searchsorted(runs[:, 0]),
+        lasts=tokens.searchsorted(runs[:, 1]),
     )
 
 
-def _code_words(words: Words) -> set[int]:
+def _distinct(places: Indexes) -> Indexes:
+    """As `np.unique`, but several times faster on places that lie close together."""
+    lowest = places.min()
+    return np.bincount(places.ravel() - lowest).nonzero()[0] + lowest
+
+
+def _code_words(words: Words) -> frozenset[int]:
     code = [span for span in words.page.spans if span.kind == "code"]
     if not code:
-        return set()
+        return frozenset()
     firsts = words.at([span.start for span in code]).tolist()
     stops = words.starts.searchsorted([span.end for span in code]).tolist()
-    return {at for first, stop in zip(firsts, stops, strict=True) for at in range(first, stop)}
+    return frozenset(chain.from_iterable(map(range, firsts, stops)))
 
 
-def _can_start(row: Row, at: int) -> bool:
-    word = row.words[at]
-    if word in _OPENERS:
-        return row.word(at + 1)[:1].isupper() or row.word(at + 1) in _PARTICLES
-    return word != word.lower() and "_" not in word
+def _phrases(row: Row) -> Iterator[tuple[int, int, list[Run]]]:
+    """Each stretch of runs that overlap: where it starts and stops, and the runs."""
+    runs: list[Run] = []
+    start = stop = 0
+    for capital in _capitals(row):
+        firsts, lasts = _firsts(row, capital), _lasts(row, capital)
+        if firsts[0] >= stop:
+            if runs:
+                yield start, stop, runs
+            start, runs = firsts[0], []
+        runs += [(first, last) for first in firsts for last in lasts if last - first < MOST_WORDS]
+        stop = max(stop, lasts[-1] + 1)
+    if runs:
+        yield start, stop, runs
 
 
-def _firsts(row: Row, capital: int, code: set[int]) -> Iterator[int]:
+def _capitals(row: Row) -> list[int]:
+    """The words with a capital letter that a name could start at."""
+    words = row.words
+    return [
+        at
+        for at, word in enumerate(words)
+        if not word.islower()
+        and (word not in _OPENERS or words[at + 1][:1].isupper() or words[at + 1] in _PARTICLES)
+        and word != word.lower()
+        and "_" not in word
+        and at not in row.code
+    ]
+
+
+def _firsts(row: Row, capital: int) -> range:
     """The capitalised word, and up to two particles before it: "van der Waals"."""
-    yield capital
-    for at in (capital - 1, capital - 2):
-        if row.word(at) not in _PARTICLES or at in code or not _joined(row, at + 1):
-            return
-        yield at
+    first = capital
+    while row.words[first - 1] in _PARTICLES and capital - first < 2 and _joined(row, first):
+        first -= 1
+    return range(first, capital + 1)
 
 
-def _lasts(row: Row, capital: int, code: set[int]) -> Iterator[int]:
-    yield capital
+def _lasts(row: Row, capital: int) -> list[int]:
+    lasts = [capital]
     commas = 0
-    for at in range(capital + 1, min(capital + MOST_WORDS, len(row.words))):
-        word, gap = row.words[at], row.gap(at)
-        commas += gap == ", "
-        if commas > 1 or at in code or not _joined(row, at):
-            return
+    for at in range(capital + 1, capital + MOST_WORDS):
+        word, gap = row.words[at], row.gaps[at]
         # A name may end in a number ("Heron 2") or a hyphenated syllable ("Ban Ki-moon").
-        if not word.islower() or gap == "-":
-            yield at
-        elif word not in _CONNECTORS:
-            return
+        can_end = not word.islower() or gap == "-"
+        commas += gap == ", "
+        if not (can_end or word in _CONNECTORS) or commas > 1 or not _joined(row, at):
+            break
+        if can_end:
+            lasts.append(at)
+    return lasts
 
 
 def _joined(row: Row, at: int) -> bool:
     """Whether a name can go on from the word before to this one."""
-    gap = row.gap(at)
+    gap, before = row.gaps[at], row.words[at - 1]
+    if at in row.code or at - 1 in row.code:
+        return False
     if gap in _ABBREVIATION_JOINTS:
-        before = row.words[at - 1]
         return len(before) <= _LONGEST_ABBREVIATION and before[0].isupper()
     return gap in _JOINTS

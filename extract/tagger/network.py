@@ -1,6 +1,6 @@
 """The trained network, run with NumPy. `training/network.py` is its twin in PyTorch."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corder.extract.tagger.candidates import NEIGHBOURS, REACH, Indexes, Scene
-from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, trait_rows
+from corder.extract.tagger.candidates import NEIGHBOURS, WINDOW, Indexes, Scene
+from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, stand_in, trait_rows
 
 Floats = NDArray[np.float32]
 
 KINDS = ("none", "person", "organization", "location", "other")
 
-_WINDOW = np.arange(-REACH, REACH + 1)
 _TABLES = ("piece_names", "pieces", "lexicon_keys", "lexicon")
 
 
@@ -23,7 +22,8 @@ class Network:
     """Reads each word, then each token among its neighbours, then each candidate as a whole."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        names, self._pieces, self._keys, self._lexicon = (arrays[name] for name in _TABLES)
+        names, self._pieces, keys, self._lexicon = (arrays[name] for name in _TABLES)
+        self._keys = keys.data
         self._piece_rows = {p: row for row, p in enumerate(names.tobytes().decode().split("\n"))}
         self._weights = {n: arrays[n].astype(np.float32) for n in arrays if n not in _TABLES}
         # Kept as bytes, since joining those is many times faster than stacking arrays.
@@ -39,10 +39,12 @@ class Network:
         return chances
 
     def _read_word(self, word: str) -> bytes:
+        if (usual := stand_in(word)) != word:
+            return self._word(usual)
         pieces = self._pieces.take(piece_rows(word, self._piece_rows), axis=0)
         parts = (
             pieces[0],
-            pieces.sum(axis=0, dtype=np.float32) / len(pieces),
+            pieces.sum(axis=0, dtype=np.float32) / len(pieces) if len(pieces) > 1 else pieces[0],
             self._lexicon.take(lexicon_rows(word, self._keys), axis=0).ravel(),
             self._weights["traits"].take(trait_rows(word), axis=0).sum(axis=0),
         )
@@ -54,7 +56,7 @@ class Network:
 
     def _read_tokens(self, scene: Scene) -> Floats:
         places = np.hstack((_stack(self._word, scene.words), _stack(self._gap, scene.gaps)))
-        windows = places.take(scene.centres[:, None] + _WINDOW, axis=0)
+        windows = places.take(scene.centres[:, None] + WINDOW, axis=0)
         return _relu(self._layer("token", windows.reshape(len(windows), -1)))
 
     def _read_candidates(self, scene: Scene, tokens: Floats) -> Floats:
@@ -91,7 +93,7 @@ def _relu(values: Floats) -> Floats:
     return np.maximum(values, 0, out=values)
 
 
-def _stack(read: Callable[[str], bytes], texts: list[str]) -> Floats:
+def _stack(read: Callable[[str], bytes], texts: Sequence[str]) -> Floats:
     return np.frombuffer(b"".join(map(read, texts)), np.float32).reshape(len(texts), -1)
 
 

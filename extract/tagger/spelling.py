@@ -2,11 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from zlib import crc32
-
-import numpy as np
-from numpy.typing import NDArray
 
 TRAIT_ROWS = 8192
 _MARKS = "\n.,-'\"()[]:;!?&/@#<>=*|"
@@ -17,15 +15,23 @@ _PLAIN_MARKS = str.maketrans("’‘“”‐‑–—", "''\"\"----")
 _REPEATS = re.compile(r"(.)\1\1+")
 
 
+def stand_in(word: str) -> str:
+    """Long numbers all read alike, and so do identifiers: a manual has thousands of each."""
+    if "_" in word:
+        return "x_x"
+    return "10000" if len(word) > 4 and word.isdigit() else word
+
+
 def word_key(word: str) -> int:
     """The lexicon holds these in place of its words, to stay small and load at once."""
     return crc32(word.encode())
 
 
-def lexicon_rows(word: str, keys: NDArray[np.uint32]) -> tuple[int, int]:
+def lexicon_rows(word: str, keys: Sequence[int]) -> tuple[int, int]:
     """The rows of the word as a name and as a plain word. Row 0 is for the unknown."""
-    as_name = _lexicon_row(word, keys) or _lexicon_row(_unaccented(word).capitalize(), keys)
-    return as_name, _lexicon_row(word.lower(), keys)
+    as_written = _lexicon_row(word, keys)
+    as_name = as_written or _lexicon_row(_unaccented(word).capitalize(), keys)
+    return as_name, as_written if word.islower() else _lexicon_row(word.lower(), keys)
 
 
 def piece_rows(word: str, pieces: Mapping[str, int]) -> list[int]:
@@ -63,9 +69,9 @@ def _mark_row(mark: str, outermost: str) -> int:
     return 2 * kind + (outermost == " ")
 
 
-def _lexicon_row(word: str, keys: NDArray[np.uint32]) -> int:
-    key = np.uint32(word_key(word))
-    row = int(keys.searchsorted(key))
+def _lexicon_row(word: str, keys: Sequence[int]) -> int:
+    key = word_key(word)
+    row = bisect_left(keys, key)
     return row if row < len(keys) and keys[row] == key else 0
 
 
@@ -77,6 +83,8 @@ def _unaccented(word: str) -> str:
 
 def _shape(word: str) -> str:
     """As in "XxXxx" for "McCarthy"."""
+    if len(word) > 2 and word.isalpha() and word[1:].islower():
+        return "xx" if word.islower() else "Xxx"
     kinds = (
         "X" if c.isupper() else "x" if c.islower() else "9" if c.isdigit() else "_"
         for c in word[:_LONGEST_WORD]

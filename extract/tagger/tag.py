@@ -28,25 +28,28 @@ class Guess(Struct, frozen=True, array_like=True, gc=False):
 def tag(words: Words, network: Network | None = None) -> list[Guess]:
     """Every plausible name on a page, in order. None overlaps another, a line feed or code."""
     row = Row.of(words)
-    candidates = find_candidates(words, row)
-    if not len(candidates):
+    candidates = find_candidates(row)
+    runs = candidates.runs
+    if not len(runs):
         return []
     network = network or shipped_network()
-    batches = (candidates[at : at + _BATCH] for at in range(0, len(candidates), _BATCH))
-    chances = np.vstack([network.chances(set_scene(row, batch)) for batch in batches])
-    return sorted(_likeliest(row, candidates, chances), key=lambda guess: guess.start)
+    scenes = (set_scene(row, runs[at : at + _BATCH]) for at in range(0, len(runs), _BATCH))
+    names = _likeliest(runs, np.vstack([network.chances(scene) for scene in scenes]))
+    names |= {at: names[twin] for at, twin in candidates.repeats if twin in names}
+    return [
+        Guess(words.starts.item(first), words.ends.item(first + more), *kinds)
+        for first, (more, kinds) in sorted(names.items())
+    ]
 
 
-def _likeliest(row: Row, candidates: Indexes, chances: Floats) -> list[Guess]:
-    """Where candidates overlap, the one most likely to be a name wins."""
+def _likeliest(runs: Indexes, chances: Floats) -> dict[int, tuple[int, list[float]]]:
+    """By first word, how many more a name has, and its chances. The surest run wins an overlap."""
     doubts = chances[:, 0]
     order = doubts.argsort(kind="stable")[: np.count_nonzero(doubts < 1 - LEAST_CHANCE)]
     taken: set[int] = set()
-    guesses = []
-    for (first, last), kinds in zip(
-        candidates[order].tolist(), chances[order, 1:].tolist(), strict=True
-    ):
+    names = {}
+    for (first, last), kinds in zip(runs[order].tolist(), chances[order, 1:].tolist(), strict=True):
         if taken.isdisjoint(covered := range(first, last + 1)):
             taken.update(covered)
-            guesses.append(Guess(row.starts[first], row.ends[last], *kinds))
-    return guesses
+            names[first] = (last - first, kinds)
+    return names
