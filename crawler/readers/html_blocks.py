@@ -25,12 +25,10 @@ from corder.crawler.readers.html_marks import (
 )
 from corder.crawler.readers.text import tidy_around_nuls
 
-DEEPEST_NESTING = 20_000
+DEEPEST_NESTING = 5_000
 
 _NESTING_TAG = re.compile(
-    r"<(/?)(?:div|ul|ol|dl|table|section|article|blockquote|nav|aside|header|footer|main|details"
-    r"|figure|center|span|font|code|em|strong|small|[biu])[\s/>]",
-    re.I,
+    r"<(/?)(?:div|ul|ol|dl|table|section|article|blockquote|nav|aside|header|footer)[\s/>]", re.I
 )
 _ROW: tuple[BlockKind, int] = ("row", 0)
 _BYLINE: tuple[BlockKind, int] = ("byline", 0)

@@ -109,12 +109,15 @@ def _blocks(pages: list[list[_Line]]) -> Iterator[Block]:
     for group in _paragraphs(lines):
         text = "\n".join(line.text for line in group)
         if group[0].height > 1.15 * usual and len(text) <= 200:
-            yield Block(
-                text.replace("\n", " "), "heading", 1 if group[0].height > 1.5 * usual else 2
-            )
+            yield Block(_heading(group), "heading", 1 if group[0].height > 1.5 * usual else 2)
         else:
             yield from paragraphs(text)
     yield from (Block(text, margin=True) for wording, text in running.items() if wording)
+
+
+def _heading(lines: list[_Line]) -> str:
+    """A long line was wrapped. A short one may be one author above another."""
+    return "".join(line.text + (" " if len(line.text) > 30 else "\n") for line in lines)[:-1]
 
 
 def _running_heads(pages: list[list[_Line]]) -> dict[str, str]:
@@ -126,7 +129,9 @@ def _running_heads(pages: list[list[_Line]]) -> dict[str, str]:
 
 
 def _wording(line: _Line) -> str:
-    return re.sub(r"\d+", "", line.text).strip()
+    """With its size, which tells a title from the running head that repeats it."""
+    words = re.sub(r"\d+", "", line.text).strip()
+    return words and f"{line.height:.0f} {words}"
 
 
 def _without_edges(page: list[_Line], running: dict[str, str]) -> Iterator[_Line]:

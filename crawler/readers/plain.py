@@ -8,7 +8,7 @@ from corder.crawler.documents import Block, Document, Fetched, UnreadableError
 from corder.crawler.readers.text import decode, is_binary, tidy
 
 _BULLET = re.compile(r"(?:[-*+•◦▪–]|\d\d?[.)]) ")
-_RULE = re.compile(r"([-=~_*#])\1{2,}")
+_RULE = re.compile(r"([-=~*#])\1{2,}")
 _SENTENCE_END = re.compile(r"[.!?:][\"'”’)\]]*$")
 # Nobody wraps text wider than this, so a longer line is a whole paragraph.
 _WIDEST_WRAP = 200
@@ -36,7 +36,7 @@ def title_of(blocks: tuple[Block, ...]) -> str:
         return ""
     line = blocks[0].text.partition("\n")[0]
     could_be = len(line) <= _LONGEST_TITLE and not line.endswith((".", ",", ":"))
-    return line if blocks[0].kind == "heading" or could_be else ""
+    return line if blocks[0].kind == "heading" or (could_be and blocks[0].kind == "text") else ""
 
 
 def under_title(title: str, blocks: tuple[Block, ...]) -> tuple[Block, ...]:

@@ -9,12 +9,13 @@ from docutils.parsers.rst import Directive, directives, roles
 from docutils.parsers.rst.languages import en
 from msgspec.structs import replace
 
-from corder.crawler.documents import Document, Fetched
+from corder.crawler.documents import Document, Fetched, UnreadableError
 from corder.crawler.readers import html_page
 from corder.crawler.readers.formats import HTML
 from corder.crawler.readers.plain import title_of
 from corder.crawler.readers.text import decode
 
+_LONGEST_LINE = 10_000
 _SETTINGS = {
     # A document may not reach other files or addresses, nor take settings from the machine.
     "_disable_config": True,
@@ -25,12 +26,13 @@ _SETTINGS = {
     "report_level": 5,
     "halt_level": 5,
     "traceback": True,
-    "line_length_limit": 2_000_000,
+    "line_length_limit": _LONGEST_LINE,
     "syntax_highlight": "none",
     "math_output": "MathJax about:blank",
     "output_encoding": "utf-8",
 }
 _DIRECTIVE = re.compile(r"^( *)\.\. ([\w:-]+):: *", re.MULTILINE)
+_REPLACE = re.compile(r"(?<=\|)\s+replace ?::", re.IGNORECASE)
 _ROLE = re.compile(r"(?<![\w`:]):([a-z][\w:-]{0,40}):`")
 _CODE_DIRECTIVES = {"doctest", "testcode", "testoutput", "testsetup", "productionlist", "toctree"}
 _PROSE_ROLES = {"abbr", "dfn", "doc", "guilabel", "menuselection", "ref", "term"}
@@ -47,7 +49,17 @@ class _AnyDirective(Directive):
         return [container]
 
 
+class _FlatReplacement(Directive):
+    """A substitution that holds no others, so that a few lines cannot expand without end."""
+
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        return [nodes.Text(re.sub(r"`_*|[*|]|<.*?>", "", " ".join(self.content)[:300]))]
+
+
 directives.register_directive("corder-any", _AnyDirective)
+directives.register_directive("corder-replace", _FlatReplacement)
 
 
 def _any_role(name: str, raw: str, text: str, *_: Any, **__: Any) -> tuple[list[Any], list[Any]]:
@@ -58,9 +70,12 @@ def _any_role(name: str, raw: str, text: str, *_: Any, **__: Any) -> tuple[list[
 
 def read_document(fetched: Fetched) -> Document:
     text = decode(fetched.body, fetched.media_type).replace("\0", "")
+    # docutils would give an empty page for it.
+    if max(map(len, text.splitlines()), default=0) > _LONGEST_LINE:
+        raise UnreadableError("too large")
     for name in set(_ROLE.findall(text)) - en.roles.keys():
         roles.register_local_role(name, _any_role)
-    source = _DIRECTIVE.sub(_known_directive, text)
+    source = _DIRECTIVE.sub(_known_directive, _REPLACE.sub(" corder-replace::", text))
     markup = publish_string(source, writer="html5", settings_overrides=_SETTINGS)
     page = html_page.read_document(replace(fetched, media_type=HTML, body=markup))
     # The author field is the writer's own, and shows in the text.

@@ -49,7 +49,10 @@ def listed_in_text(body: bytes, type: EntityType) -> list[ListedName]:
     try:
         return _listed(read_csv(lines, _columns(type)), type)
     except NoHeaderError:
-        return _listed(_bare_names(map(_cells_of_bare_line, lines)), type)
+        rows = list(_bare_names(map(_cells_of_bare_line, lines)))
+    if type == "person":
+        _require_one_column(rows)
+    return _listed(rows, type)
 
 
 def listed_in_workbook(body: bytes, type: EntityType) -> list[ListedName]:
@@ -90,21 +93,17 @@ def _bare_names(grid: Iterable[Sequence[str]]) -> Iterator[Row]:
 
 
 def _listed(rows: Iterable[Row], type: EntityType) -> list[ListedName]:
-    table = list(rows)
-    if type == "person":
-        _require_one_reading(table)
-    entries = (_entry(line, row, type) for line, row in table)
+    entries = (_entry(line, row, type) for line, row in rows)
     return [entry for entry in entries if entry.name]
 
 
-def _require_one_reading(table: list[Row]) -> None:
-    """Among "Norvell, Ida" and the like, "Ruiz Sol, Ana Luz" is one name. Alone, it may be two."""
-    names = [(line, row["name"]) for line, row in table if row.get("name")]
-    if names and all(len(split_authors([name])) > 1 for _, name in names):
-        line, name = names[0]
+def _require_one_column(rows: list[Row]) -> None:
+    """Among "Norvell, Ida" and the like, "Ruiz Sol, Ana" is one name. Else it may be two cells."""
+    names = (", ".join(split_authors([row["name"]])) for _, row in rows)
+    if rows and all(re.match(r"[^ ,]+ [^,]+,", name) for name in names):
+        line, row = rows[0]
         raise UnreadableError(
-            f'line {line}: "{name[:60]}" may be several names. '
-            "Put one on each line, with the given name first."
+            f'line {line}: "{row["name"][:60]}" may be several names or columns. {_ADD_HEADER}'
         )
 
 

@@ -206,7 +206,7 @@ def test_one_name_in_any_encoding():
         ("<div id=app>Loading…</div><script src=a.js></script>", "needs JavaScript"),
         ("<body><noscript>Enable JavaScript</noscript><script></script>", "needs JavaScript"),
         ("<title>Empty</title>", "no text"),
-        ("<div>" * 30_000, "nested too deep"),
+        ("<div>" * 6000, "nested too deep"),
     ],
     ids=["loading", "noscript", "empty", "deep"],
 )

@@ -123,6 +123,12 @@ def test_plain_text_keeps_its_words(text):
     assert split_words("\n".join(block.text for block in paragraphs(text))) == split_words(text)
 
 
+def test_substitutions_cannot_multiply():
+    chain = "".join(f".. |a{n}| replace:: {f'|a{n + 1}| ' * 10}\n" for n in range(9))
+    source = f"{chain}.. |a9| replace:: *Ida Norvell*\n\n|a0|\n\nAsk |a9|."
+    assert texts(file("a.rst", source))[-1] == "Ask Ida Norvell."
+
+
 def test_restructured_text(tmp_path):
     secret = tmp_path / "secret.txt"
     secret.write_text("Secret")

@@ -112,13 +112,14 @@ def test_a_taxonomy_in_csv_turtle_and_rdf_xml(listed):
         ("a.csv", "Ida Norvell,Optics\n", 'line 1: .*"name" column'),
         ("a.csv", "name,groups\nNorvell, Ida,Optics\n", "line 2: there are more cells"),
         ("a.txt", "Ida Norvell, Bo Lund\n", "line 1: .*several names"),
+        ("a.txt", "Ida Norvell, Optics\nBo Lund, Lasers", "line 1: .*or columns"),
         ("a.txt", "x" * 9000, "line 1: a name is over"),
         ("a.csv", b"PK\3\4\0\0", "not a text file"),
         ("a.xls", "", "Save it as .csv or .xlsx"),
         ("a.xlsx", "name", "no Excel workbook"),
         ("a.ttl", "not turtle", "not valid RDF"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_lists(listed, name, content, message):
     with pytest.raises(CorderError, match=f"{name}.*{message}"):
