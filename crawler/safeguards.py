@@ -21,9 +21,11 @@ def check_not_empty(source: str, old: Contents, new: Contents, skipped: Sequence
 
 
 def check_not_one_page(source: str, old: Contents, new: Contents) -> None:
-    """Refuse a site whose pages have all turned into one."""
-    before, after = _looks(old), _looks(new)
-    if len(after) == 1 and len(before) > 1 and not after <= before:
+    """Refuse a site whose pages have all turned into one, or all lead to one new address."""
+    pages = {name for name, origin in new.origins.items() if origin.look}
+    all_alike = len(_replaced_by_one_page(old, new)) >= len(pages & old.origins.keys()) > 1
+    all_redirected = len(pages) == 1 < len(old.origins) and pages.isdisjoint(old.origins)
+    if all_alike or all_redirected:
         raise CorderError(
             f"{source} now shows one and the same page at every address, as it would for a login "
             "or for maintenance. The stored pages stay. Try again when the site is back, or "
@@ -45,10 +47,6 @@ def check_losses(source: str, old: Contents, new: Contents) -> None:
     )
 
 
-def _looks(contents: Contents) -> set[int]:
-    return {origin.look for origin in contents.origins.values() if origin.look}
-
-
 def _gone(old: Contents, new: Contents) -> list[str]:
     """The documents that would be removed, leaving out those that only moved."""
     arrived = {new.entries[key].content for key in new.entries.keys() - old.entries.keys()}
@@ -57,12 +55,19 @@ def _gone(old: Contents, new: Contents) -> list[str]:
 
 def _replaced_by_one_page(old: Contents, new: Contents) -> list[str]:
     """The largest group of documents that differed and would now be alike."""
-    groups = defaultdict(list)
-    for key, entry in new.entries.items():
-        if key in old.entries and old.entries[key].content != entry.content:
-            groups[_look(new, key)].append(key)
-    merged = (keys for keys in groups.values() if len({_look(old, key) for key in keys}) > 1)
+    kept = old.entries.keys() & new.entries.keys()
+    changed = sorted(key for key in kept if _content(old, key) != _content(new, key))
+    merged = []
+    for likeness in (_content, _look):
+        groups = defaultdict(list)
+        for key in changed:
+            groups[likeness(new, key)].append(key)
+        merged += [keys for keys in groups.values() if len({likeness(old, k) for k in keys}) > 1]
     return max(merged, key=len, default=[])
+
+
+def _content(contents: Contents, key: str) -> int:
+    return contents.entries[key].content
 
 
 def _look(contents: Contents, key: str) -> int:

@@ -13,6 +13,11 @@ LONGEST_ADDRESS = 2048
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_ALREADY_NORMAL = re.compile(
+    r"https?://[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63})*(:[1-5]\d{3,4})?"
+    r"/((?!index\.htm)[\w-][\w.-]*+/?)*+",
+    re.ASCII,
+)
 _NEEDLESS_END = re.compile(r"((?<=/)index\.html?)?(;jsessionid=[^/]*)?$")
 _LISTING_ORDER = re.compile(r"C=[NMSD][;&]O=[AD]")
 _TRACKING_NAMES = files(__package__).joinpath("tracking.txt").read_text("utf-8").splitlines()[1:]
@@ -24,6 +29,8 @@ def normalise(url: str) -> str | None:
 
     It has no fragment, user name, default port, tracking parameter or final `index.html`.
     """
+    if len(url) <= LONGEST_ADDRESS and _ALREADY_NORMAL.fullmatch(url):
+        return url
     try:
         parts = urlsplit(safe_url_string(url.strip()))
         host, port = parts.hostname, parts.port

@@ -1,5 +1,6 @@
 """The crawling process: a job comes in on standard input, and messages leave on standard output."""
 
+import gc
 import os
 import pickle
 import sys
@@ -53,11 +54,12 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
 
 def main() -> None:
     parent = os.getppid()
+    gc.freeze()  # Spares every collection a walk through Scrapy's modules.
     job: Job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_when_input_ends, daemon=True).start()
     threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
     os.environ["SSL_CERT_FILE"] = job.plan.authorities or public_authorities()
-    process = AsyncCrawlerProcess(scrapy_settings(job.plan.settings), install_root_handler=False)
+    process = AsyncCrawlerProcess(scrapy_settings(job.plan.settings))
     process.crawl(SiteSpider, job=job, send=_send)
     process.start(install_signal_handlers=False)
 

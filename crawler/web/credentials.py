@@ -11,6 +11,7 @@ from w3lib.http import basic_auth_header
 from corder.base.settings.crawl import Login
 from corder.crawler.web.addresses import host_of, normalise, root_of
 from corder.crawler.web.messages import Plan
+from corder.crawler.web.scope import is_named
 
 
 class Credentials:
@@ -38,9 +39,9 @@ class Credentials:
 
 def _roots(login: Login, start: str) -> set[str]:
     """Where a login may go: over https, and in the clear only to a source that is named so."""
-    secure, plain = (normalise(f"{scheme}://{login.host}/") for scheme in ("https", "http"))
+    secure = normalise(f"https://{login.host}/")
     roots = {root_of(secure)} if secure else set()
-    return roots | {root_of(plain)} if plain and start.startswith(plain) else roots
+    return roots | {root_of(start)} if start and is_named(start, [login.host]) else roots
 
 
 def _headers(login: Login) -> dict[str, bytes]:

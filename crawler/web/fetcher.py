@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections import defaultdict
 from http.client import responses
+from itertools import count
 
 from scrapy import Request, exceptions, signals
 from scrapy.crawler import Crawler
@@ -22,14 +23,16 @@ MOST_REDIRECTS = 10
 
 _REDIRECTS = {301, 302, 303, 307, 308}
 _PASSING_ERRORS = {408, 429, 500, 502, 503, 504}
+_BUSY = {429, 503}
 _WAITS_BEFORE_RETRY = (0.25, 1.0)
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[::1\]")
 _ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8"
+_TOO_SLOW = "no answer in time"
 _BAD_CERTIFICATE = "its TLS certificate is not trusted; for a private authority, set crawl.ca_file"
 _REASONS: dict[type[Exception], str] = {
     exceptions.CannotResolveHostError: "no host has that name",
     exceptions.DownloadConnectionRefusedError: "the connection was refused",
-    exceptions.DownloadTimeoutError: "no answer in time",
+    exceptions.DownloadTimeoutError: _TOO_SLOW,
     exceptions.ResponseDataLossError: "the answer was cut short",
     exceptions.DecompressionError: "the answer could not be decompressed",
     exceptions.DownloadCancelledError: TOO_LARGE,
@@ -108,28 +111,28 @@ class Fetcher:
     async def _insist(
         self, url: str, conditions: dict[str, str], only_readable: bool = False
     ) -> Response:
-        for wait in _WAITS_BEFORE_RETRY:
-            try:
-                response = await self._ask(url, conditions, only_readable)
-                if response.status not in _PASSING_ERRORS:
-                    return response
-            except FetchError as error:
-                if str(error) in (TOO_LARGE, _BAD_CERTIFICATE, self._paces[host_of(url)].given_up):
-                    raise
-            await asyncio.sleep(wait)
-        return await self._ask(url, conditions, only_readable)
-
-    async def _ask(self, url: str, conditions: dict[str, str], only_readable: bool) -> Response:
         pace = self._paces[host_of(url)]
+        for attempt in count():
+            answer = await self._ask(pace, self._request(url, conditions, only_readable))
+            if attempt >= _retries_for(answer):
+                break
+            await asyncio.sleep(_WAITS_BEFORE_RETRY[attempt])
+        if isinstance(answer, str) or answer.status in _BUSY:
+            pace.failed()
+        if isinstance(answer, str):
+            raise FetchError(answer)
+        return answer
+
+    async def _ask(self, pace: Pace, request: Request) -> Response | str:
+        """The response, or the reason why none came."""
         async with pace.turn():
             if pace.given_up:
                 raise FetchError(pace.given_up)
-            request = self._request(url, conditions, only_readable)
+            self._credentials.sign(request)
             try:
                 response = await self._crawler.engine.download_async(request)
             except Exception as error:
-                pace.failed()
-                raise FetchError(_reason(error)) from error
+                return _reason(error)
             _adjust(pace, request, response)
         self._credentials.remember_cookies(request, response)
         return response
@@ -141,7 +144,6 @@ class Fetcher:
             request.meta["proxy"] = self._settings.proxy
         elif _LOOPBACK.fullmatch(without_port(host_of(url))):
             request.meta["proxy"] = None
-        self._credentials.sign(request)
         return request
 
     def _stop_if_unreadable(self, headers: Headers, request: Request, body_length: object) -> None:
@@ -173,11 +175,18 @@ def leads_away(target: str) -> str:
     return f"redirects to {target.partition('?')[0]}, which is outside the source"
 
 
+def _retries_for(answer: Response | str) -> int:
+    if isinstance(answer, str):
+        return {TOO_LARGE: 0, _BAD_CERTIFICATE: 0, _TOO_SLOW: 1}.get(
+            answer, len(_WAITS_BEFORE_RETRY)
+        )
+    return len(_WAITS_BEFORE_RETRY) if answer.status in _PASSING_ERRORS else 0
+
+
 def _adjust(pace: Pace, request: Request, response: Response) -> None:
-    if response.status not in (429, 503):
+    if response.status not in _BUSY:
         pace.answered(request.meta.get("download_latency", 0.0))
         return
-    pace.failed()
     asked = seconds_until(header(response.headers, "Retry-After"))
     if asked is not None or response.status == 429:
         pace.pause(_WAITS_BEFORE_RETRY[-1] if asked is None else asked)

@@ -24,7 +24,7 @@ class Frontier:
         self._scope = scope
         self._settings = settings
         self._send = send
-        self._traps = Traps()
+        self._traps = Traps(self.seen)
         self._levels: defaultdict[int, list[str]] = defaultdict(list)
         self._refused: set[str] = set()
         self._too_deep: set[str] = set()

@@ -4,24 +4,23 @@ import re
 from collections.abc import Iterator
 
 from msgspec import Struct
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from corder.base.packing import fingerprint
 from corder.crawler.web.addresses import resolve
 from corder.crawler.web.robots import AGENT, directives
 
-_FOLLOWED = (
-    ':is(a, area)[href]:not([href^="#"], [rel~=nofollow i], [rel~=ugc i], [rel~=sponsored i]), '
-    "link[href]:is([rel~=next i], [rel~=prev i], [rel~=canonical i])"
-)
+_ANCHORS = 'a[href]:not([href^="#"], [rel~=nofollow i], [rel~=ugc i], [rel~=sponsored i])'
+_RARER_LINKS = "frame, iframe, area:not([rel~=nofollow]), link:is([rel=next], [rel=canonical])"
 _REFRESH = re.compile(
     r"""\s*(\d{1,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE
 )
 _LONGEST_REDIRECT_WAIT = 10
 # Numbers, ids and paths: all that differs between the pages of a calendar, or of an outage.
-_VARIABLE = re.compile(r"(?<![!-~])[!-.:-~]*+[/0-9][!-~]*")
+_VARIABLE = re.compile(r"(?<![!-~])(/|[!-/:-~]*+[0-9])[!-~]*")
 _LONGEST_STOCK_PAGE = 10_000
-_LONGEST_LOGIN_PAGE = 600
+_LONGEST_BARE_FORM = 100
+_LOGIN = re.compile(r"\b(log|sign)[ -]?(in|on)\b", re.IGNORECASE)
 
 
 class Markup(Struct, frozen=True):
@@ -36,10 +35,10 @@ class Markup(Struct, frozen=True):
 def read_markup(url: str, html: str) -> Markup:
     tree = LexborHTMLParser(html)
     base = _base(url, tree)
-    wait, target = _refresh(base, tree)
+    metas = tree.tags("meta")
+    wait, target = _refresh(base, metas)
     links = {resolve(base, link) for link in set(_links(tree))} | {target}
-    tags = tree.css(f"meta[name=robots i], meta[name={AGENT} i]")
-    asked = directives(tag.attrs.get("content") or "" for tag in tags)
+    asked = directives(_contents(metas, "name", "robots") + _contents(metas, "name", AGENT))
     text = _visible_text(tree)
     return Markup(
         links=tuple(sorted(filter(None, links - {url}))),
@@ -51,21 +50,30 @@ def read_markup(url: str, html: str) -> Markup:
 
 
 def _base(url: str, tree: LexborHTMLParser) -> str:
-    tag = tree.css_first("base[href]")
+    tag = tree.head and tree.head.css_first("base[href]")
     return (tag and resolve(url, tag.attrs.get("href") or "")) or url
 
 
 def _links(tree: LexborHTMLParser) -> Iterator[str]:
-    for node in tree.css(_FOLLOWED):
+    for node in tree.css(_ANCHORS):
         yield (node.attrs.get("href") or "").partition("#")[0]
-    for node in tree.css("frame[src], iframe[src]"):
-        yield node.attrs.get("src") or ""
+    for node in tree.css(_RARER_LINKS):
+        yield node.attrs.get("src" if node.tag in ("frame", "iframe") else "href") or ""
 
 
-def _refresh(base: str, tree: LexborHTMLParser) -> tuple[int, str | None]:
-    tag = tree.css_first("meta[http-equiv=refresh i]:not(noscript *)")
-    found = tag and _REFRESH.match(tag.attrs.get("content") or "")
-    return (int(found[1]), resolve(base, found[2])) if found else (0, None)
+def _contents(metas: list[LexborNode], attribute: str, value: str) -> list[str]:
+    named = (tag for tag in metas if (tag.attrs.get(attribute) or "").lower() == value)
+    return [tag.attrs.get("content") or "" for tag in named]
+
+
+def _refresh(base: str, metas: list[LexborNode]) -> tuple[int, str | None]:
+    """After how many seconds the page moves on, and where to."""
+    # Inside noscript it leads to a plea for JavaScript.
+    heeded = [tag for tag in metas if not (tag.parent and tag.parent.tag == "noscript")]
+    for content in _contents(heeded, "http-equiv", "refresh"):
+        if found := _REFRESH.match(content):
+            return int(found[1]), resolve(base, found[2])
+    return 0, None
 
 
 def _visible_text(tree: LexborHTMLParser) -> str:
@@ -81,6 +89,9 @@ def _look(text: str) -> int:
 
 def _is_login(tree: LexborHTMLParser, text: str) -> bool:
     """Whether the page is little but a form for a password, not a page with one in its margin."""
-    if not tree.css_first("input[type=password i]:not(:is(aside, nav, header, footer) *)"):
+    if len(text) > _LONGEST_STOCK_PAGE or not tree.css_first("input[type=password i]"):
         return False
-    return len(" ".join(text.split())) < _LONGEST_LOGIN_PAGE
+    tree.strip_tags(["aside", "nav", "header", "footer"])
+    headings = " ".join(node.text() for node in tree.css("title, h1"))
+    bare = len(" ".join(_visible_text(tree).split())) < _LONGEST_BARE_FORM
+    return bool(tree.css_first("input[type=password i]") and (bare or _LOGIN.search(headings)))

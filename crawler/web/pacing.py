@@ -53,10 +53,14 @@ class Pace:
             self.given_up = f"the server asked us to wait {seconds:,.0f} s"
         self._resume_at = max(self._resume_at, monotonic() + seconds)
 
-    def _next_request(self) -> float:
+    @property
+    def gap(self) -> float:
+        """Seconds from one request to the next."""
         # The lowest of the latest latencies: the others include our own work on other pages.
-        gap = max(self.delay, min(self._latencies) / 2 - _NEGLIGIBLE)
-        return max(self._resume_at, self._last_request + gap)
+        return max(self.delay, min(self._latencies) / 2 - _NEGLIGIBLE)
+
+    def _next_request(self) -> float:
+        return max(self._resume_at, self._last_request + self.gap)
 
 
 def seconds_until(retry_after: str) -> float | None:

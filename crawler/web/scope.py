@@ -33,12 +33,13 @@ class Scope:
 
     def settle(self, start: str, landing: str) -> None:
         """Learn from a redirect of the start how the site spells its own address."""
-        homes = {self._moved(home, site_of(landing)) for home in self._homes}
-        self._homes, self._folder = homes, self._moved(self._folder, site_of(landing))
+        site = site_of(landing)
+        self._homes = {self._moved(home, site) for home in self._homes}
+        self._folder = self._moved(self._folder, site)
         self._root = root_of(landing)
-        self._sites.add(site_of(landing))
-        if landing.endswith("/") and _place(landing) == _place(self.spell(start)):
-            self._folder = _place(landing) if not start.endswith("/") else self._folder
+        self._sites.add(site)
+        if landing == f"{self.spell(start)}/":
+            self._folder = _place(landing)
 
     def spell(self, url: str) -> str:
         """An address of this site with the site's own scheme and host; any other as it is."""
@@ -64,9 +65,8 @@ class Scope:
         return wanted(self._settings, url, unquote(url))
 
     def _in_folder(self, url: str) -> bool:
-        return bool(self._folder) and f"{_place(url.partition('?')[0])}/".startswith(
-            f"{self._folder}/"
-        )
+        place = _place(url.partition("?")[0])
+        return f"{place}/".startswith(f"{self._folder}/")
 
     def _in_home(self, url: str) -> bool:
         if not self._homes:

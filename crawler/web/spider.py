@@ -1,8 +1,10 @@
 """The crawl of one source: its start, its sitemaps and links, then the pages known from before."""
 
 import asyncio
+import traceback
 from collections.abc import AsyncIterator, Callable, Iterator
-from typing import Any
+from sys import intern
+from typing import Any, NamedTuple
 
 from scrapy import Spider
 
@@ -22,6 +24,13 @@ _MOST_SITEMAPS = 1000
 _VISITS_AT_ONCE = 4 * CONNECTIONS
 
 
+class _Leads(NamedTuple):
+    """What is kept of a page until its whole level has been visited."""
+
+    look: int
+    links: tuple[str, ...]
+
+
 class SiteSpider(Spider):
     """Awaits its own requests instead of scheduling them, which fixes the order of the crawl."""
 
@@ -35,6 +44,8 @@ class SiteSpider(Spider):
             self.send(Finished(notes))
         except FetchError as error:
             self.send(Finished(failure=_failure(self.job.plan.start, str(error))))
+        except Exception:
+            traceback.print_exc()  # Scrapy's log is off, and the parent quotes the last line.
         return
         yield
 
@@ -98,7 +109,7 @@ class _Crawl:
     async def _visit_all(self) -> None:
         while level := self._frontier.next_level():
             depth, urls = level
-            found: dict[str, tuple[int, tuple[str, ...]]] = {}
+            found: dict[str, _Leads] = {}
             waiting = iter(urls)
             workers = range(min(len(urls), _VISITS_AT_ONCE))
             await asyncio.gather(*(self._visit_each(waiting, depth, found) for _ in workers))
@@ -106,7 +117,7 @@ class _Crawl:
                 self._frontier.follow(url, depth, *found[url])
 
     async def _visit_each(
-        self, waiting: Iterator[str], depth: int, found: dict[str, tuple[int, tuple[str, ...]]]
+        self, waiting: Iterator[str], depth: int, found: dict[str, _Leads]
     ) -> None:
         for first in waiting:
             try:
@@ -116,8 +127,8 @@ class _Crawl:
             if visited:
                 url, answer = visited
                 self._report(url, answer)
-                unseen = tuple(link for link in answer.links if link not in self._frontier.seen)
-                found[url] = answer.look, unseen
+                unseen = tuple(intern(to) for to in answer.links if to not in self._frontier.seen)
+                found[url] = _Leads(answer.look, unseen)
 
     def _report(self, url: str, answer: Answer) -> None:
         if isinstance(answer.outcome, Read | Unchanged):
@@ -128,41 +139,37 @@ class _Crawl:
 
     def _revisit_known(self) -> None:
         """Queue the pages that nothing links to any more, and drop those now out of scope."""
-        for url, origin in self._job.known.items():
-            if url in self._frontier.seen:
-                continue
-            if "#" in url:
-                if not self._scope.wants(url.partition("#")[2]):
+        scope, deepest = self._scope, self._job.plan.settings.max_depth
+        for name, origin in self._job.known.items():
+            url, is_entry, page = name.partition("#")
+            if is_entry:
+                if not scope.wants(page):
+                    self._send(Gone(name))
+            elif url not in self._frontier.seen:
+                if not (scope.covers(url) and scope.wants(url) and scope.spell(url) == url):
                     self._send(Gone(url))
-            elif (
-                self._scope.covers(url) and self._scope.wants(url) and self._scope.spell(url) == url
-            ):
-                self._frontier.add(
-                    [url], min(max(origin.depth, 1), self._job.plan.settings.max_depth)
-                )
-            else:
-                self._send(Gone(url))
-                self._frontier.add([url], 1)
+                self._frontier.add([url], min(max(origin.depth, 1), deepest))
 
     def _settle_detours(self) -> None:
         detours = self._visitor.detours
-        for url in detours.keys() & self._job.known.keys() - self._read:
+        answered = self._read | self._gone
+        for url in (detours.keys() & self._job.known.keys()) - answered:
             target, passed = url, set()
-            while target in detours and target not in passed and target not in self._read:
+            while target in detours and target not in passed and target not in answered:
                 passed.add(target)
                 target = detours[target]
-            if target in self._read or target in self._gone:
+            if target in answered:
                 self._send(Gone(url))
             else:
                 self._send(Missed(url, "redirects to a page that could not be read"))
 
     def _store_entries(self, entries: tuple[Fetched, ...]) -> None:
         """Store a feed's entries whose pages we lack, each to stay when the feed moves on."""
+        pages = self._read | (self._job.known.keys() - self._gone)
         for entry in entries:
             page = self._scope.spell(url) if (url := normalise(entry.url)) else entry.key
             name = f"{self._job.plan.start}#{page}"
-            has_page = page in self._read or page in self._job.known.keys() - self._gone
-            if has_page or not self._scope.wants(page):
+            if page in pages or not self._scope.wants(page):
                 self._send(Gone(name))
             else:
                 self._send(Read(Origin(name), (entry,)))
@@ -171,5 +178,5 @@ class _Crawl:
 def _failure(start: str, reason: str) -> str:
     step = "Check the address, or try again later."
     if reason.startswith("redirects to"):
-        step = "Name that address as the source or, if it is a login, add [[crawl.logins]]."
+        step = "Use that address as the source, or see crawl.hosts and crawl.logins."
     return f"Cannot crawl {start}: {reason.rstrip('.')}. Nothing stored was changed. {step}"

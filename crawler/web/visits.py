@@ -26,7 +26,7 @@ class Visitor:
         self._seen = seen
         self._send = send
         self.detours: dict[str, str] = {}
-        """Temporary redirects. Only what is found at the target tells if the page has gone."""
+        """Redirects within the source: only the target's answer tells if a page has gone."""
 
     async def visit(self, url: str, depth: int) -> tuple[str, Answer] | None:
         """The final address and its answer, or None if that is another visit's to fetch."""
@@ -36,12 +36,10 @@ class Visitor:
             if isinstance(answer, Answer):
                 return url, answer
             address, target = answer.target, self._scope.spell(answer.target)
-            if target in chain:
-                self.detours.pop(target, None)
-            elif not (self._scope.covers(target, found_on=chain[0]) and self._scope.wants(target)):
+            inside = self._scope.covers(target, found_on=chain[0]) and self._scope.wants(target)
+            if not inside:
                 return url, Answer((Gone if answer.permanent else Missed)(url, leads_away(target)))
-            if target != url:
-                self._leave(url, Redirect(target, answer.permanent))
+            self.detours[url] = target
             if target in self._seen and target not in chain:
                 return None
             self._seen.add(url := target)
@@ -64,12 +62,6 @@ class Visitor:
                 self._send(Gone(url))
             url = answer.target
         return start, Answer(Missed(start, "redirects without end"))
-
-    def _leave(self, url: str, redirect: Redirect) -> None:
-        if redirect.permanent:
-            self._send(Gone(url))
-        else:
-            self.detours[url] = redirect.target
 
     async def _ask(self, url: str, address: str, depth: int) -> Answer | Redirect:
         """Fetch `address`, which is `url` or the same on another of the site's names."""

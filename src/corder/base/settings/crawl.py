@@ -39,10 +39,10 @@ class CrawlSettings(Section, frozen=True):
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     max_pages: Positive = 200_000
-    max_depth: Count = 50
+    max_depth: Count = 200
     hosts: tuple[str, ...] = ()
     delay: Amount = 0.0
-    timeout: Annotated[float, Meta(gt=0)] = 60.0
+    timeout: Annotated[float, Meta(gt=0)] = 30.0
     contact: str = ""
     ca_file: str = ""
     proxy: str = ""

@@ -1,0 +1,161 @@
+"""The crawler's rules, without a server."""
+
+import gzip
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corder.base.settings.crawl import CrawlSettings
+from corder.crawler.web.addresses import normalise, resolve
+from corder.crawler.web.markup import read_markup
+from corder.crawler.web.pacing import Pace, seconds_until
+from corder.crawler.web.robots import Robots, directives
+from corder.crawler.web.scope import Scope
+from corder.crawler.web.sitemaps import read_sitemap
+from corder.crawler.web.traps import Traps
+
+LAB = "https://lab.example"
+
+
+@pytest.mark.parametrize(
+    ("link", "address"),
+    [
+        ("HTTPS://ida:pw@LAB.example:443", f"{LAB}/"),
+        (" ../a b/index.html#top\n", f"{LAB}/a%20b/"),
+        ("/%7eida/%c3%ab?utm_source=x&id=3&fbclid=y", f"{LAB}/~ida/%C3%AB?id=3"),
+        (f"{LAB}/team/%2e%2e/hr/", f"{LAB}/hr/"),
+        ("?page=2", f"{LAB}/team/ida?page=2"),
+        ("cv;jsessionid=1A", f"{LAB}/team/cv"),
+        ("./?C=M;O=A", f"{LAB}/team/"),
+        ("//bücher.example/myindex.html", "https://xn--bcher-kva.example/myindex.html"),
+        ("mailto:ida@lab.example", None),
+        ("http://lab.example:port/", None),
+    ],
+)
+def test_links_get_one_spelling(link, address):
+    assert resolve(f"{LAB}/team/ida?tab=1", link) == address
+
+
+pieces = [
+    "/",
+    "..",
+    ".",
+    "a",
+    "%2e",
+    "%",
+    "%41",
+    "index.html",
+    "?",
+    "&",
+    "utm_x",
+    "#",
+    "é",
+    " ",
+    ":",
+]
+
+
+@given(st.lists(st.sampled_from(pieces)).map("".join) | st.text())
+def test_a_normal_address_stays_as_it_is(link):
+    address = resolve(f"{LAB}/team/", link)
+    assert address is None or normalise(address) == address
+
+
+@pytest.mark.parametrize(
+    ("url", "covered"),
+    [
+        (f"{LAB}/optics", True),
+        ("http://www.lab.example/optics/team", True),
+        (f"{LAB}/optics-old/", False),
+        (f"{LAB}:8443/optics/", False),
+        ("https://wiki.lab.example/optics/", False),
+        ("https://a.partner.example:8443/", True),
+        ("https://notpartner.example/", False),
+    ],
+)
+def test_scope(url, covered):
+    scope = Scope(f"{LAB}/optics/about.html", [], CrawlSettings(hosts=("*.Partner.example",)))
+    assert scope.covers(url) == covered
+
+
+@pytest.mark.parametrize("start", [b"", b"\xef", b"\xef\xbb", b"\xef\xbb\xbf", b"# \xe9t\xe9\r"])
+def test_robots_rules_survive_stray_bytes(start):
+    robots = Robots(start + b"User-agent: *\nDisallow: /hr/")
+    assert (robots.allows(f"{LAB}/hr/pay"), robots.allows(f"{LAB}/")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ("NOINDEX, nofollow", {"noindex", "nofollow"}),
+        ("otherbot: noindex, nofollow", set()),
+        ("otherbot: nofollow, corder: noindex", {"noindex"}),
+        ("max-image-preview: none, noindex", {"noindex"}),
+    ],
+)
+def test_directives_for_other_crawlers_are_not_ours(value, words):
+    assert directives([value]) == words
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"\ufeff{LAB}/a?b&copy=1\r\nnot an address\r\n",
+        f"<s:urlset><s:url><s:loc>\n {LAB}/a?b&copy=1 </s:loc></s:url>",
+        f"<urlset><loc><![CDATA[{LAB}/a?b&copy=1]]></loc><image:loc>{LAB}/i</image:loc></urlset>",
+    ],
+)
+@pytest.mark.parametrize("encode", [bytes, gzip.compress])
+def test_sitemaps_in_every_form(body, encode):
+    assert read_sitemap(f"{LAB}/map", encode(body.encode())).pages == (f"{LAB}/a?b&copy=1",)
+
+
+def test_only_a_prompt_refresh_outside_noscript_is_a_redirect():
+    def moved(html):
+        return read_markup(f"{LAB}/", html).moved_to
+
+    refresh = '<meta http-equiv="refresh" content="{};url=/next">'
+    assert moved(refresh.format(0)) == f"{LAB}/next"
+    assert moved(refresh.format(900)) is None
+    assert moved(f"<noscript>{refresh.format(0)}</noscript>") is None
+
+
+def test_a_login_box_in_the_margin_does_not_make_a_login_page():
+    form = '<form><input type="password"></form>'
+    assert read_markup(f"{LAB}/", form).is_login
+    assert not read_markup(f"{LAB}/", f"<p>Ida Norvell</p><aside>{form}</aside>").is_login
+
+
+def test_combinations_of_filters_are_bounded():
+    traps = Traps(seen=set())
+    links = [f"{LAB}/find?a=1&b=2&c={number}" for number in range(1500)]
+    assert sum(not traps.bars(f"{LAB}/find?a=1", link) for link in links) == 1000
+    assert not traps.bars(f"{LAB}/", links[-1])
+
+
+def test_a_slower_server_is_asked_less_often():
+    pace = Pace(delay=0)
+    assert pace.gap == 0
+    for _ in range(10):
+        pace.answered(2.0)
+    assert pace.gap == pytest.approx(1, abs=0.05)
+
+
+def test_a_host_is_given_up_only_after_many_failures_in_a_row():
+    pace = Pace(delay=0)
+    for _ in range(100):
+        pace.failed()
+        pace.answered(0.1)
+    assert not pace.given_up
+    for _ in range(30):
+        pace.failed()
+    assert pace.given_up
+
+
+def test_retry_after_may_be_a_date():
+    soon = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
+    assert seconds_until(soon) == pytest.approx(3600, abs=60)
+    assert seconds_until("soon") is None
