@@ -13,7 +13,7 @@ from msgspec import Struct
 from corder.base.errors import CorderError
 
 if TYPE_CHECKING:
-    from neo4j import Driver, Session
+    from neo4j import Driver, Result, Session
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -43,6 +43,8 @@ class Address(Struct, frozen=True):
     user: str
     password: str
     database: str = "neo4j"
+    heap_mb: int = 700
+    """A cautious guess, for a server that we did not start."""
     advice: str = ""
     password_advice: str = ""
 
@@ -66,6 +68,10 @@ class Connection:
         self._lock = threading.Lock()
         self._driver = _open_driver(address)
 
+    @property
+    def heap_mb(self) -> int:
+        return self._address.heap_mb
+
     def verified(self) -> Self:
         """This connection, once the server has accepted it."""
         try:
@@ -80,9 +86,7 @@ class Connection:
 
         def ask() -> list[Row]:
             with self.session() as session:
-                result = session.run(statement, parameters)
-                columns = result.keys()
-                return [dict(zip(columns, record, strict=True)) for record in result]
+                return list(_rows(session.run(statement, parameters)))
 
         return self._reviving(ask)
 
@@ -102,7 +106,7 @@ class Connection:
         def ask() -> Table:
             with self.session(write) as session:
                 result = session.run(statement, dict(parameters or {}))
-                rows = [plain(dict(record.items())) for record in islice(result, limit or None)]
+                rows = [plain(row) for row in islice(_rows(result), limit or None)]
                 table = Table(tuple(result.keys()), rows)
                 result.consume()
                 return table
@@ -164,6 +168,11 @@ class Connection:
             raise UnreachableError(
                 f"Neo4j does not answer at {self._address.uri}. {self._address.advice}"
             ) from error
+
+
+def _rows(result: "Result") -> Iterator[Row]:
+    columns = result.keys()
+    return (dict(zip(columns, record, strict=True)) for record in result)
 
 
 def _open_driver(address: Address) -> "Driver":

@@ -20,8 +20,9 @@ from corder.graph.staging import Change, Staging
 from corder.graph.transactions import publishing
 from corder.graph.writing import Writer
 
-TRANSACTION_LIMITS = (100_000, 20_000, 4_000, 1_000)
-"""Changes in one transaction. The first suits a heap of 1 GB; each next is tried if one fails."""
+CHANGES_PER_HEAP_MB = 150
+"""How many changes one transaction may hold. A megabyte has room for about twice as many."""
+ATTEMPTS = 4
 
 
 class Published(Struct, frozen=True):
@@ -56,9 +57,9 @@ def publish(
     attempt = partial(
         _attempt, connection, staging, workspace, progress, fragments, successors, forgotten
     )
-    for limit in TRANSACTION_LIMITS:
+    for failures in range(ATTEMPTS):
         try:
-            return attempt(limit)
+            return attempt(int(connection.heap_mb * CHANGES_PER_HEAP_MB) // 4**failures)
         except RetryableError as error:
             failure = error
     raise CorderError(

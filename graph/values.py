@@ -4,7 +4,7 @@ import math
 from datetime import UTC
 from typing import Any
 
-import pytz
+import pytz  # type: ignore[import-untyped]
 from neo4j.graph import Node, Path, Relationship
 from neo4j.spatial import CartesianPoint, Point, WGS84Point
 from neo4j.time import Date, DateTime, Duration, Time

@@ -10,6 +10,7 @@ from corder.graph.rows import Links, Node, Scalar
 from corder.graph.staging import Change
 from corder.graph.transactions import Transactions
 
+LARGEST_STATEMENT = 100_000
 NODE_SIZE = 5
 """A node, with its labels, index entries and texts, takes the memory of this many relationships."""
 
@@ -40,7 +41,7 @@ class Writer:
         self.counts: Counter[str] = Counter()
         self._transactions = transactions
         self._additions = additions
-        self._batch = transactions.limit // 2
+        self._batch = min(transactions.limit // 2, LARGEST_STATEMENT)
         self._new: dict[tuple[str, ...], NewLinks] = {}
         # By type, then owner, then other end.
         self._updated: defaultdict[str, dict[str, dict[str, object]]] = defaultdict(dict)

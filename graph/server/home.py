@@ -30,6 +30,7 @@ class State(Struct, frozen=True):
 
     bolt: int = 0
     http: int = 0
+    heap_mb: int = 0
     keeper: int = 0
     java: int = 0
     ready: bool = False
@@ -89,6 +90,7 @@ class Home:
             f"bolt://127.0.0.1:{state.bolt}",
             USER,
             self.password(),
+            heap_mb=state.heap_mb,
             advice=f"Neo4j's logs are in {self.console_log.parent}.",
             password_advice=f"If you changed it in Neo4j, put the new one in {self.password_file}. "
             "To get a new one, run `corder db stop` and delete that file.",

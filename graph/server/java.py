@@ -14,8 +14,13 @@ from corder.base.downloads import Download
 from corder.base.settings.neo4j import Neo4jSettings
 from corder.graph.server.home import Home, State
 
+# Java's optimising compiler costs more than it saves until millions of relationships are written.
+QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+LARGEST_DEFAULT_HEAP_MB = 2048
 FLAGS = (
-    "-XX:+UseG1GC",
+    # These spare the full collections that Java would otherwise run as it loads and compiles.
+    "-XX:MetaspaceSize=256m",
+    "-XX:ReservedCodeCacheSize=240m",
     "-XX:+ExitOnOutOfMemoryError",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
@@ -37,12 +42,23 @@ def jars() -> tuple[Download, ...]:
     return tuple(Download(*line.split()) for line in _shipped("neo4j.lock").splitlines())
 
 
-def start(home: Home, state: State, settings: Neo4jSettings) -> psutil.Process:
+def class_path() -> list[Path]:
+    return [jar.path for jar in jars()]
+
+
+def heap_mb(settings: Neo4jSettings) -> int:
+    return settings.heap_mb or min(LARGEST_DEFAULT_HEAP_MB, _memory_mb() // 3)
+
+
+def start(home: Home, state: State, settings: Neo4jSettings, flags: list[str]) -> psutil.Process:
     configuration = _configure(home, state, settings)
     command = [
         str(JAVA),
-        f"-Xmx{settings.heap_mb}m",
+        f"-Xms{state.heap_mb // 4}m",
+        f"-Xmx{state.heap_mb}m",
+        *(QUICK_START if state.heap_mb <= LARGEST_DEFAULT_HEAP_MB else ["-XX:+UseG1GC"]),
         *FLAGS,
+        *flags,
         "org.neo4j.server.CommunityEntryPoint",
         home.mark,
         f"--config-dir={configuration}",
@@ -57,25 +73,30 @@ def start(home: Home, state: State, settings: Neo4jSettings) -> psutil.Process:
             stdout=log,
             stderr=log,
             cwd=home.console_log.parent,
-            env=environment([jar.path for jar in jars()]),
+            env=environment(),
         )
 
 
-def environment(class_path: list[Path]) -> dict[str, str]:
+def environment() -> dict[str, str]:
     kept = {k: v for k, v in os.environ.items() if not k.startswith(_OTHER_PROGRAMS_VARIABLES)}
     # Under cron's plain locale, Java cannot open a path with an accent in it.
     locale = {"LC_ALL": "C.UTF-8"} if sys.platform == "linux" else {}
-    return {**kept, **locale, "CLASSPATH": os.pathsep.join(map(str, class_path))}
+    return {**kept, **locale, "CLASSPATH": os.pathsep.join(map(str, class_path()))}
 
 
 def _configure(home: Home, state: State, settings: Neo4jSettings) -> Path:
     folder = home.folder / "conf"
     folder.mkdir(exist_ok=True)
+    page_cache_mb = settings.page_cache_mb or min(1024, _memory_mb() // 8)
     text = Template(_shipped("neo4j.conf")).substitute(
-        bolt=state.bolt, http=state.http, page_cache_mb=settings.page_cache_mb
+        bolt=state.bolt, http=state.http, page_cache_mb=page_cache_mb
     )
     (folder / "neo4j.conf").write_text(text, encoding="utf-8")
     return folder
+
+
+def _memory_mb() -> int:
+    return psutil.virtual_memory().total >> 20
 
 
 def _shipped(name: str) -> str:

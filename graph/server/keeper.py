@@ -19,9 +19,9 @@ from msgspec.structs import replace
 from corder.base.errors import CorderError
 from corder.base.settings.neo4j import Neo4jSettings
 from corder.cypher import statement
-from corder.graph.connection import Connection, StoreError
+from corder.graph.connection import Connection, StoreError, UnreachableError
 from corder.graph.schema import ensure_schema
-from corder.graph.server import java
+from corder.graph.server import archive, java
 from corder.graph.server.home import Home, State, free_port
 from corder.graph.server.processes import end, is_alive
 
@@ -61,10 +61,12 @@ class Keeper:
             self._record(ready=True)
             self._watch()
         except CorderError as error:
+            archive.drop_class_list()
             self._state = replace(self._state, failure=str(error))
             raise SystemExit(1) from error
         finally:
             self._stop()
+            archive.build_in_background()
 
     def _start_or_replace_store(self) -> None:
         try:
@@ -79,23 +81,25 @@ class Keeper:
     def _start(self) -> None:
         if self._java is None:
             self._start_java()
-        self._wait_until_started()
-        try:
-            with closing(Connection(self._home.address(self._state))) as connection:
+        with closing(Connection(self._home.address(self._state))) as connection:
+            self._wait_for(b"INFO  Bolt enabled")
+            try:
                 ensure_schema(connection)
-        except StoreError:
-            raise self._failure() from None
+            except (StoreError, UnreachableError):
+                raise self._failure() from None
+        self._wait_for(b"INFO  Started.")
 
     def _start_java(self) -> None:
         self._home.prepare_store()
         bolt = free_port(self._state.bolt, self._state.http)
         self._record(bolt=bolt, http=free_port(self._state.http, bolt))
-        self._java = java.start(self._home, self._state, self._settings)
+        self._record(heap_mb=java.heap_mb(self._settings))
+        self._java = java.start(self._home, self._state, self._settings, archive.flags())
         self._record(java=self._java.pid)
 
-    def _wait_until_started(self) -> None:
+    def _wait_for(self, line: bytes) -> None:
         deadline = time.monotonic() + LONGEST_START
-        while b"INFO  Started." not in self._home.console_log.read_bytes():
+        while line not in self._home.console_log.read_bytes():
             if self._asked_to_stop or not self._has_home():
                 raise CorderError("Neo4j was stopped while it started. Run the command again.")
             if not is_alive(self._java) or time.monotonic() > deadline:

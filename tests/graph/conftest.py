@@ -10,5 +10,5 @@ def publish(database, tmp_path):
 
 
 @pytest.fixture
-def small_transactions(monkeypatch):
-    monkeypatch.setattr("corder.graph.publish.TRANSACTION_LIMITS", (20,))
+def small_transactions(database, monkeypatch):
+    monkeypatch.setattr("corder.graph.publish.CHANGES_PER_HEAP_MB", 20 / database.heap_mb)

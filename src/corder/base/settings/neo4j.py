@@ -10,8 +10,8 @@ from corder.base.settings.section import Amount, Section
 class Neo4jSettings(Section, frozen=True):
     server: Literal["embedded", "own"] = "embedded"
     idle_minutes: Amount = 30
-    heap_mb: Annotated[int, Meta(ge=256)] = 1024
-    page_cache_mb: Annotated[int, Meta(ge=32)] = 512
+    heap_mb: Annotated[int, Meta(ge=256)] | None = None
+    page_cache_mb: Annotated[int, Meta(ge=32)] | None = None
     mirror: str = ""
 
     def __post_init__(self) -> None:
