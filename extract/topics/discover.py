@@ -1,6 +1,7 @@
 """Choosing a site's topics from the phrases of all its pages."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
@@ -63,14 +64,15 @@ def _plural(noun: str) -> str:
 
 
 def _acronyms(site: Site, topics: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Each acronym whose most frequent definition is a topic."""
-    meanings: dict[str, dict[str, int]] = {}
+    """Each acronym that the site defines as a topic, and seldom as anything else."""
+    meanings: dict[str, Counter[str]] = defaultdict(Counter)
     for definition, pages in site.counts(Signal.ACRONYM, 1).items():
         acronym, phrase = definition.split("\t")
-        counts = meanings.setdefault(acronym, {})
-        counts[phrase_key(phrase)] = counts.get(phrase_key(phrase), 0) + pages
+        meanings[acronym][phrase_key(phrase)] += pages
     for acronym, counts in meanings.items():
-        if (key := max(counts, key=counts.__getitem__)) in topics:
+        key = max(counts, key=counts.__getitem__)
+        rivals = sum(pages for other, pages in counts.items() if other[:4] != key[:4])
+        if key in topics and 10 * rivals <= counts.total():
             yield acronym, topics[key]
 
 

@@ -6,24 +6,48 @@ from collections.abc import Sequence
 from corder.base.progress import Progress
 from corder.extract.english import load_english
 from corder.extract.evidence import Site
+from corder.extract.variants.things import singular
+from corder.extract.wordlists import zipf
 
 _CONTEXTS = 2
 _WORDS_EITHER_SIDE = 3
 _QUESTION = "noun phrase?"
+_NOUN_ENDING = re.compile(r"...(?:[ts]ion|ity|[ae]nc[ey]|ism|sis|ics|ness|[gp]h?y|try|ure)$")
 _NOUNS = ("NN", "NNS", "NNP", "NNPS")
 _MODIFIERS = (*_NOUNS, "JJ", "VBN", "VBG", "VBD", "FW")
 
 
 def noun_phrases(phrases: Sequence[str], site: Site, progress: Progress) -> set[str]:
-    """Those that the tagger reads as a noun phrase in at least one sample."""
+    """Those that are plainly noun phrases, or that the tagger reads so in one of their samples."""
+    confirmed = set(filter(_can_only_be_a_noun, phrases))
+    phrases = [phrase for phrase in phrases if phrase not in confirmed]
     samples = site.samples(phrases, _CONTEXTS)
-    confirmed: set[str] = set()
     for turn in range(_CONTEXTS):
         asked = [p for p in phrases if p not in confirmed and len(samples[p]) > turn]
         questions = [_question(phrase, samples[phrase][turn]) for phrase in asked]
         answers = site.remembered(questions, lambda new: _answer(new, progress))
         confirmed.update(phrase for phrase, yes in zip(asked, answers, strict=True) if yes)
     return confirmed
+
+
+def _can_only_be_a_noun(phrase: str) -> bool:
+    """Most phrases end in a plain noun and open with no verb, which spares the slow tagger."""
+    *modifiers, head = phrase.lower().split()
+    if head.endswith("ing") and not modifiers:
+        # The tagger takes "checkpointing" for a verb. Its usage on the site says better.
+        return True
+    if modifiers and _may_be_verb(modifiers[0]):
+        return False
+    noun = singular(head)
+    counted = not _may_be_verb(noun) and zipf(f"{noun}s") > max(zipf(noun) - 1, 2)
+    return counted or bool(_NOUN_ENDING.search(noun))
+
+
+def _may_be_verb(word: str) -> bool:
+    base = singular(word)
+    stems = (base, base.removesuffix("e"), base + base[-1])
+    as_verb = max(zipf(f"{stem}ing") for stem in stems)
+    return word.endswith(("ing", "ed")) or as_verb > max(zipf(base) - 1.3, 0)
 
 
 def _question(phrase: str, context: str) -> str:

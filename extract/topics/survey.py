@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
 from corder.extract.evidence import Tally
-from corder.extract.page import Words
+from corder.extract.page import Passage, Words
 from corder.extract.topics.phrases import find_phrases
 from corder.extract.wordlists import word_lines
 
 _LONGEST_PHRASE = 60
+_LONGEST_LIST = 400
 _MOST_REPEATS = 4
 
 _CUES = {" ".join(line) for line in word_lines(__package__, "cues")}
@@ -20,6 +21,9 @@ _LABEL = re.compile(
     r"(?:research )?(?:keywords?|topics|tags|interests|expertise|skills|areas|subjects)\W*", re.I
 )
 _LIST_GAP = re.compile(r"[,;] (?:and |or )?| and | or | & | [·•|/] |\n")
+_OBJECT = re.compile(
+    r" (?:an?|the|them|these|this|its?|their|y?our|all|any|some|each|new|\w+_\w+)\b"
+)
 _ACRONYM = re.compile(r" \(([A-Z]{2,6})s?\)")
 
 
@@ -34,6 +38,10 @@ class Signal(StrEnum):
     """In lower case."""
     SUBJECT = "topic subject"
     """As written after "works on" or the like; in lower case after a label such as "Keywords:"."""
+    CODE = "topic code"
+    """A lower-case word that is set as inline code."""
+    VERB = "topic verb"
+    """A word in -ing, in lower case, that an object follows."""
     ACRONYM = "topic acronym"
     """An acronym, a tab, and the words that it is defined as."""
 
@@ -56,6 +64,8 @@ def survey_topics(words: Words) -> Tally:
         Signal.REPEAT: {phrase: min(n - 1, _MOST_REPEATS) for phrase, n in uses.items() if n > 1},
         Signal.HEADING: dict.fromkeys(map(str.lower, headings), 1),
         Signal.SUBJECT: dict.fromkeys(sorted(subjects), 1),
+        Signal.CODE: dict.fromkeys(_code_words(words), 1),
+        Signal.VERB: dict.fromkeys(_verbs(text, phrases, ends), 1),
         Signal.ACRONYM: dict.fromkeys(_definitions(text, starts, ends), 1),
     }
     return {
@@ -65,12 +75,26 @@ def survey_topics(words: Words) -> Tally:
     }
 
 
+def _code_words(words: Words) -> Iterator[str]:
+    page = words.page
+    code = (page.text[span.start : span.end] for span in page.spans if span.kind == "code")
+    return (word for word in code if word.isalpha() and word.islower())
+
+
+def _verbs(text: str, phrases: list[str], ends: list[int]) -> Iterator[str]:
+    for phrase, end in zip(phrases, ends, strict=True):
+        if phrase.endswith("ing") and " " not in phrase and _OBJECT.match(text, end):
+            yield phrase.lower()
+
+
 def _cued(text: str, starts: list[int], ends: list[int]) -> Iterator[str]:
-    lower = text.lower() if text.isascii() else text
+    # Only this letter grows in lower case, which would shift every offset.
+    lower = " " + text.replace("İ", "I").lower().replace("\n", " ")
     for cue in _CUE_ENDINGS:
         at = lower.find(cue)
         while at >= 0:
-            yield from _listed_from(at + len(cue), text, starts, ends)
+            line_end = at + len(text[at : at + _LONGEST_LIST].partition("\n")[0])
+            yield from _listed_in((at + len(cue) - 1, line_end), text, starts, ends)
             at = lower.find(cue, at + 1)
 
 
@@ -79,27 +103,30 @@ def _labelled(words: Words, starts: list[int], ends: list[int]) -> Iterator[str]
     text, blocks = words.page.text, words.page.blocks
     for number, block in enumerate(blocks):
         label = _LABEL.match(text, block.start, block.end)
-        if not label or not (label.end() == block.end or set(label[0]) & set(":\n")):
+        if label and label.end() == block.end:
+            span = (block.end + 1, _end_of_list(blocks, number + 1))
+        elif label and set(label[0]) & set(":\n"):
+            span = (label.end(), block.end)
+        else:
             continue
-        last = number + (label.end() == block.end)
-        while last + 1 < len(blocks) and blocks[last].kind == blocks[last + 1].kind == "item":
-            if last == number:
-                break
-            last += 1
-        end = blocks[min(last, len(blocks) - 1)].end
-        first = label.end() + (label.end() == block.end)
-        yield from map(_uncapitalised, _listed_from(first, text[:end], starts, ends, lines=True))
+        yield from map(_uncapitalised, _listed_in(span, text, starts, ends))
 
 
-def _listed_from(
-    at: int, text: str, starts: list[int], ends: list[int], lines: bool = False
+def _end_of_list(blocks: Sequence[Passage], first: int) -> int:
+    last = min(first, len(blocks) - 1)
+    while last + 1 < len(blocks) and blocks[last].kind == blocks[last + 1].kind == "item":
+        last += 1
+    return blocks[last].end
+
+
+def _listed_in(
+    span: tuple[int, int], text: str, starts: list[int], ends: list[int]
 ) -> Iterator[str]:
-    """The phrase that starts at this character, and those listed with it."""
-    first = bisect_left(starts, at)
-    for index in range(first, len(starts)):
+    """The phrase that opens this span, and those listed with it."""
+    at, end = span
+    for index in range(bisect_left(starts, at), bisect_left(starts, end)):
         gap = text[at : starts[index]]
-        follows = _LIST_GAP.fullmatch(gap) and (lines or gap != "\n") if index > first else not gap
-        if not follows or ends[index] > len(text):
+        if not (_LIST_GAP.fullmatch(gap) if at > span[0] else not gap):
             return
         yield text[starts[index] : ends[index]]
         at = ends[index]

@@ -25,10 +25,18 @@ class Usage:
     """Uses in which it ends a phrase."""
     headings: int = 0
     subjects: int = 0
+    as_code: int = 0
+    as_verb: int = 0
 
     @property
     def uses(self) -> int:
         return self.pages + self.repeats
+
+    @property
+    def plural_share(self) -> float:
+        lasts = ((form.rpartition(" ")[2], uses) for form, uses in self.forms.items())
+        plural = sum(uses for last, uses in lasts if _singular(last) != last.lower())
+        return plural / max(self.forms.total(), 1)
 
 
 def phrase_key(phrase: str) -> str:
@@ -58,6 +66,10 @@ def gather_usage(site: Site) -> dict[str, Usage]:
         usage = usages[phrase_key(phrase)]
         usage.subjects += pages
         usage.forms[phrase] += pages
+    for word, pages in site.counts(Signal.CODE, 1).items():
+        usages[phrase_key(word)].as_code += pages
+    for word, pages in site.counts(Signal.VERB, 1).items():
+        usages[phrase_key(word)].as_verb += pages
     return dict(usages)
 
 

@@ -1,24 +1,24 @@
 """The user's decisions, applied to the clusters in the order they were made."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from corder.base.entities import EntityType
 from corder.extract.curation import Curation, Forget, Ignore, Merge, Rename, Retype, Split
 from corder.extract.masking import names_anyone
+from corder.extract.variants.likeness import is_rare
 from corder.extract.variants.naming import assign_ids
 from corder.extract.variants.people import name_parts, parse_person
-from corder.extract.variants.records import Candidate
 from corder.extract.variants.roster import Cluster, Roster
+from corder.extract.words import name_key
 
 
-def people_to_forget(curation: Curation) -> Iterator[Candidate]:
+def people_to_forget(curation: Curation) -> Iterator[str]:
     """These take part in the joining, so that variants first seen later are forgotten too."""
     for decision in curation.decisions:
-        if isinstance(decision, Forget) and not decision.name.startswith("person:"):
-            yield Candidate(decision.name, "person", 0)
-        if isinstance(decision, Forget):
-            full = (alias for alias in decision.aliases if parse_person(alias).is_full)
-            yield from (Candidate(alias, "person", 0) for alias in full)
+        if isinstance(decision, Forget) and not _is_id(decision.name):
+            yield decision.name
+            yield from filter(_is_full_name, decision.aliases)
 
 
 class Decider:
@@ -27,6 +27,7 @@ class Decider:
         # Listed namesakes have no name of their own, so decisions give their ids.
         namesakes = [cluster for cluster in roster.clusters() if cluster.qualifier]
         self.namesakes = {id_: c for c, id_ in assign_ids(namesakes, roster).items()}
+        self.renamed: dict[str, list[Cluster]] = defaultdict(list)
         self.forgotten: set[str] = set()
 
     def apply(self, curation: Curation) -> None:
@@ -71,6 +72,7 @@ class Decider:
     def _merge(self, name: str, into: str) -> None:
         sources, targets = self._named(name), self._named(into)
         if not targets:
+            # The site no longer writes the other name, or `into` fits several people.
             self._rename(name, into)
             return
         if not sources:
@@ -103,12 +105,15 @@ class Decider:
     def _rename(self, name: str, to: str) -> None:
         for cluster in self._named(name):
             cluster.name = to
+            self.renamed[to].append(cluster)
             if to in self.roster.owners and cluster not in self.roster.owners[to]:
                 continue  # Sharing a name does not make two entities one.
             self.roster.add(cluster, [to])
             self.roster.spell(to, cluster.type)
 
     def _retype(self, name: str, to: EntityType) -> None:
+        if not self._find(name):
+            self.roster.add(Cluster(to), [name])
         for cluster in self._named(name):
             twins = [form for own in cluster.forms for form in self.roster.alike(own, to)]
             cluster.type = to
@@ -128,15 +133,16 @@ class Decider:
                 self.roster.share(form, [])
 
     def _forget(self, name: str, aliases: tuple[str, ...]) -> None:
-        for cluster in self._named(name):
+        for cluster in (*self._named(name), *self.renamed[name]):
             cluster.fate = "forgotten"
         if name in self.namesakes:
             return
-        self.forgotten.update(aliases if name.startswith("person:") else (name, *aliases))
+        # An id that names nobody any more leaves only the aliases to go by.
+        self.forgotten.update(aliases if _is_id(name) else (name, *aliases))
         for alias in aliases:
             # An initial may since have come to fit somebody else, who is not to be forgotten.
             for cluster in self._named(alias):
-                if parse_person(alias).is_full or not any(map(_is_full_name, cluster.forms)):
+                if _is_full_name(alias) or not any(map(_is_full_name, cluster.forms)):
                     cluster.fate = "forgotten"
 
     def _erase_forgotten(self) -> None:
@@ -150,15 +156,28 @@ class Decider:
         if not self.forgotten:
             return
         surnames = {name_parts(form).family for form in self.forgotten if _is_full_name(form)}
+        rare = {name_key(surname) for surname in surnames if is_rare(name_key(surname))}
         shows = names_anyone(tuple(sorted(self.forgotten)))
         for form, owners in list(roster.owners.items()):
-            if form in surnames and all(owner.type == "person" for owner in owners):
+            person = all(owner.type == "person" for owner in owners)
+            if person and form in surnames:
                 self.forgotten.add(form)
-            if form in self.forgotten or shows(form):
+            # Others may bear the surname, but "the Norvell Lab" would give her away.
+            named_after = not person and not rare.isdisjoint(name_key(form).split())
+            if named_after or (shows(form) and not any(map(_stands_apart, owners))):
                 roster.share(form, [])
         for form in self.forgotten:
             roster.share(form, [])
 
 
+def _stands_apart(cluster: Cluster) -> bool:
+    """A person whom the rules or the user tell from the forgotten one, however alike the names."""
+    return cluster.type == "person" and cluster.fate == "kept"
+
+
 def _is_full_name(form: str) -> bool:
     return parse_person(form).is_full
+
+
+def _is_id(name: str) -> bool:
+    return name.startswith("person:")

@@ -22,14 +22,20 @@ Link = tuple[str, str]
 
 
 def gather(
-    names: Sequence[Candidate], listed: Sequence[ListedName], links: Iterable[Link]
+    names: Sequence[Candidate],
+    listed: Sequence[ListedName],
+    people: Iterable[str],
+    links: Iterable[Link],
 ) -> Roster:
+    """`people` are names that count as a person's, whether or not the site writes them."""
     names = [name for name in names if is_name(name.text)]
     counts: Counter[str] = Counter()
     for name in names:
         counts[name.text] += name.count
     roster = Roster(counts)
     _add_listed(roster, [entry for entry in listed if is_name(entry.name)])
+    for form in sorted(filter(is_name, people)):
+        roster.spell(form, "person")
     for form, kind in _settle_types(names, roster):
         roster.spell(form, kind)
     ties = _ties(roster, links)
@@ -76,14 +82,19 @@ def _settle_types(names: Sequence[Candidate], roster: Roster) -> list[tuple[str,
             ballots[name.text if is_acronym(name.text) else fold(name.text)].append(name)
     settled = set()
     for same in ballots.values():
-        winner = _listed_type(same[0].text, listed, roster) or _most_frequent_type(same)
+        winner = _listed_type(same, listed, roster) or _most_frequent_type(same)
         # The lower-case word is not the name that outvoted it: shell is not Shell.
         settled |= {(n.text, winner) for n in same if n.type != "topic" or _stays(n.text, winner)}
     return sorted(settled)
 
 
-def _listed_type(text: str, kinds: Sequence[EntityType], roster: Roster) -> EntityType | None:
-    return next((kind for kind in kinds if roster.alike(text, kind)), None) if kinds else None
+def _listed_type(
+    names: Sequence[Candidate], kinds: Sequence[EntityType], roster: Roster
+) -> EntityType | None:
+    for kind in kinds:
+        if any(roster.alike(name.text, kind) for name in names):
+            return kind
+    return None
 
 
 def _most_frequent_type(names: Sequence[Candidate]) -> EntityType:
@@ -132,9 +143,10 @@ def _short_aliases(roster: Roster, kind: EntityType) -> Iterator[str]:
 
 def _place(roster: Roster, kind: EntityType, group: Sequence[list[str]]) -> None:
     """Make a group a cluster, or give it to the listed entities that it holds."""
-    listed = _listed_owners(roster, kind, [form for forms in group for form in forms])
+    every = [form for forms in group for form in forms]
+    listed = [] if roster.owners.keys().isdisjoint(every) else _listed_owners(roster, kind, every)
     if not listed:
-        roster.add(Cluster(kind), [form for forms in group for form in forms])
+        roster.add(Cluster(kind), every)
         return
     for forms in group:
         owners = _listed_owners(roster, kind, forms) or listed

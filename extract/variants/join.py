@@ -26,7 +26,7 @@ def join_variants(
     `links` are pairs that the text ties together: an acronym and its definition, or a handle and
     a full name. The result does not depend on the order of names, rows or links.
     """
-    roster = gather([*names, *people_to_forget(curation)], listed, links)
+    roster = gather(names, listed, people_to_forget(curation), links)
     decider = Decider(roster)
     decider.apply(curation)
     kept = [cluster for cluster in roster.clusters() if cluster.fate == "kept" and cluster.forms]

@@ -15,7 +15,7 @@ def display_name(cluster: Cluster, roster: Roster) -> str:
     forms = _naming_forms(cluster, roster)
     if cluster.type == "person":
         return _person_name(forms, roster)
-    return min(forms, key=lambda f: (is_acronym(f), f.isupper(), -roster.counts.get(f, 0), f))
+    return min(forms, key=lambda f: (is_acronym(f) or f.isupper(), -roster.counts.get(f, 0), f))
 
 
 def assign_ids(clusters: Sequence[Cluster], roster: Roster) -> dict[Cluster, str]:

@@ -24,7 +24,7 @@ def _is_plain(nickname: str, formal: str, others: set[str]) -> bool:
     """The table is made for genealogy and pairs Robert with Bill. Keep clippings and rhymes."""
     if len(nickname) >= len(formal) or len(nickname) < 2:
         return False
-    if len(nickname) == len(formal) - 1 and len(formal) > 5 and formal.startswith(nickname):
+    if formal in (f"{nickname}a", f"{nickname}e") and len(nickname) > 3:
         return False  # Daniel is not short for Daniela.
     rhymes = any(other[0] == formal[0] and other[1:] == nickname[1:] for other in others)
     return rhymes or nickname in formal

@@ -21,6 +21,7 @@ _BRITISH = re.compile(r"(?<=\w\w\w[iy])s(?=ation|ing\b|e[dr]?\b)|(?<=\w\w\wo)u(?
 _PLURALS = [
     (re.compile(plural + "$"), singular)
     for plural, singular in [
+        (r"\b(topic|metric|heuristic|characteristic|clinic|mnemonic|fabric)s", r"\1"),
         (r"(ss|us|is|ics|series|species|news|bias|alias|lens|canvas|^\w\ws)", r"\1"),
         (r"(analy|synthe|hypothe|diagno|parenthe)ses", r"\1sis"),
         (r"(matr|append)ices", r"\1ix"),
@@ -148,6 +149,7 @@ def _reorderings(spellings: Spellings) -> Iterator[Edge]:
 def _short_names(spellings: Spellings) -> Iterator[tuple[str, list[str], bool]]:
     """Kestel and the names that begin with it; safe if they add only "Labs" or the like."""
     longer = defaultdict(list)
+    holders = Counter(word for key in spellings for word in set(key.split()))
     for key in spellings:
         words = key.split()
         for cut in range(1, min(len(words), 4)):
@@ -156,7 +158,9 @@ def _short_names(spellings: Spellings) -> Iterator[tuple[str, list[str], bool]]:
     for short, longs in longer.items():
         if _INSTITUTIONS.isdisjoint(short.split()):
             plain = [key for key in longs if _INSTITUTIONS.issuperset(key[len(short) :].split())]
-            yield short, plain or longs, bool(plain)
+            # Beside the University of Tokyo, "Tokyo" need not be Tokyo Institute of Technology.
+            unrivalled = min(holders[word] for word in short.split()) == len(longs) + 1
+            yield short, plain or longs, bool(plain) and unrivalled
 
 
 def _acronyms(spellings: Spellings) -> Iterator[tuple[str, list[str], bool]]:
