@@ -10,13 +10,13 @@ from msgspec.structs import asdict
 from corder.base.settings.names import NamePatterns, NameSettings
 from corder.extract.evidence import Tally
 from corder.extract.names import context, markup
+from corder.extract.names.accounts import handle_clues
 from corder.extract.names.context import Clue
-from corder.extract.names.handles import handle_clues
 from corder.extract.names.masks import masked_characters
 from corder.extract.names.recogniser import guess_names
 from corder.extract.names.shapes import may_be_name
 from corder.extract.names.sightings import Sighting, sight
-from corder.extract.names.signals import Signal, pair
+from corder.extract.names.signals import VOTES, Signal, pair
 from corder.extract.page import Page, Words
 from corder.extract.topics.survey import survey_topics
 
@@ -37,12 +37,11 @@ def survey(words: Words, names: NameSettings) -> Tally:
 
 def _votes(sightings: Sequence[Sighting]) -> dict[Signal, Counter[str]]:
     tally: dict[Signal, Counter[str]] = defaultdict(Counter)
-    kinds = (Signal.PERSON, Signal.ORGANIZATION, Signal.LOCATION, Signal.OTHER)
     for sighting in sightings:
         guess = sighting.guess
         chances = (guess.person, guess.organization, guess.location, guess.other)
         tally[Signal.SEEN][sighting.text] += 1
-        for kind, chance in zip(kinds, chances, strict=True):
+        for kind, chance in zip(VOTES, chances, strict=True):
             if vote := round(100 * chance):
                 tally[kind][sighting.text] += vote
     return tally
@@ -50,13 +49,13 @@ def _votes(sightings: Sequence[Sighting]) -> dict[Signal, Counter[str]]:
 
 def _clues(page: Page, sightings: Sequence[Sighting], patterns: NamePatterns) -> Iterator[Clue]:
     for sighting in sightings:
-        yield from context.cues(page.text, sighting)
+        yield from ((signal, sighting.text) for signal in context.cues(page.text, sighting))
     yield from context.company(page.text, sightings)
     yield from markup.bylines(page)
     yield from markup.marked_names(page)
     yield from markup.project_names(page)
     yield from _pattern_matches(page.text, patterns)
-    code = {page.text[span.start : span.end] for span in page.spans if span.kind == "code"}
+    code = markup.inline_code(page)
     yield from ((Signal.CODE, text) for text in code & {one.text for one in sightings})
 
 

@@ -1,33 +1,51 @@
-"""Whether a capitalised word is also an ordinary one, on this site or in English."""
+"""Whether a name is also an ordinary word, and so how closely its capitals must be followed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from corder.base.entities import EntityType
+from corder.extract.names.lexicon import Casing
+from corder.extract.names.shapes import is_acronym
 from corder.extract.wordlists import zipf
 
-# Zipf frequencies, near those of "will", "cargo", "heron" and "zymurgy".
-_EVERYWHERE, _COMMON, _KNOWN, _RARE = 5.5, 3.5, 3.0, 2.0
+# Zipf frequencies in English. "Will" is above the first, "cargo" the second, "heron" the third.
+_EVERYWHERE, _COMMON, _RARE = 5.5, 3.5, 2.0
 _SHORTEST_COINAGE = 4
 
 
 @dataclass(frozen=True)
 class Usage:
     lower_case: Mapping[str, int]
-    """On how many pages each word stands in lower case."""
+    """On how many of the site's pages each word stands in lower case."""
 
     def ordinary_pages(self, word: str) -> int:
         """The same count, but only for a word of the language: "numpy" is still a name."""
         pages = self.lower_case.get(word.lower(), 0)
-        return pages if pages and zipf(word.lower()) > _KNOWN else 0
+        return pages if pages and zipf(word.lower()) > _RARE else 0
 
     def is_ordinary(self, word: str) -> bool:
         return self.ordinary_pages(word) > 0 or zipf(word.lower()) > _EVERYWHERE
 
-    @staticmethod
-    def is_common(word: str) -> bool:
-        return zipf(word.lower()) > _COMMON
 
-    @staticmethod
-    def is_coined(word: str) -> bool:
-        """Whether it can mean nothing but the name, however it is cased."""
-        return len(word) >= _SHORTEST_COINAGE and zipf(word.lower()) < _RARE
+def is_common(word: str) -> bool:
+    return zipf(word.lower()) > _COMMON
+
+
+def is_coined(word: str) -> bool:
+    """Whether it can mean nothing but the name, however it is cased."""
+    return len(word) >= _SHORTEST_COINAGE and zipf(word.lower()) < _RARE
+
+
+def casing_of(text: str, kind: EntityType | None, decided: bool) -> Casing:
+    """What the user has `decided` matches in any case, unless that would make it another word."""
+    if kind == "topic":
+        return Casing.EXACT if is_acronym(text) and text.isalpha() else Casing.ANY
+    if " " in text:
+        return Casing.ANY if decided else Casing.CAPITALS
+    word = text.removeprefix("@")
+    distinct = is_coined(word) or (decided and len(word) > 1 and not is_common(word))
+    if kind == "person" and (word != text or text.islower()):
+        return Casing.ANY if distinct else Casing.MARKED
+    if decided:
+        return Casing.ANY if distinct else Casing.EXACT if text.isupper() else Casing.CAPITALS
+    return Casing.CAPITALS if distinct else Casing.EXACT

@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from corder.extract.names.shapes import TITLES, is_acronym, is_full_name, spells
+from corder.extract.names.shapes import TITLES, is_acronym, is_full_name, spells, starts_sentence
 from corder.extract.names.sightings import Sighting
 from corder.extract.names.signals import Signal, pair
-from corder.extract.names.vocabulary import lines
+from corder.extract.names.vocabulary import lines, word_list
 
 Clue = tuple[Signal, str]
 
 _SURE = 0.7
 _REACH = 32
-_NEXT_WORD = re.compile(r" (?:([a-z]+)\b|(v?\d{1,2}\.[\dx]|v\d))")
+_AFTER = re.compile(
+    r"[ -](?P<word>[^\W\d]+)\b| (?P<version>v?\d{1,2}\.[\dx]|v\d)|(?P<call>\(|\.[a-z_]|::)"
+)
+_MEMBER = re.compile(r"(?:\w\.|::)$")
+_FUNCTION_WORDS = word_list("function-words")
 _LIST_GAPS = {", ", " and ", ", and ", " & ", "; ", "\n"}
 
 
@@ -30,20 +34,33 @@ def _read_cues() -> dict[str, Signal]:
 _CUES = _read_cues()
 
 
-def cues(text: str, sighting: Sighting) -> Iterator[Clue]:
+def cues(text: str, sighting: Sighting) -> Iterator[Signal]:
     """Signals from the words just before and just after."""
     before = text[max(sighting.start - _REACH, 0) : sighting.start].rpartition("\n")[2].lower()
-    words = before.removesuffix("the ").split(" ")
-    cue = _CUES.get(" ".join(words[-3:]) + "_") or _CUES.get(" ".join(words[-2:]) + "_")
-    if sighting.titled or cue:
-        yield cue if cue and not sighting.titled else Signal.TITLED, sighting.text
+    after = _AFTER.match(text, sighting.end)
+    if starts_sentence(text, sighting.start):
+        yield Signal.OPENING
     if sighting.cited:
-        yield Signal.CITED, sighting.text
-    if after := _NEXT_WORD.match(text, sighting.end):
-        if after[2]:
-            yield Signal.VERSIONED, sighting.text
-        elif cue := _CUES.get(f"_ {after[1]}"):
-            yield cue, sighting.text
+        yield Signal.CITED
+    if sighting.titled:
+        yield Signal.TITLED
+    elif not (after and after["word"]) or after["word"] in _FUNCTION_WORDS:
+        # In "using SSL sockets", the word before says nothing of SSL.
+        yield from _cues_before(before)
+    if after and after["version"]:
+        yield Signal.VERSIONED
+    elif (after and after["call"]) or _MEMBER.search(before[-2:]):
+        yield Signal.CODE
+    elif after and (cue := _CUES.get(f"_ {after['word']}")):
+        yield cue
+
+
+def _cues_before(before: str) -> Iterator[Signal]:
+    words = before.removesuffix("the ").split(" ")
+    if cue := _CUES.get(" ".join(words[-3:]) + "_") or _CUES.get(" ".join(words[-2:]) + "_"):
+        yield cue
+    if before.endswith("the "):
+        yield Signal.ARTICLE
 
 
 def company(text: str, sightings: Sequence[Sighting]) -> Iterator[Clue]:

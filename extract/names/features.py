@@ -1,94 +1,117 @@
-"""From a site's summed signals to what can be said of each string, on a scale from 0 to 1."""
+"""From a site's summed signals to what can be said of each name."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from math import log
 
 from corder.extract.evidence import Site
-from corder.extract.names.casing import Usage
-from corder.extract.names.shapes import head, is_acronym, is_full_name
-from corder.extract.names.signals import Signal
+from corder.extract.names.casing import Usage, is_common
+from corder.extract.names.shapes import head, is_full_name
+from corder.extract.names.signals import CUES, NOMINATIONS, VOTES, Signal
+from corder.extract.words import fold
 
-Signals = Mapping[Signal, int]
 Features = dict[str, float]
 
-# A string that has one of these signals is judged.
-_NOMINATING = (
-    Signal.SEEN,
-    Signal.AUTHOR,
-    Signal.TEAM_AUTHOR,
-    Signal.MARKED_PERSON,
-    Signal.MARKED_ORGANIZATION,
-    Signal.MARKED_PROJECT,
-    Signal.PROFILE,
-    Signal.OWN_PAGE,
-    Signal.PROJECT_TITLE,
-)
-_VOTES = (Signal.PERSON, Signal.ORGANIZATION, Signal.LOCATION, Signal.OTHER)
-# These speak by their share of the sightings: one "at" among a hundred says little.
-_CUES = (
-    Signal.PERSON_CUE,
-    Signal.ORGANIZATION_CUE,
-    Signal.SOFTWARE_CUE,
-    Signal.PROJECT_NOUN,
-    Signal.COUNTABLE,
-    Signal.TITLED,
-    Signal.VERSIONED,
-    Signal.AFFILIATED,
-    Signal.AFFILIATION,
-    Signal.AMONG_PEOPLE,
-    Signal.CITED,
-    Signal.CODE,
-)
-_TELLING_SHARE = 0.15
+_ADJECTIVE = re.compile(r"(?:[ei]an|ish|ese|ic|al)$")
+_PLURAL = re.compile(r" \w+[^\Wsiu]s$")
+_RIVALS = (Signal.ORGANIZATION_CUE, Signal.SOFTWARE_CUE, Signal.PROJECT_NOUN, Signal.AMONG_PEOPLE)
+_LONGEST_ACRONYM = 4
 
 
-def gather(site: Site) -> dict[str, Signals]:
-    """Each string that may be a name, in sorted order, with the sums of its signals."""
-    strings: dict[str, dict[Signal, int]] = defaultdict(dict)
-    for signal in (*_NOMINATING, *_VOTES, *_CUES):
-        for text, count in site.counts(signal, 1).items():
-            if signal in _NOMINATING or text in strings:
-                strings[text][signal] = count
-    return dict(sorted(strings.items()))
+@dataclass(slots=True)
+class Name:
+    """The spellings that differ only in case or accents, which share their evidence."""
+
+    spellings: dict[str, int] = field(default_factory=dict)
+    signals: dict[Signal, int] = field(default_factory=dict)
 
 
-def sightings(signals: Signals) -> int:
-    return max(signals.get(signal, 0) for signal in _NOMINATING)
+def gather(site: Site) -> list[Name]:
+    counts = {signal: site.counts(signal, 1) for signal in (*NOMINATIONS, *VOTES, *CUES)}
+    sightings: Counter[str] = Counter()
+    for signal in NOMINATIONS:
+        sightings |= Counter(counts[signal])
+    pools: dict[str, Name] = defaultdict(Name)
+    names = {text: pools[_pool(text)] for text in sorted(sightings)}
+    for text, name in names.items():
+        name.spellings[text] = sightings[text]
+    for signal, sums in counts.items():
+        for text in sums.keys() & names.keys():
+            signals = names[text].signals
+            signals[signal] = signals.get(signal, 0) + sums[text]
+    return list(pools.values())
 
 
-def vote(signals: Signals, kind: Signal) -> float:
-    """The recogniser's mean chance."""
-    return signals.get(kind, 0) / (100 * signals.get(Signal.SEEN, 1))
+def _pool(text: str) -> str:
+    """INRIA is Inria, but CAT need not be Cat."""
+    apart = " " not in text and (len(text) <= _LONGEST_ACRONYM or is_common(text))
+    return f"={text}" if apart else fold(text)
 
 
-def odds(chance: float) -> float:
-    """Log odds, bounded so that the site's evidence can overrule any recogniser."""
+def describe(name: Name, usage: Usage) -> Features:
+    """Votes as log odds, and all else from 0 to 1."""
+    text = min(name.spellings, key=lambda one: (one.isupper(), -name.spellings[one]))
+    seen = sum(name.spellings.values())
+    telling = _telling(name.signals, seen)
+    features: Features = {
+        signal: min(1, count / telling) if signal in CUES else 1
+        for signal, count in name.signals.items()
+    }
+    features.update(_votes(name.signals))
+    features.update(_word(text) if " " not in text else ())
+    features.update(_spelling(text))
+    features.update(_casing(text, seen - name.signals.get(Signal.OPENING, 0), usage))
+    return features
+
+
+def _telling(signals: Mapping[Signal, int], seen: int) -> float:
+    """How often a cue must occur to speak in full.
+
+    One "at" in a hundred sightings says little, and so does one among many other cues.
+    """
+    return max(0.25 * seen**0.75, 0.5 * max([signals.get(cue, 0) for cue in _RIVALS]))
+
+
+def _votes(signals: Mapping[Signal, int]) -> Iterator[tuple[str, float]]:
+    seen = signals.get(Signal.SEEN, 1)
+    person, organization, place, other = (signals.get(kind, 0) / (100 * seen) for kind in VOTES)
+    yield "tagged person", _odds(person)
+    yield "tagged organization", _odds(organization)
+    yield "tagged thing", _odds(min(organization + other, 1))
+    yield "tagged place", place
+    yield "tagged no person", organization + place + other
+
+
+def _odds(chance: float) -> float:
+    """Bounded, so that the site's evidence can overrule any recogniser."""
     return log((chance + 0.02) / (1.02 - chance))
 
 
-def describe(text: str, signals: Signals, usage: Usage) -> Features:
-    seen = sightings(signals)
-    features = {
-        str(signal): min(1, count / (_TELLING_SHARE * seen)) if signal in _CUES else 1
-        for signal, count in signals.items()
-        if signal not in _VOTES
-    }
-    return features | dict(_spelling(text, seen, usage))
+def _word(text: str) -> Iterator[tuple[str, float]]:
+    acronym = text.removesuffix("s").isupper()
+    yield "acronym" if acronym else "one word", 1
+    yield "plural acronym", text.endswith("s") and text[:-1].isupper()
+    yield "inner capital", not acronym and text[1:] != text[1:].lower()
+    yield "adjective", is_common(text) and bool(_ADJECTIVE.search(text))
 
 
-def _spelling(text: str, seen: int, usage: Usage) -> Iterator[tuple[str, float]]:
-    words = text.split()
+def _spelling(text: str) -> Iterator[tuple[str, float]]:
     if kind := head(text):
         yield f"{kind} word", 1
-    elif is_full_name(text):
-        yield "full name", 1
-    elif len(words) > 1:
-        yield "odd phrase", 1
-    if len(words) == 1:
-        yield "acronym" if is_acronym(text) else "one word", 1
-        yield "inner capital", not is_acronym(text) and not text.istitle()
-    if not text.replace(" ", "").isalpha():
-        yield "digit", any(map(str.isdigit, text))
-    if not kind and (pages := min(map(usage.ordinary_pages, words))):
-        yield "ordinary word" if len(words) == 1 else "ordinary words", min(1, 2 * pages / seen)
+    elif " " in text:
+        yield "full name" if is_full_name(text) else "odd phrase", 1
+        yield "plural", bool(_PLURAL.search(text))
+    if not text.replace(" ", "").isalpha() and any(map(str.isdigit, text)):
+        yield "digit", 1
+        yield "starts with a digit", text[0].isdigit()
+
+
+def _casing(text: str, in_sentences: int, usage: Usage) -> Iterator[tuple[str, float]]:
+    """How the site's lower-case uses of the words compare with the name's within sentences."""
+    words = text.replace("-", " ").split()
+    if pages := min(map(usage.ordinary_pages, words), default=0):
+        yield "ordinary words" if " " in text else "ordinary word", pages / (pages + in_sentences)
+    if in_sentences <= 0 and all(word.lower() in usage.lower_case for word in words):
+        yield "capital only at the start", " " not in text

@@ -2,98 +2,107 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 
 from corder.base.entities import Entity
-from corder.extract.names.casing import Usage
+from corder.extract.names.casing import Usage, casing_of
 from corder.extract.names.lexicon import Casing, Form, Home, Lexicon, Rank, ShortName
-from corder.extract.names.shapes import is_acronym
 from corder.extract.variants.join import Joined
-from corder.extract.variants.people import name_parts
-from corder.extract.words import name_key, split_words
+from corder.extract.variants.people import NameParts, name_parts
+from corder.extract.variants.things import singular, topic_key
+from corder.extract.words import fold
 
 
 def make_lexicon(
     joined: Joined, rejected: Iterable[str], usage: Usage, webmasters: Iterable[str]
 ) -> Lexicon:
     entities = joined.entities
-    forms = [_form(text, ids, entities, usage) for text, ids in joined.forms.items()]
-    parts = dict(_parts(entities.values()))
-    forms += _rewritten(parts, entities, {name_key(form.text) for form in forms})
-    forms += _shields(rejected, forms)
+    forms = [_form(text, [entities[id] for id in ids]) for text, ids in joined.forms.items()]
+    known = set(map(fold, joined.forms))
+    people = _full_names(entities.values())
+    forms += _inflected(entities.values(), known)
+    forms += [*_rewritten(people, entities, known), *_shields(rejected, forms, known)]
+    others = {form.text for form in forms if not _is_personal(form)}
     return Lexicon(
-        forms=tuple(sorted(forms)),
-        short_names={id: _short_names(*parts[id], usage) for id in sorted(parts)},
-        homes=tuple(
-            Home(id, entity.homepage, entity.groups)
-            for id, entity in sorted(entities.items())
-            if entity.homepage or entity.groups
-        ),
+        forms=tuple(sorted(forms, key=lambda form: (form.text, form.entities))),
+        short_names={id: _short_names(parts, others, usage) for id, parts in people.items()},
+        homes=_homes(entities.values()),
         webmasters=tuple(sorted(set(webmasters))),
     )
 
 
-def _form(text: str, ids: tuple[str, ...], entities: Mapping[str, Entity], usage: Usage) -> Form:
-    if not ids:
-        return Form(text, ids, _name_casing(text, True, usage), Rank.DECIDED)
-    kind, listed = entities[ids[0]].type, any(entities[id].listed for id in ids)
+def _form(text: str, meanings: Sequence[Entity]) -> Form:
+    ids = tuple([entity.id for entity in meanings])
+    kind = meanings[0].type if meanings else None
+    decided = not meanings or any(entity.listed for entity in meanings)
     if kind == "topic":
-        return Form(text, ids, Casing.EXACT if is_acronym(text) else Casing.ANY, Rank.TOPIC)
-    # A listed "Ida" must not take the first name out of "Ida Brekke".
-    decided = listed and (kind != "person" or " " in text)
-    return Form(
-        text, ids, _name_casing(text, listed, usage), Rank.DECIDED if decided else Rank.NAME
-    )
+        rank = Rank.TOPIC
+    else:
+        # A listed "Ida" must not take the first name out of "Ida Brekke".
+        rank = Rank.DECIDED if decided and (kind != "person" or " " in text) else Rank.NAME
+    return Form(text, ids, casing_of(text, kind, decided), rank)
 
 
-def _name_casing(text: str, listed: bool, usage: Usage) -> Casing:
-    words = split_words(text)
-    if text.startswith("@") or (text.islower() and not listed):
-        return Casing.ANY if usage.is_coined(text.removeprefix("@")) else Casing.MARKED
-    if len(words) > 1:
-        return Casing.ANY if listed else Casing.CAPITALS
-    if listed:
-        return Casing.CAPITALS if usage.is_common(text) else Casing.ANY
-    return Casing.CAPITALS if usage.is_coined(text) else Casing.EXACT
-
-
-def _parts(entities: Iterable[Entity]) -> Iterator[tuple[str, tuple[str, str]]]:
-    for entity in entities:
-        if entity.type == "person" and " " in entity.name:
-            parts = name_parts(entity.name)
-            if parts.given and parts.family:
-                yield entity.id, (parts.given, parts.family)
+def _full_names(entities: Iterable[Entity]) -> dict[str, NameParts]:
+    people = {entity.id: name_parts(entity.name) for entity in entities if entity.type == "person"}
+    return {id: people[id] for id in sorted(people) if people[id].given}
 
 
 def _rewritten(
-    parts: Mapping[str, tuple[str, str]], entities: Mapping[str, Entity], known: Collection[str]
+    people: Mapping[str, NameParts], entities: Mapping[str, Entity], known: Collection[str]
 ) -> Iterator[Form]:
-    """Each person's name in the other orders, and with an initial, even if no page was read so."""
+    """Each person's name in the other order, and with an initial, even if no page was read so."""
     bearers: dict[str, list[str]] = defaultdict(list)
-    for id, (given, family) in sorted(parts.items()):
-        for text in {f"{family}, {given}", f"{given[0]}. {family}", f"{family}, {given[0]}."}:
+    for id, (given, family) in people.items():
+        texts = {f"{given[0]}. {family}", f"{family}, {given[0]}.", f"{family}, {given}"}
+        for text in texts | {f"{given} {family}"} if entities[id].listed else texts:
             bearers[text].append(id)
     for text, ids in bearers.items():
-        if name_key(text) not in known:
-            listed = any(entities[id].listed for id in ids) and "." not in text
-            casing, rank = (Casing.ANY, Rank.DECIDED) if listed else (Casing.CAPITALS, Rank.NAME)
-            yield Form(text, tuple(ids), casing, rank)
+        if fold(text) in known:
+            continue
+        if "." not in text and any(entities[id].listed for id in ids):
+            yield Form(text, tuple(ids), Casing.ANY, Rank.DECIDED)
+        else:
+            yield Form(text, tuple(ids), Casing.CAPITALS, Rank.NAME)
 
 
-def _shields(rejected: Iterable[str], forms: Sequence[Form]) -> list[Form]:
+def _inflected(entities: Iterable[Entity], known: Collection[str]) -> Iterator[Form]:
+    """The singular or plural of each listed topic."""
+    for topic in (entity for entity in entities if entity.type == "topic" and entity.listed):
+        for name in (topic.name, *topic.aliases):
+            for text in {f"{name}s", f"{name}es", f"{name[:-1]}ies", singular(name)}:
+                if fold(text) not in known and topic_key(text) == topic_key(name):
+                    yield _form(text, [topic])
+
+
+def _shields(rejected: Iterable[str], forms: Sequence[Form], known: Collection[str]) -> list[Form]:
     """Longer names of other things, which keep "Kepler" from matching in "Kepler Crater"."""
-    keys = {name_key(form.text) for form in forms}
-    single = {form.text for form in forms if form.rank == Rank.NAME and form.entities}
+    learnt = (form for form in forms if form.rank == Rank.NAME)
+    exposed = {form.text for form in learnt if " " not in form.text or not _is_personal(form)}
     return [
         Form(text, (), Casing.EXACT, Rank.NAME)
         for text in rejected
-        if " " in text and not single.isdisjoint(text.split()) and name_key(text) not in keys
+        if " " in text and not exposed.isdisjoint(_runs(text.split())) and fold(text) not in known
     ]
 
 
-def _short_names(given: str, family: str, usage: Usage) -> tuple[ShortName, ...]:
-    names = sorted({given.split()[0], family.split()[-1]})
-    return tuple(ShortName(name, usage.is_ordinary(name)) for name in names if _is_word(name))
+def _runs(words: Sequence[str]) -> Iterator[str]:
+    return (" ".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2))
 
 
-def _is_word(name: str) -> bool:
-    return len(name) > 1 and name.isalpha() and name[0].isupper()
+def _is_personal(form: Form) -> bool:
+    return not form.entities or form.entities[0].startswith("person:")
+
+
+def _short_names(parts: NameParts, others: Collection[str], usage: Usage) -> tuple[ShortName, ...]:
+    """Less those that name something else here: on Rust's site, Rust is not Bill Rust."""
+    return tuple(
+        ShortName(name, usage.is_ordinary(name))
+        for name in sorted({parts.given, parts.family.rpartition(" ")[2]})
+        if len(name) > 1 and name.isalpha() and name[0].isupper() and name not in others
+    )
+
+
+def _homes(entities: Iterable[Entity]) -> tuple[Home, ...]:
+    homes = [Home(e.id, e.homepage, e.groups) for e in entities if e.homepage or e.groups]
+    return tuple(sorted(homes, key=lambda home: home.entity))

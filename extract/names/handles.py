@@ -1,52 +1,50 @@
-"""Handles such as "@ida", which are people, and the full names that go with them."""
+"""Which of a site's handles are people, and whose they are."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from string import ascii_lowercase, digits
 
 from corder.extract.evidence import Site
-from corder.extract.names.context import Clue
-from corder.extract.names.shapes import is_full_name, trimmed
-from corder.extract.names.sightings import Sighting
-from corder.extract.names.signals import Signal, pair, unpair
-from corder.extract.names.vocabulary import word_list
-from corder.extract.page import Page
-from corder.extract.wordlists import zipf
+from corder.extract.names.casing import Usage, is_coined, is_common
+from corder.extract.names.judging import Link, Verdict, Verdicts
+from corder.extract.names.shapes import head
+from corder.extract.names.signals import Signal, unpair
 from corder.extract.words import name_key
 
-_NAME = r"([A-Za-z0-9][\w-]{0,37}[A-Za-z0-9])"
-# Not an address, a decorator, a team ("@lab/editors") or a BibTeX entry.
-_HANDLE = re.compile(rf"@(?<![\w@/.]@){_NAME}(?![\w/@({{=-]|\.\w)", re.ASCII)
-_HOSTS = "|".join(map(re.escape, sorted(word_list("profiles"))))
-_ACCOUNT = re.compile(rf"https?://(?:www\.)?(?:{_HOSTS})/@?{_NAME}/?", re.ASCII)
-_AFTER_NAME = re.compile(rf",? (?:\((?:aka )?@?|@){_NAME}(?:\)|$|[\n,.])", re.ASCII)
 _ROBOT = re.compile(r"bot\d*$|^[\d_-]+$", re.IGNORECASE)
-_EVERYDAY = 3.5
+_SHORTEST_GUESS = 6
 
 
-def handle_clues(page: Page, sightings: Sequence[Sighting], masked: bytes) -> Iterator[Clue]:
-    for found in _HANDLE.finditer(page.text):
-        if not masked[found.start()]:
-            yield Signal.HANDLE, found[1]
-    for span in page.spans:
-        if account := _ACCOUNT.fullmatch(span.target):
-            yield from _linked(trimmed(page.text[span.start : span.end]), account[1])
-    for sighting in sightings:
-        if (after := _AFTER_NAME.match(page.text, sighting.end)) and is_full_name(sighting.text):
-            yield Signal.NICKNAMED, pair(after[1], sighting.text)
+def settle_handles(site: Site, verdicts: Verdicts, usage: Usage) -> tuple[Verdicts, list[Link]]:
+    """New verdicts, and each handle's tie to its owner."""
+    people = dict.fromkeys(text for text, verdict in verdicts.items() if verdict.type == "person")
+    taken = _taken(verdicts)
+    handles = _learn_handles(site, taken, usage)
+    owners = {
+        handle: name
+        for handle, name in _tie_handles(site, handles, people, usage).items()
+        if handle in handles or not taken[_squeezed(handle)]
+    }
+    settled = {handle: Verdict("person", handles[handle] or 1) for handle in (*handles, *owners)}
+    # Written without its "@", a handle is the same person, whatever it looked like.
+    known = {handle[1:].lower(): handle for handle in settled}
+    bare = [t for t in verdicts if t.lower() in known and (verdicts[t].type or is_coined(t))]
+    settled |= {text: Verdict("person", verdicts[text].sightings) for text in bare}
+    return settled, [*owners.items(), *((text, known[text.lower()]) for text in bare)]
 
 
-def _linked(text: str, handle: str) -> Iterator[Clue]:
-    if text.removeprefix("@").lower() == handle.lower():
-        yield Signal.LINKED_HANDLE, handle
-    elif is_full_name(text):
-        yield Signal.PROFILE, text
-        yield Signal.ACCOUNT, pair(handle, text)
+def _taken(verdicts: Verdicts) -> Counter[str]:
+    """How often each handle's letters name an organization, a project or an event."""
+    taken: Counter[str] = Counter()
+    for text, (kind, sightings) in verdicts.items():
+        if kind != "person" and (kind or (" " not in text and head(text))):
+            taken[_squeezed(text)] += sightings
+    return taken
 
 
-def learn_handles(site: Site, others: Collection[str]) -> Counter[str]:
-    """The handles that are people, with their "@". `others` are organizations and projects."""
-    taken = {_squeezed(name) for name in others}
+def _learn_handles(site: Site, taken: Counter[str], usage: Usage) -> Counter[str]:
+    """The handles that are people, with their "@" in front."""
     linked = Counter(site.counts(Signal.LINKED_HANDLE, 1))
     written = Counter(site.counts(Signal.HANDLE, 1))
     return Counter(
@@ -54,42 +52,62 @@ def learn_handles(site: Site, others: Collection[str]) -> Counter[str]:
             f"@{handle}": count
             for handle, count in sorted((written + linked).items())
             if not _ROBOT.search(handle)
-            and _squeezed(handle) not in taken
-            and (handle in linked or zipf(handle.lower()) < _EVERYDAY)
+            and taken[_squeezed(handle)] <= 2 * count
+            and (handle in linked or _is_no_word(handle, count, usage))
         }
     )
 
 
-def tie_handles(site: Site, handles: Collection[str], people: Collection[str]) -> dict[str, str]:
+def _tie_handles(
+    site: Site, handles: Collection[str], people: Collection[str], usage: Usage
+) -> dict[str, str]:
     """Handle -> full name: by a link, by brackets, or because the handle spells only that name."""
     known = {handle.removeprefix("@").lower(): handle for handle in handles}
     claims: dict[str, Counter[str]] = defaultdict(Counter)
     for signal in (Signal.ACCOUNT, Signal.NICKNAMED):
         for joined, count in site.counts(signal, 1).items():
             handle, name = unpair(joined)
-            sure = signal == Signal.ACCOUNT or handle.lower() in known or _echoes(handle, name)
-            if sure and name in people and not _ROBOT.search(handle):
+            sure = signal == Signal.ACCOUNT or handle.lower() in known
+            if name in people and (sure or _is_nickname(handle, name, count, usage)):
                 claims[known.setdefault(handle.lower(), f"@{handle}")][name] += count
     tied = {handle: names.most_common(1)[0][0] for handle, names in claims.items()}
     return _spelt_out(handles, people) | tied
 
 
-def _spelt_out(handles: Collection[str], people: Collection[str]) -> dict[str, str]:
-    """ "@idanorvell" or "@inorvell" for Ida Norvell, where the site has no one else that fits."""
-    wanted = {_squeezed(handle) for handle in handles}
-    fitting: dict[str, dict[str, str]] = defaultdict(dict)
-    for name in people if wanted else ():
-        first, *rest = name_key(name).split() or [""]
-        if rest and len(first) > 1:
-            for spelling in wanted & {first + rest[-1], first[0] + rest[-1], _squeezed(name)}:
-                fitting[spelling].setdefault(first + rest[-1], name)
-    found: Mapping[str, list[str]] = {h: list(fitting[_squeezed(h)].values()) for h in handles}
-    return {handle: names[0] for handle, names in found.items() if len(names) == 1}
+def _is_no_word(handle: str, count: int, usage: Usage) -> bool:
+    """ "@param" and "@classmethod" are words, of the language or of this site."""
+    word = handle.lower()
+    return not is_common(word) and usage.lower_case.get(word, 0) <= 3 * count + 2
 
 
-def _echoes(handle: str, name: str) -> bool:
+def _is_nickname(handle: str, name: str, count: int, usage: Usage) -> bool:
+    """In "Ida Norvell (x)": x echoes her name, or is a coinage that is found nowhere else."""
     squeezed, parts = _squeezed(handle), name_key(name).split()
-    return squeezed not in parts and any(len(part) > 3 and part in squeezed for part in parts)
+    if squeezed not in parts and any(len(part) > 3 and part in squeezed for part in parts):
+        return handle.islower() or handle.isalpha()
+    return is_coined(handle) and 0 < usage.lower_case.get(handle, 0) <= count
+
+
+def _spelt_out(handles: Collection[str], people: Collection[str]) -> dict[str, str]:
+    """The handles that are made from the name of only one of the site's people."""
+    wanted = {handle: _squeezed(handle).rstrip(digits) for handle in handles}
+    fitting: dict[str, dict[frozenset[str], str]] = {spelling: {} for spelling in wanted.values()}
+    for name in people if wanted else ():
+        parts = name_key(name).split()
+        for spelling in fitting.keys() & _usual_handles(parts):
+            fitting[spelling].setdefault(frozenset((parts[0], parts[-1])), name)
+    names = {handle: list(fitting[spelling].values()) for handle, spelling in wanted.items()}
+    return {handle: fitted[0] for handle, fitted in names.items() if len(fitted) == 1}
+
+
+def _usual_handles(parts: Sequence[str]) -> set[str]:
+    """For Ida Norvell: idanorvell, inorvell and idan, less those too short to be hers alone."""
+    if len(parts) < 2 or len(parts[0]) < 2:
+        return set()
+    first, last, initials = parts[0], parts[-1], "".join(part[0] for part in parts[1:])
+    usual = {"".join(parts), first + last, first[0] + last, first + parts[1][0], first + initials}
+    usual.update(first + middle + last for middle in ascii_lowercase)
+    return {handle for handle in usual if len(handle) >= _SHORTEST_GUESS and is_coined(handle)}
 
 
 def _squeezed(name: str) -> str:

@@ -6,26 +6,20 @@ from typing import NamedTuple
 from corder.base.entities import EntityType
 from corder.extract.evidence import Site
 from corder.extract.names.casing import Usage
-from corder.extract.names.features import (
-    Features,
-    Signals,
-    describe,
-    gather,
-    odds,
-    sightings,
-    vote,
-)
+from corder.extract.names.features import Features, describe, gather
 from corder.extract.names.signals import Signal
 
 _TYPES: tuple[EntityType, ...] = ("person", "organization", "project")
+_PRIOR = (0.0, 0.5, -2.7)
 
 # fmt: off
 WEIGHTS: dict[str, tuple[float, float, float]] = {
     # What each feature adds to the log odds of a person, an organization and a project.
-    "any string":                 ( 0.0,  0.0, -2.5),
     "tagged person":              ( 1.0,  0.0,  0.0),
-    "tagged organization":        ( 0.0,  1.0,  0.0),
+    "tagged organization":        ( 0.0,  1.0, -0.2),
     "tagged thing":               ( 0.0,  0.0,  0.5),
+    "tagged place":               ( 0.0, -1.5, -1.0),
+    "tagged no person":           (-0.5,  0.0,  0.0),
 
     Signal.AUTHOR:                (20.0,  0.0,  0.0),
     Signal.TEAM_AUTHOR:           ( 0.0, 20.0,  0.0),
@@ -33,33 +27,42 @@ WEIGHTS: dict[str, tuple[float, float, float]] = {
     Signal.MARKED_ORGANIZATION:   ( 0.0,  9.0,  0.0),
     Signal.MARKED_PROJECT:        ( 0.0,  0.0,  9.0),
     Signal.PROFILE:               ( 4.5,  0.0,  0.0),
+    Signal.ACCOUNT_LINK:          ( 3.0,  0.0,  0.0),
     Signal.CITED:                 ( 4.5,  0.0,  0.0),
     Signal.OWN_PAGE:              ( 0.0, -2.0,  9.0),
-    Signal.PROJECT_TITLE:         (-4.0, -2.0,  7.0),
+    Signal.PROJECT_TITLE:         (-4.0, -2.0,  6.5),
 
     Signal.TITLED:                ( 2.5, -1.0, -1.0),
     Signal.PERSON_CUE:            ( 1.0,  0.0, -1.0),
     Signal.AMONG_PEOPLE:          ( 1.5, -0.5, -1.0),
     Signal.AFFILIATED:            ( 1.5, -1.0, -1.0),
-    Signal.AFFILIATION:           (-1.0,  2.0, -1.0),
-    Signal.ORGANIZATION_CUE:      (-0.5,  1.5, -1.0),
-    Signal.SOFTWARE_CUE:          (-1.5, -1.5,  2.0),
-    Signal.PROJECT_NOUN:          (-1.5, -1.0,  3.0),
+    Signal.AFFILIATION:           (-1.5,  2.5, -1.0),
+    Signal.ORGANIZATION_CUE:      (-0.5,  1.2, -1.0),
+    Signal.SOFTWARE_CUE:          (-1.0, -0.3,  2.5),
+    Signal.PROJECT_NOUN:          (-1.5, -0.5,  2.5),
     Signal.VERSIONED:             (-3.0, -3.0,  2.5),
-    Signal.COUNTABLE:             (-1.5, -0.5, -1.0),
-    Signal.CODE:                  (-2.0, -2.0,  0.0),
+    Signal.TERM_CUE:              (-1.0, -0.5, -2.0),
+    Signal.CODE:                  (-2.0, -2.0, -3.0),
+    Signal.COUNTABLE:             (-1.5, -1.0, -3.0),
+    Signal.ARTICLE:               (-1.5,  0.0, -1.0),
 
-    "organization word":          (-4.0,  3.5, -2.0),
+    "organization word":          (-4.0,  4.0, -2.0),
     "unit word":                  (-3.0,  2.0, -2.0),
     "thing word":                 (-2.0, -3.0, -3.0),
-    "full name":                  ( 0.5,  0.0,  0.0),
+    "generic word":               (-6.0, -6.0, -6.0),
+    "full name":                  ( 0.5,  0.0, -0.5),
     "odd phrase":                 (-2.0,  0.0, -1.0),
+    "plural":                     ( 0.0, -0.3, -2.0),
     "one word":                   (-0.5,  0.0,  0.0),
-    "acronym":                    (-3.0, -0.5,  0.0),
-    "inner capital":              (-1.0,  0.0,  1.0),
+    "acronym":                    (-3.0, -0.5, -1.0),
+    "plural acronym":             ( 0.0, -3.0, -3.0),
+    "inner capital":              (-1.0,  0.0,  0.5),
     "digit":                      (-3.0, -1.5,  0.0),
-    "ordinary word":              (-3.0, -2.0, -2.0),
-    "ordinary words":             (-1.5, -1.0, -2.0),
+    "starts with a digit":        ( 0.0,  0.0, -3.0),
+    "adjective":                  ( 0.0,  0.0, -3.0),
+    "ordinary word":              (-4.0, -3.0, -4.0),
+    "ordinary words":             (-1.5, -1.0, -3.0),
+    "capital only at the start":  (-1.0, -2.0, -3.0),
 }
 # fmt: on
 
@@ -69,28 +72,27 @@ class Verdict(NamedTuple):
     sightings: int
 
 
-def judge(site: Site, threshold: float, usage: Usage) -> dict[str, Verdict]:
-    return {
-        text: _verdict(signals, _features(text, signals, usage), threshold)
-        for text, signals in gather(site).items()
-    }
+Verdicts = dict[str, Verdict]
+Link = tuple[str, str]
+"""Two strings that the text ties together."""
 
 
-def _features(text: str, signals: Signals, usage: Usage) -> Features:
-    organization, other = vote(signals, Signal.ORGANIZATION), vote(signals, Signal.OTHER)
-    return describe(text, signals, usage) | {
-        "any string": 1,
-        "tagged person": odds(vote(signals, Signal.PERSON)),
-        "tagged organization": odds(organization),
-        "tagged thing": odds(min(organization + other, 1)),
-    }
+def judge(site: Site, threshold: float, usage: Usage) -> Verdicts:
+    """A verdict on each spelling of each string that may be a name."""
+    verdicts = {}
+    for name in gather(site):
+        kind = _likeliest(describe(name, usage), threshold)
+        verdicts |= {text: Verdict(kind, count) for text, count in name.spellings.items()}
+    return verdicts
 
 
-def _verdict(signals: Signals, features: Features, threshold: float) -> Verdict:
-    scores = [
-        sum(WEIGHTS[name][at] * value for name, value in features.items() if name in WEIGHTS)
-        for at in range(3)
-    ]
+def _likeliest(features: Features, threshold: float) -> EntityType | None:
+    person, organization, project = _PRIOR
+    for feature, value in features.items():
+        if value and (weights := WEIGHTS.get(feature)):
+            person += value * weights[0]
+            organization += value * weights[1]
+            project += value * weights[2]
+    scores = [person, organization, project]
     best = max(scores)
-    sure = 1 / (1 + exp(-best)) >= threshold
-    return Verdict(_TYPES[scores.index(best)] if sure else None, sightings(signals))
+    return _TYPES[scores.index(best)] if 1 / (1 + exp(-best)) >= threshold else None

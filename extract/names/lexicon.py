@@ -31,7 +31,9 @@ class Form(Struct, frozen=True, array_like=True, gc=False, order=True):
 
     text: str
     entities: tuple[str, ...]
-    """The ids that it may stand for. With none, it only keeps other forms from matching in it."""
+    """The ids that it may stand for. With none, it only keeps other forms from matching in it:
+    all of them if the user decided so, and otherwise only names.
+    """
     casing: Casing
     rank: Rank
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corder.extract.names.context import Clue
-from corder.extract.names.shapes import author_name, is_full_name, is_team, trimmed
+from corder.extract.names.shapes import author_name, bare_name, is_full_name, is_team
 from corder.extract.names.signals import Signal, pair
 from corder.extract.page import Page
 
@@ -21,9 +21,9 @@ _PROJECT_PAGE = re.compile(
     r"(?:^|/)(?:projects?|software|products)/(?!index\.)[^/]+(?:/|/index\.\w+)?$"
 )
 _SUBTITLE = re.compile(r": | [–—|-] | \(")
-_PROJECT_TITLE = re.compile(
-    r"Project(?<![\w-]Project) [A-Z][\w-]+(?: \d{1,2}\b(?![.,]\d))?(?! ?\w*[A-Z])"
-)
+# "Project Heron 2", but not "the Project Director" or "Norby Project Goals".
+_PROJECT_TITLE = re.compile(r"Project [A-Z][\w-]+(?: \d{1,2}\b(?![.,]\d))?(?! ?\w*[A-Z])")
+_NO_TITLE_AFTER = re.compile(r"(?:\w|\b(?:the|an?|our|new|[A-Z]\w{3,}) )$")
 
 
 def bylines(page: Page) -> Iterator[Clue]:
@@ -37,19 +37,24 @@ def bylines(page: Page) -> Iterator[Clue]:
 def marked_names(page: Page) -> Iterator[Clue]:
     for kind, name in page.declared:
         if kind in _MARKED:
-            yield _MARKED[kind], trimmed(name)
+            yield _MARKED[kind], bare_name(name)
     for span in page.spans:
         text = page.text[span.start : span.end]
         if span.kind in _MARKED:
-            yield _MARKED[span.kind], trimmed(text)
-        elif " " in text and _PROFILE.search(span.target) and is_full_name(trimmed(text)):
-            yield Signal.PROFILE, trimmed(text)
+            yield _MARKED[span.kind], bare_name(text)
+        elif " " in text and _PROFILE.search(span.target) and is_full_name(bare_name(text)):
+            yield Signal.PROFILE, bare_name(text)
+
+
+def inline_code(page: Page) -> set[str]:
+    return {page.text[s.start : s.end].strip("@()") for s in page.spans if s.kind == "code"}
 
 
 def project_names(page: Page) -> Iterator[Clue]:
     """The heading of a page that is filed as a project's, and names such as "Project Heron 2"."""
     if _PROJECT_PAGE.search(page.url or page.key):
         headings = (page.text[block.start : block.end] for block in page.blocks if block.level == 1)
-        yield Signal.OWN_PAGE, trimmed(_SUBTITLE.split(next(headings, page.title))[0])
-    for name in _PROJECT_TITLE.findall(page.text):
-        yield Signal.PROJECT_TITLE, name
+        yield Signal.OWN_PAGE, bare_name(_SUBTITLE.split(next(headings, page.title))[0])
+    for found in _PROJECT_TITLE.finditer(page.text):
+        role = _NO_TITLE_AFTER.search(page.text[max(found.start() - 20, 0) : found.start()])
+        yield Signal.COUNTABLE if role else Signal.PROJECT_TITLE, found[0]

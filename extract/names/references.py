@@ -13,32 +13,37 @@ _INITIALS = r"[^\W\d_a-z]\.(?:[ -]?[^\W\d_a-z]\.){0,2}"
 # "Norvell, Ida M., Tomas Brekke, and ..." at the start of a reference.
 _FIRST_AUTHOR = re.compile(
     rf"({_FAMILY}, {_WORD}(?:(?<=\b\w)\.)?(?: {_WORD}(?:(?<=\b\w)\.)?){{0,2}}?)"
-    r"(?=, (?:and |et al|[^\W\d_a-z][\w.-]* )|\.? \(?(?:19|20)\d\d\b|; | and )"
+    r"(?=, (?:and |et al|[^\W\d_a-z][\w.-]* )|\.? \(?(?:19|20)\d\d\b|; | and |(?P<alone>\n|$))"
 )
 # "Norvell, I. M., Brekke, T., & ..." anywhere in it. The search starts from the comma.
 _AFTER_FAMILY = re.compile(rf", {_INITIALS}(?=[,;]| and | & | et al| \(?\d|\n|$)")
 _BEFORE_INITIALS = re.compile(rf"(?:^|[,;&(\n] ?|\band |\] |\. )({_FAMILY})$")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _LONGEST_FAMILY = 40
-_LONGEST_REFERENCE = 1500
+_LONGEST_AUTHORS = 200
 
 
 def cited_authors(page: Page, guesses: Sequence[Guess]) -> list[tuple[int, int]]:
-    """Their characters. The tagger must see something of a person: "Lyon, France" is none."""
-    spans = dict([*_first_authors(page), *_with_initials(page.text)])
+    """Their characters. The tagger has a say, since "Lyon, France" has the same shape."""
     personal = {edge for g in guesses if g.person > g.location for edge in (g.start, g.end)}
-    return [
+    impersonal = {guess.start for guess in guesses if guess.location + guess.organization > 0.5}
+    spans = [span for span in _first_authors(page) if not personal.isdisjoint(span)]
+    spans += [
         (start, end)
-        for start, end in sorted(spans.items())
-        if (start in personal or end in personal) and is_full_name(page.text[start:end])
+        for start, end in _with_initials(page.text)
+        if start in personal
+        or (start not in impersonal and _YEAR.search(page.text, end, end + _LONGEST_AUTHORS))
     ]
+    return [(start, end) for start, end in sorted(spans) if is_full_name(page.text[start:end])]
 
 
 def _first_authors(page: Page) -> Iterator[tuple[int, int]]:
+    """At the start of a dated reference, or alone in an item or a cell, as in a staff list."""
+    text = page.text
     for start, end in ((block.start, block.end) for block in page.blocks):
-        if end - start < _LONGEST_REFERENCE and page.text.find(", ", start, start + 40) > 0:
-            author = _FIRST_AUTHOR.match(page.text, start, end)
-            if author and _YEAR.search(page.text, start, end):
+        if text.find(", ", start, start + _LONGEST_FAMILY) > 0:
+            author = _FIRST_AUTHOR.match(text, start, end)
+            if author and (author["alone"] is not None or _YEAR.search(text, start, end)):
                 yield author.span(1)
 
 

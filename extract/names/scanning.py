@@ -9,7 +9,7 @@ from zlib import crc32
 
 from ahocorasick_rs import AhoCorasick
 
-from corder.extract.names.lexicon import Casing, Form
+from corder.extract.names.lexicon import Casing, Form, Rank
 from corder.extract.names.masks import masked_ranges
 from corder.extract.page import Words
 from corder.extract.words import fold, name_key, split_words
@@ -17,6 +17,7 @@ from corder.extract.words import fold, name_key, split_words
 # Punctuation that parts two words, unless the form has it too. An initial's full stop does not.
 _BREAK = re.compile(r"[^\w\s.'’‐‑–-]|\n|(?<=\w\w)\.|\s[–-]\s")
 _MASKED = " "
+_FILLED, _SHIELDED = b"\1", b"\2"
 _FIRST_SYMBOL, _SYMBOLS = 0xE000, 1_000_003
 
 
@@ -46,12 +47,14 @@ class Scanner:
         return min(fitting, key=lambda form: _distance(form, written), default=None)
 
     def scan(self, words: Words) -> list[Match]:
-        """Matches in order, none overlapping: by rank, then the leftmost, then the longest."""
+        """Matches in order. Of two that overlap, the rank wins, then the left, then the longer."""
         taken = bytearray(len(words.words))
         matches = []
-        for _, first, negated_end, match in sorted(self._candidates(words)):
-            if taken.find(1, first, -negated_end) < 0:
-                taken[first:-negated_end] = b"\1" * (-negated_end - first)
+        for rank, first, negated_end, match in sorted(self._candidates(words)):
+            covered = taken[first:-negated_end]
+            if _FILLED not in covered and (rank == Rank.TOPIC or _SHIELDED not in covered):
+                mark = _FILLED if match.form.entities or rank == Rank.DECIDED else _SHIELDED
+                taken[first:-negated_end] = mark * len(covered)
                 matches.append(match)
         return sorted(matches)
 
@@ -82,6 +85,8 @@ def _fits(form: Form, written: str, marked: bool) -> bool:
     if marked or written == form.text:
         return marked or form.casing != Casing.MARKED
     if not set(_BREAK.findall(written)) <= set(_BREAK.findall(form.text)):
+        return False
+    if written.startswith(("A ", "I ")) and form.text[1:2] == ".":
         return False
     ours, theirs = split_words(form.text), split_words(written)
     if form.casing == Casing.CAPITALS:

@@ -8,19 +8,25 @@ from corder.extract.names.vocabulary import word_list
 from corder.extract.variants.people import PARTICLES
 from corder.extract.words import name_key
 
-Head = Literal["organization", "unit", "thing"]
+Head = Literal["organization", "unit", "thing", "generic"]
 
 TITLES = word_list("titles")
 _ORGANIZATIONS = word_list("organizations")
 _UNITS = word_list("units")
+_COMPANIES = word_list("companies")
+_MODIFIERS = word_list("modifiers")
+_GENERIC = _MODIFIERS | _ORGANIZATIONS | _UNITS | _COMPANIES
 _THINGS = word_list("things")
 _TEAMS = word_list("teams")
 _NOBODY = word_list("nobody")
 
 _FIRST_WORD = re.compile(r"(\w+)\.?[ -]+(?=\w)")
-_TAIL = re.compile(r"(?:['’][sS]|[\s,;:.'’\"“”(-])+$")
+_TAIL = re.compile(r"(?:['’][sS]|(?<!\b[^\W\d])\.|[\s,;:'’\"“”(-])+$")
 _NAME_PART = re.compile(r"(?:[dl]['’]|[ae]l-)?([^\W\d_])(?:[^\W\d_]|[.'’-])*,?")
 _AFTER_HEAD = re.compile(r" (?:of|for|on|in|at|de|fur) .*")
+_EVENT = re.compile(
+    r"[a-z](?:Conf?|Fest|Week|Days|Camp)\b|(?:Summer|Winter) School| (?:19|20)\d\d$"
+)
 _CONTACT = re.compile(r"\w@[\w-]+\.\w|://|\bwww\.|(?:\d[\s().-]{0,2}){7}")
 _ASIDE = re.compile(r"\s*[(<][^()<>]*[)>]")
 
@@ -40,15 +46,20 @@ def _leads(word: str, rest: str) -> bool:
     return lower == "the" or (lower in TITLES and (rest.isupper() or not word.isupper()))
 
 
-def trimmed(text: str) -> str:
-    start, end, _ = trim(text)
-    return text[start:end]
+def bare_name(text: str) -> str:
+    """The trimmed text, or nothing if it cannot be a name."""
+    start, end, _ = trim(text) if len(text) <= LONGEST_NAME else (0, 0, False)
+    return text[start:end] if may_be_name(text[start:end]) else ""
 
 
 def author_name(author: str) -> str:
     """The name in a byline, without an address or affiliation after it. Empty for no one."""
-    name = trimmed(_ASIDE.split(author.strip()[:LONGEST_NAME])[0]).removeprefix("@")
-    return name if may_be_name(name) and name.lower() not in _NOBODY else ""
+    name = bare_name(_ASIDE.split(author[: 2 * LONGEST_NAME])[0].strip()).removeprefix("@")
+    return "" if _is_nobody(name.lower()) else name
+
+
+def _is_nobody(name: str) -> bool:
+    return name in _NOBODY or name.endswith(("[bot]", " bot", "-bot", " automation"))
 
 
 def may_be_name(text: str) -> bool:
@@ -79,13 +90,17 @@ def head(text: str) -> Head | None:
     """What kind of thing the name's own words say it is."""
     key = name_key(text)
     words, last = key.split(), _AFTER_HEAD.sub("", key).rpartition(" ")[2]
+    if _EVENT.search(text):
+        return "thing"
+    if _GENERIC.issuperset(words):
+        return "generic"
     if len(words) < 2:
         return None
-    if last in _THINGS:
+    if last in _THINGS or words[-1] in _MODIFIERS:
         return "thing"
-    if any(word in _ORGANIZATIONS and (len(word) > 3 or word == words[-1]) for word in words):
+    if last in _ORGANIZATIONS or words[-1] in _COMPANIES:
         return "organization"
-    return "unit" if last in _UNITS else None
+    return "unit" if last in _UNITS or words[0] in _ORGANIZATIONS else None
 
 
 def is_team(author: str) -> bool:
@@ -95,14 +110,10 @@ def is_team(author: str) -> bool:
 
 def starts_sentence(text: str, start: int) -> bool:
     before = text[max(start - 4, 0) : start].rstrip(" \"“'‘([")
-    return not before or before[-1] in ".!?:\n"
+    return not before or before[-1] in ".!?:—–|\n"
 
 
 def spells(acronym: str, name: str) -> bool:
     """Whether the acronym's letters occur in order in the name, from its first."""
     letters, rest = name_key(acronym).replace(" ", ""), iter(name_key(name))
     return name_key(name)[:1] == letters[:1] and all(letter in rest for letter in letters)
-
-
-def initials(name: str) -> str:
-    return "".join(word[0] for word in re.split(r"[ -]+", name) if word[:1].isupper())

@@ -1,6 +1,7 @@
 """A bare surname or first name means the person whom its own page names in full."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -67,9 +68,10 @@ def _stands_alone(words: Words, at: int, ordinary: bool) -> bool:
 
 def _meant(places: Mapping[str, Sequence[int]], start: int, crowded: bool) -> str | None:
     """The only bearer, of the whole page or, in a crowd, of the passage."""
-    near = [
-        person
-        for person, starts in places.items()
-        if not crowded or any(abs(start - other) <= _FARTHEST_IN_A_CROWD for other in starts)
-    ]
+    near = [person for person, starts in places.items() if not crowded or _any_near(starts, start)]
     return near[0] if len(near) == 1 else None
+
+
+def _any_near(starts: Sequence[int], start: int) -> bool:
+    first = bisect_left(starts, start - _FARTHEST_IN_A_CROWD)
+    return first < len(starts) and starts[first] <= start + _FARTHEST_IN_A_CROWD

@@ -1,5 +1,6 @@
 """The places on a page where something may be a name."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -8,6 +9,9 @@ from corder.extract.names.references import cited_authors
 from corder.extract.names.shapes import may_be_name, trim
 from corder.extract.page import Page
 from corder.extract.tagger.tag import Guess
+
+# A span that ends inside "Heron 2.1" loses the version, and "Norvell Ida M" gains its full stop.
+_CUT_SHORT = re.compile(r" (?P<version>v?[\d.]+\.[\dx])$|[ .][A-Z]\.\W?$")
 
 
 class Sighting(Struct, frozen=True, gc=False):
@@ -38,4 +42,6 @@ def _cited(text: str, start: int, end: int) -> Sighting:
 def _trimmed(text: str, guess: Guess) -> Sighting:
     start, end, titled = trim(text[guess.start : guess.end])
     start, end = guess.start + start, guess.start + end
+    if text[end : end + 1] == "." and (cut := _CUT_SHORT.search(text, start, end + 2)):
+        end = cut.start() if cut["version"] else end + 1
     return Sighting(text[start:end], start, end, guess, titled)

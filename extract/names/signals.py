@@ -16,8 +16,12 @@ class Signal(StrEnum):
     ORGANIZATION_CUE = "organization cue"
     SOFTWARE_CUE = "software cue"
     PROJECT_NOUN = "project noun"
+    TERM_CUE = "term cue"
+    CODE = "written as code"
     COUNTABLE = "countable"
 
+    OPENING = "opens a sentence"
+    ARTICLE = "after the"
     TITLED = "titled"
     VERSIONED = "versioned"
     AFFILIATED = "affiliated"
@@ -26,7 +30,6 @@ class Signal(StrEnum):
     AMONG_PEOPLE = "among people"
     CITED = "cited"
     """It is an author in a reference, family name first."""
-    CODE = "written as code"
     LOWER_CASE = "lower case"
     """Counts the pages that have this word in lower case."""
 
@@ -36,6 +39,7 @@ class Signal(StrEnum):
     MARKED_ORGANIZATION = "marked organization"
     MARKED_PROJECT = "marked project"
     PROFILE = "profile link"
+    ACCOUNT_LINK = "account link"
     OWN_PAGE = "project page"
     PROJECT_TITLE = "project title"
     """It reads "Project Heron"."""
@@ -53,6 +57,40 @@ class Signal(StrEnum):
     """A pair: an acronym, and the name that it follows or precedes in brackets."""
     METADATA_AUTHOR = "metadata author"
     """A pair: a host, and a name. The empty name counts all of the host's pages."""
+
+
+VOTES = (Signal.PERSON, Signal.ORGANIZATION, Signal.LOCATION, Signal.OTHER)
+NOMINATIONS = (
+    Signal.SEEN,
+    Signal.AUTHOR,
+    Signal.TEAM_AUTHOR,
+    Signal.MARKED_PERSON,
+    Signal.MARKED_ORGANIZATION,
+    Signal.MARKED_PROJECT,
+    Signal.PROFILE,
+    Signal.ACCOUNT_LINK,
+    Signal.OWN_PAGE,
+    Signal.PROJECT_TITLE,
+)
+"""A string that has one of these is judged, and one is enough to speak in full."""
+CUES = (
+    Signal.PERSON_CUE,
+    Signal.ORGANIZATION_CUE,
+    Signal.SOFTWARE_CUE,
+    Signal.PROJECT_NOUN,
+    Signal.TERM_CUE,
+    Signal.CODE,
+    Signal.COUNTABLE,
+    Signal.OPENING,
+    Signal.ARTICLE,
+    Signal.TITLED,
+    Signal.VERSIONED,
+    Signal.AFFILIATED,
+    Signal.AFFILIATION,
+    Signal.AMONG_PEOPLE,
+    Signal.CITED,
+)
+"""These speak by their share of a string's sightings."""
 
 
 def pair(first: str, second: str) -> str:

@@ -147,6 +147,17 @@ def test_a_list_overrules_the_evidence():
     assert site.counts("project") == {"Kestel Labs": 1, "Go": 1}
 
 
+def test_a_listed_topic_is_found_in_either_number():
+    listed = [ListedName("topic", name) for name in ("sensor network", "batteries", "GPU")]
+    site = LittleSite("Our sensor networks use one battery and two GPUs.", listed=listed)
+    assert site.counts("topic") == {"sensor network": 1, "batteries": 1, "GPU": 1}
+
+
+def test_a_staff_list_may_put_family_names_first():
+    site = LittleSite("Brekke, Tomas\n\nFerrante, Lucia\nOptics\n\nLyon, France")
+    assert site.counts("person") == {"Tomas Brekke": 1, "Lucia Ferrante": 1}
+
+
 def test_patterns_add_names():
     patterns = NamePatterns(project=(r"grant (nx-\d+)",))
     site = LittleSite("It is paid by grant nx-41.", "We extend nx-41.", patterns=patterns)
