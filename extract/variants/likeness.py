@@ -1,7 +1,7 @@
 """Comparing people's names part by part."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from corder.extract.variants.nicknames import familiar_forms
 from corder.extract.variants.people import PersonName
@@ -65,19 +65,28 @@ def near_names(names: Iterable[PersonName]) -> Iterator[NearPair]:
         given, family = name.given, name.parts[-1]
         families[given, family[0]][family] = name
         givens[family, given[0]][given] = name
-    for block in (*families.values(), *givens.values()):
+    for block in families.values():
         if len(block) > 1:
-            yield from _misspellings(block)
+            yield from _misspellings(block, _is_misspelt_family)
     for (family, _), block in givens.items():
         if len(block) > 1:
+            yield from _misspellings(block, is_misspelling)
             yield from _clippings(block, family)
 
 
-def _misspellings(block: Mapping[str, PersonName]) -> Iterator[NearPair]:
+def _is_misspelt_family(first: str, second: str) -> bool:
+    """A stray last letter, often a footnote mark, makes another given name but no other family."""
+    stray = len(first) > 4 and second[:-1] == first and not zipf(second)
+    return stray or is_misspelling(first, second)
+
+
+def _misspellings(
+    block: Mapping[str, PersonName], is_slip: Callable[[str, str], bool]
+) -> Iterator[NearPair]:
     for first, second in near_pairs([word for word in block if len(word) > 3]):
         one, other = block[first], block[second]
         if _middles_agree(one.parts[one.first : -1], other.parts[other.first : -1]):
-            yield one.key, other.key, is_misspelling(first, second)
+            yield one.key, other.key, is_slip(first, second)
 
 
 def _clippings(block: Mapping[str, PersonName], family: str) -> Iterator[NearPair]:

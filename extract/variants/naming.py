@@ -1,9 +1,9 @@
 """An entity's displayed name and its id."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from corder.extract.variants.people import PARTICLES, is_handle, parse_person
+from corder.extract.variants.people import PARTICLES, PersonName, is_handle, parse_person, turned
 from corder.extract.variants.roster import Cluster, Roster
 from corder.extract.variants.things import is_acronym, organization_key, singular
 from corder.extract.words import name_key
@@ -15,7 +15,8 @@ def display_name(cluster: Cluster, roster: Roster) -> str:
     forms = _naming_forms(cluster, roster)
     if cluster.type == "person":
         return _person_name(forms, roster)
-    return min(forms, key=lambda f: (is_acronym(f) or f.isupper(), -roster.counts.get(f, 0), f))
+    cased = _best(forms, lambda form: not (form.isupper() and " " in form))
+    return _most_used(cased, roster)
 
 
 def assign_ids(clusters: Sequence[Cluster], roster: Roster) -> dict[Cluster, str]:
@@ -43,31 +44,27 @@ def _naming_forms(cluster: Cluster, roster: Roster) -> Sequence[str]:
     if len(cluster.forms) == 1:
         return cluster.forms
     own = [form for form in cluster.forms if form not in cluster.absorbed] or cluster.forms
+    if cluster.type == "organization":
+        return _best(own, lambda form: len(organization_key(form).split()))
     if cluster.type != "person":
-        return [form for form in own if not is_acronym(form)] or own
-    own = [form for form in own if form not in roster.inverted] or own
-    full = [form for form in own if parse_person(form).is_full]
-    return full or [form for form in own if len(parse_person(form).written) > 1] or own
+        return _best(own, lambda form: not is_acronym(form))
+    own = _best(own, lambda form: parse_person(form).is_full + (" " in form))
+    return _best(own, lambda form: form not in roster.inverted)
+
+
+def _best(forms: Sequence[str], merit: Callable[[str], int]) -> list[str]:
+    most = max(map(merit, forms))
+    return [form for form in forms if merit(form) == most]
+
+
+def _reading(form: str, roster: Roster) -> PersonName:
+    return turned(parse_person(form)) if form in roster.inverted else parse_person(form)
 
 
 def _person_name(forms: Sequence[str], roster: Roster) -> str:
     """The most used name, in its most careful spelling, with the given name first."""
-    form = forms[0]
-    if len(forms) > 1:
-        uses: Counter[str] = Counter()
-        for form in forms:
-            uses[parse_person(form).key] += roster.counts.get(form, 0)
-        form = min(
-            forms,
-            key=lambda f: (
-                -uses[parse_person(f).key],
-                f.isupper() or f.islower(),
-                f.isascii(),
-                -roster.counts.get(f, 0),
-                f,
-            ),
-        )
-    name = parse_person(form)
+    form = _usual_spelling(forms, roster) if forms[1:] else forms[0]
+    name = _reading(form, roster)
     if is_handle(form) or (name.ordered and "," not in form and not name.is_full):
         return form
     words = [w.title() if w.isupper() and len(name.written) > 1 else w for w in name.written]
@@ -75,25 +72,37 @@ def _person_name(forms: Sequence[str], roster: Roster) -> str:
     return " ".join([*words, generation]).strip()
 
 
+def _usual_spelling(forms: Sequence[str], roster: Roster) -> str:
+    uses: Counter[str] = Counter()
+    for form in forms:
+        uses[parse_person(form).key] += roster.counts.get(form, 0)
+    used = _best(forms, lambda form: uses[parse_person(form).key])
+    plainest = _best(used, lambda form: -len(parse_person(form).key))
+    cased = _best(plainest, lambda form: not (form.isupper() or form.islower()))
+    accented = _best(cased, lambda form: not form.replace("’", "").isascii())
+    return _most_used(accented, roster)
+
+
+def _most_used(forms: Sequence[str], roster: Roster) -> str:
+    return min(forms, key=lambda form: (-roster.counts.get(form, 0), form))
+
+
 def _wished_ids(cluster: Cluster, roster: Roster) -> tuple[str, str]:
     chosen = _chosen_name(cluster)
     forms = [chosen] if chosen else _naming_forms(cluster, roster)
     if cluster.type == "person":
-        short, long = min(map(_person_slugs, forms), key=lambda s: (len(s[1]), s))
+        names = [parse_person(chosen)] if chosen else [_reading(form, roster) for form in forms]
+        short, long = min(map(_person_slugs, names), key=lambda s: (len(s[1]), s))
     elif cluster.type == "topic":
         short = long = min(_slug(_singular_phrase(form)) for form in forms)
-    elif cluster.type == "organization":
-        keys = [(-len(organization_key(form).split()), form) for form in forms]
-        short = long = min((words, len(form), _slug(form)) for words, form in keys)[2]
     else:
         short = long = min(map(_slug, forms), key=lambda slug: (len(slug), slug))
     qualifier = f"~{_slug(cluster.qualifier)}" if cluster.qualifier else ""
     return f"{cluster.type}:{short}{qualifier}", f"{cluster.type}:{long}{qualifier}"
 
 
-def _person_slugs(form: str) -> tuple[str, str]:
+def _person_slugs(name: PersonName) -> tuple[str, str]:
     """Without middle names, so that meeting one later changes nothing, and with them."""
-    name = parse_person(form)
     words = name.written
     long = _slug(" ".join(words) + f" {name.generation}")
     if len(words) < 3 or not name.is_full:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -59,7 +60,7 @@ def name_parts(text: str) -> NameParts:
     if len(words) < 2:
         return NameParts("", "".join(words))
     start = len(words) - 1
-    while start > 1 and words[start - 1].lower() in PARTICLES:
+    while start > 1 and _is_particle(words[start - 1]):
         start -= 1
     return NameParts(words[0], " ".join(words[start:]))
 
@@ -93,6 +94,12 @@ def from_words(words: list[str], ordered: bool = False, generation: str = "") ->
         rest = [part for part in rest[:-1] if len(part) < 2 or part not in PARTICLES] + rest[-1:]
     key = f"{key} {generation}" if generation else key
     return PersonName(tuple(words), (*pieces[0], *rest), len(pieces[0]), key, ordered, generation)
+
+
+def turned(name: PersonName) -> PersonName:
+    """The name as it reads if its first word is the family name."""
+    cut = len(list(takewhile(_is_particle, name.written[:-2]))) + 1
+    return from_words([*name.written[cut:], *name.written[:cut]], True, name.generation)
 
 
 def _sections(text: str) -> tuple[list[list[str]], str]:
@@ -135,12 +142,22 @@ def _given_first(sections: list[list[str]]) -> tuple[list[str], bool]:
     if _is_initial(words[0]):
         return words, True
     words = _spread_initials(words, words)
-    # "Norvell I. M." and "NORVELL Ida" put the family name first.
-    for is_family in (lambda word: not _is_initial(word), _is_capitals):
-        cut = next((at for at, word in enumerate(words) if not is_family(word)), 0)
-        if cut and not any(map(is_family, words[cut:])):
-            return [*words[cut:], *words[:cut]], True
-    return words, _is_initial(words[0])
+    cut = _family_length(words)
+    return [*words[cut:], *words[:cut]], cut > 0
+
+
+def _family_length(words: list[str]) -> int:
+    """How many words of family name open "NORVELL Ida", "Norvell I. M." or "Norvell Ida M."."""
+    capitals = len(list(takewhile(_is_capitals, words)))
+    if 0 < capitals < len(words) and not any(map(_is_capitals, words[capitals:])):
+        return capitals
+    if _is_initial(words[-1]):
+        return min(len(list(takewhile(_is_particle, words))) + 1, len(words) - 1)
+    return 0
+
+
+def _is_particle(word: str) -> bool:
+    return word.lower() in PARTICLES
 
 
 def _spread_initials(words: list[str], others: list[str]) -> list[str]:

@@ -1,9 +1,12 @@
-"""Keys that are just another key written differently. Each function yields such pairs."""
+"""Keys that are just another key written differently."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from msgspec.structs import replace
+
+from corder.extract.variants.likeness import is_rare
 from corder.extract.variants.nicknames import familiar_forms
-from corder.extract.variants.people import PersonName, parse_person
+from corder.extract.variants.people import PersonName, parse_person, turned
 from corder.extract.variants.records import Spellings
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ö": "Oe"})
@@ -48,8 +51,21 @@ def inversions(
 
     for name in names.values():
         for other in _rotations(name, names):
-            if not name.ordered and given_first(other) > given_first(name):
+            certain = all(parse_person(form).ordered for form in spellings[name.key])
+            if not certain and given_first(other) > given_first(name):
                 yield name.key, other.key
+
+
+def turned_by_initials(names: Mapping[str, PersonName]) -> Iterator[tuple[str, PersonName]]:
+    """Okafor Wen is Wen Okafor where the site writes W. Okafor, and no W is a plainer fit."""
+    plain = {(name.parts[0][0], name.parts[-1]) for name in names.values() if name.is_full}
+    for key, name in names.items():
+        if name.ordered or len(name.written) != 2 or not name.is_full:
+            continue
+        initial, family = name.parts[name.first][0], name.given
+        abbreviated = f"{initial}.{family}" in names and f"{key[0]}.{name.parts[-1]}" not in names
+        if abbreviated and (initial, family) not in plain and is_rare(family):
+            yield key, replace(turned(name), key=key)
 
 
 def _rotations(name: PersonName, names: Mapping[str, PersonName]) -> Iterable[PersonName]:

@@ -9,9 +9,15 @@ from collections.abc import Mapping, Sequence
 
 from corder.extract.variants.likeness import clash, fits, is_rare, near_names
 from corder.extract.variants.nicknames import familiar_forms
-from corder.extract.variants.people import PersonName, from_words, parse_person
+from corder.extract.variants.people import PersonName, from_words, parse_person, turned
 from corder.extract.variants.records import Grouping, Spellings
-from corder.extract.variants.rewritings import handles, inversions, original, transliterations
+from corder.extract.variants.rewritings import (
+    handles,
+    inversions,
+    original,
+    transliterations,
+    turned_by_initials,
+)
 
 # Past this many look-alikes, a short form says nothing about who is meant.
 _MOST_RIVALS = 50
@@ -20,10 +26,12 @@ _MOST_RIVALS = 50
 def group_people(spellings: Spellings, counts: Mapping[str, int]) -> Grouping:
     names = {key: _clearest(forms) for key, forms in spellings.items()}
     inverted = dict(inversions(names, spellings, counts))
+    lone = dict(turned_by_initials(names))
+    names |= lone
     rewritten = inverted | dict(transliterations(spellings)) | dict(handles(names))
     ordered = sorted((n for key, n in names.items() if key not in rewritten), key=_fullest_first)
     full = [name for name in ordered if name.is_full]
-    people = _People(Grouping(inverted=set(inverted)))
+    people = _People(Grouping(inverted={*inverted, *lone}))
     for name in full:
         people.add(name)
     people.join_near(full)
@@ -50,7 +58,7 @@ class _People:
         if not heads and name.is_full and not name.ordered:
             heads = self._matches_inverted(name)
         elif len(heads) == 1:
-            self.members[heads[0]].append(name)
+            self._admit(name, heads[0])
         if len(heads) == 1:
             self._join(name.key, self.head[heads[0]])
         elif heads and not name.is_full:
@@ -84,6 +92,12 @@ class _People:
         self.keys[head].append(key)
         self.head[key] = head
 
+    def _admit(self, name: PersonName, head: str) -> None:
+        members = self.members[head]
+        if name.is_full and all(name.parts[0][0] != other.parts[0][0] for other in members):
+            self.index[name.parts[-1], name.parts[0][0]].append(head)
+        members.append(name)
+
     def _found(self, name: PersonName) -> None:
         key, parts = name.key, name.parts
         self.members[key], self.keys[key], self.head[key] = [name], [key], key
@@ -106,7 +120,7 @@ class _People:
         if name.is_full:
             leads = [name.given, *familiar_forms().get(name.given, ())]
         rivals = [key for lead in leads for key in self._look_up(family, lead)]
-        heads = [key for key in dict.fromkeys(rivals) if self._admits(key, name)]
+        heads = [key for key in dict.fromkeys(rivals) if self._has_room(key, name)]
         # A last name in last place is better evidence than one in the middle.
         heads = [key for key in heads if self.members[key][0].parts[-1] == family] or heads
         return list({self.head[key]: key for key in heads}.values()) if heads[1:] else heads
@@ -124,9 +138,9 @@ class _People:
     def _matches_inverted(self, name: PersonName) -> list[str]:
         if (name.parts[0], "") not in self.index:
             return []
-        turned = from_words([*name.written[1:], name.written[0]])
-        heads = self._matches(turned) if turned.is_full else []
-        heads = [key for key in heads if self.members[key][0].parts[-1] == turned.parts[-1]]
+        other = turned(name)
+        heads = self._matches(other) if other.is_full else []
+        heads = [key for key in heads if self.members[key][0].parts[-1] == other.parts[-1]]
         if len(heads) == 1:
             self.result.inverted.add(name.key)
         return heads
@@ -140,9 +154,13 @@ class _People:
         )
         return heads[:1] if alone and name.key[0] != "@" and is_rare(family) else []
 
-    def _admits(self, head: str, name: PersonName) -> bool:
+    def _has_room(self, head: str, name: PersonName) -> bool:
         fullest, *others = self.members[head][:_MOST_RIVALS]
-        return fits(name, fullest) and not any(clash(name, other) for other in others)
+        # An initial may be that of a nickname or a middle name that its bearer goes by.
+        models = [fullest] if name.is_full else [fullest, *(o for o in others if o.is_full)]
+        return any(fits(name, model) for model in models) and not any(
+            clash(name, other) for other in others
+        )
 
 
 def _clearest(forms: Sequence[str]) -> PersonName:

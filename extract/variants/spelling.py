@@ -39,7 +39,8 @@ def is_misspelling(first: str, second: str) -> bool:
     if _undoubled(first) == _undoubled(second):
         safe = min(len(first), len(second)) >= 5
     else:
-        safe = max(len(first), len(second)) >= 7 and first[-2:] == second[-2:]
+        shortest = 6 if sorted(first) == sorted(second) else 7
+        safe = max(len(first), len(second)) >= shortest and first[-2:] == second[-2:]
     return safe and min(zipf(first), zipf(second)) < _KNOWN_WORD
 
 

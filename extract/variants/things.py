@@ -174,4 +174,4 @@ def _acronyms(spellings: Spellings) -> Iterator[tuple[str, list[str], bool]]:
     for key, forms in spellings.items():
         if key in named and any(map(is_acronym, forms)):
             # Initials are uneven: about 15 letters' worth of choice for each.
-            yield key, named[key], taken[len(key)] < 0.05 * 15 ** len(key)
+            yield key, named[key], taken[len(key)] < 0.01 * 15 ** len(key)

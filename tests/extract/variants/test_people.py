@@ -29,11 +29,12 @@ def test_name_parts(text, given, family):
         ["Ida Norvell", "IDA NORVELL", "NORVELL Ida", "Norvell Ida", "I. Norvell", "Norvell, I."],
         ["Zoë Brändel", "Zoe\u0308 Bra\u0308ndel", "Zoe Brandel", "Zoë Braendel"],
         ["Ida Norvell", "Ida Marie Norvell", "Ida M. Norvell", "I. M. Norvell", "Norvell IM"],
+        ["Ida M. Norvell", "Norvell Ida M.", "Ida Norvella"],
         ["Robert Quennel", "Bob Quennel", "Rob Quennel"],
         ["Jian-Ming Okafor", "Jianming Okafor", "Jian Ming Okafor", "J.-M. Okafor"],
         ["Pieter van Oolen", "Pieter Oolen", "van Oolen, Pieter", "Oolen, Pieter van"],
         ["Lucia Ferrante", "Lucia Ferrante Ortega", "Lucia Ferrante-Ortega"],
-        ["Tamsin Orrel", "K. Tamsin Orrel", "Karen Tamsin Orrel"],
+        ["Tamsin Orrel", "K. Tamsin Orrel", "Karen Tamsin Orrel", "T. Orrel"],
         ["Priya Ramanujapuram", "Priya Ramanujapurram", "P. Ramanujapuram"],
         ["Ida Norvell", "@ida-norvell", "idanorvell", "Norvell"],
         ["Albert Njoro Kahila", "Kahila Albert Njoro", "Kahila Albert"],
@@ -82,6 +83,12 @@ def test_a_comma_shows_the_family_name_whatever_the_counts():
     joined = join(Candidate("Okafor Wen", "person", 9), "Okafor, Wen")
     assert list(joined.entities) == ["person:wen-okafor"]
     assert names(joined) == ["Wen Okafor"]
+
+
+def test_an_initial_shows_the_family_name():
+    joined = join("Quennel Wen", "W. Quennel")
+    assert list(joined.entities) == ["person:wen-quennel"]
+    assert names(joined) == ["Wen Quennel"]
 
 
 def test_the_id_outlasts_new_variants_and_counts():

@@ -19,6 +19,7 @@ NIMB = "Norby Institute of Marine Biology"
         ("topic", ["data visualisation", "data visualizations"]),
         ("topic", ["sparse matrices", "sparse matrix"]),
         ("topic", ["GPU", "GPUs"]),
+        ("organization", ["KESTEL", "Kestel"]),
     ],
 )
 def test_one_thing(kind, forms):
