@@ -13,7 +13,7 @@ Competency Management", equations 1 to 3.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,6 +78,21 @@ def weigh(placements: Iterable[Placement]) -> PairSums:
         parts += [_rows(fragment_terms(f, placement, own)) for f in fragments(placement)]
     sums = add(parts)
     return sums.compress(targets(sums) != others(sums), axis=0)
+
+
+def terms_for(target: int, placement: Placement) -> Iterator[tuple[Fragment, FragmentTerms]]:
+    """Each fragment of a page that holds the target, with its terms."""
+    own = owners(placement)
+    for fragment in fragments(placement):
+        if target in fragment.mentions["entity"]:
+            yield fragment, fragment_terms(fragment, placement, own)
+
+
+def weigh_for(target: int, placements: Iterable[Placement]) -> PairSums:
+    """One target's rows of `weigh`."""
+    parts = (_rows(terms) for page in placements for _, terms in terms_for(target, page))
+    sums = add([rows.compress(targets(rows) == target, axis=0) for rows in parts])
+    return sums.compress(others(sums) != target, axis=0)
 
 
 def add(parts: Sequence[PairSums]) -> PairSums:

@@ -13,8 +13,8 @@ from corder.base.workspace import connect
 
 # Raise this when a record that the cache stores changes its shape. The schema counts by itself.
 _RECORDS = 1
-_SCHEMA = files("corder.extract.cache").joinpath("schema.sql").read_text("utf-8")
-_LAYOUT = fingerprint(f"{_RECORDS}{_SCHEMA}") % 2**31
+SCHEMA = files("corder.extract.cache").joinpath("schema.sql").read_text("utf-8")
+_LAYOUT = fingerprint(f"{_RECORDS}{SCHEMA}") % 2**31
 
 Value = TypeVar("Value")
 
@@ -47,7 +47,7 @@ def open_for_writing(project: Project) -> sqlite3.Connection:
     connection = connect(path)
     connection.execute("PRAGMA cache_size = -262144")
     if not current:
-        connection.executescript(f"BEGIN;{_SCHEMA}PRAGMA user_version = {_LAYOUT};COMMIT;")
+        connection.executescript(f"BEGIN;{SCHEMA}PRAGMA user_version = {_LAYOUT};COMMIT;")
     return connection
 
 

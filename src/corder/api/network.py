@@ -2,10 +2,11 @@
 
 from corder.api.asking import Asking
 from corder.api.building import Building
+from corder.api.curating import Curating
 from corder.api.overview import Overview
 
 
-class Network(Building, Overview, Asking):
+class Network(Building, Overview, Asking, Curating):
     """The network of the project in a folder. Each command is a method of the same name.
 
     >>> with Network("lab") as network:

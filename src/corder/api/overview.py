@@ -4,9 +4,10 @@ from datetime import date
 
 from msgspec import Struct, json
 
-from corder.api.core import Core
+from corder.analysis.records import Period
+from corder.api.core import Core, check_choice
 from corder.base import history
-from corder.base.entities import ENTITY_TYPES
+from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.workspace import open_workspace
 from corder.pipeline.summary import RunSummary, SkippedDocuments
 
@@ -43,6 +44,17 @@ class Overview(Core):
         skipped = json.decode(summary, type=RunSummary).skipped
         counts = (totals.documents, sum(totals.types.values()), totals.relations)
         return Status(*counts, totals.types, sources, skipped, runs[0], runs)
+
+    def timeline(self, name: str, type: EntityType | None = None, each: int = 5) -> list[Period]:
+        """Year by year, the `each` strongest ties of one type in documents with a date.
+
+        The type is by default topics, and people for a topic.
+        """
+        from corder.analysis.timeline import timeline
+
+        check_choice("type", type, (None, *ENTITY_TYPES))
+        with self._corpus() as corpus:
+            return timeline(corpus, self._find(corpus, name), type, each)
 
     def changes(self, since: date | None = None, limit: int = 0) -> list[history.Change]:
         """The entities and people's ties that came or went in the last run, or since a day."""

@@ -4,7 +4,7 @@ import os
 import sys
 
 from corder.base.errors import CorderError
-from corder.cli import asking, building, database, overview  # noqa: F401
+from corder.cli import asking, building, curating, database, overview  # noqa: F401
 from corder.cli.app import app
 from corder.cli.output import note
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from corder.cli.app import Format, Limit, app, network
+from corder.cli.app import Format, Limit, Name, OfType, app, network
 from corder.cli.output import note, say, show, show_one
 from corder.cli.summary import counted, describe_skipped, describe_types
 
@@ -43,3 +43,16 @@ def changes(
     )
     if 0 < limit < len(rows):
         note(f"{len(rows) - limit:,} more. Use --limit 0 for all.")
+
+
+@app.command()
+def timeline(
+    context: typer.Context,
+    name: Name,
+    type: OfType = None,
+    limit: Limit = 0,
+    format: Format = "table",
+) -> None:
+    """Show how someone's topics moved over the years."""
+    rows = network(context).timeline(name, type)[-limit:]
+    show(rows, format, ("year", "documents", "names", "new"), f"No dated document names {name}.")

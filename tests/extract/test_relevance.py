@@ -1,0 +1,18 @@
+from corder.base.settings.network import RelationSettings, Relevance
+from corder.extract.relevance import page_factors
+
+PAGES = {
+    1: ("/news/a", "2026-05-01"),
+    2: ("/a", "2024-01-01"),
+    3: ("/b", "2020-01-01"),
+    4: ("/c", ""),
+}
+
+
+def test_age_counts_from_the_newest_year_and_the_undated_take_the_median():
+    assert page_factors(PAGES, RelationSettings(half_life=2)) == {1: 1, 2: 0.5, 3: 0.125, 4: 0.5}
+
+
+def test_the_first_matching_pattern_gives_the_weight():
+    settings = RelationSettings(relevance=(Relevance("/news/", 3), Relevance("/a$", 0.5)))
+    assert page_factors(PAGES, settings) == {1: 3, 2: 0.5, 3: 1, 4: 1}
