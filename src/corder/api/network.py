@@ -3,10 +3,17 @@
 from corder.api.asking import Asking
 from corder.api.building import Building
 from corder.api.curating import Curating
+from corder.api.exporting import Exporting
+from corder.api.neighbourhoods import Neighbourhoods
 from corder.api.overview import Overview
+from corder.api.reporting import Reporting
+from corder.api.searching import Searching
+from corder.api.terms import Terms
 
 
-class Network(Building, Overview, Asking, Curating):
+class Network(
+    Building, Overview, Asking, Searching, Neighbourhoods, Reporting, Exporting, Terms, Curating
+):
     """The network of the project in a folder. Each command is a method of the same name.
 
     >>> with Network("lab") as network:

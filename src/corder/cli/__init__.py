@@ -4,7 +4,18 @@ import os
 import sys
 
 from corder.base.errors import CorderError
-from corder.cli import asking, building, curating, database, overview  # noqa: F401
+from corder.cli import (  # noqa: F401
+    asking,
+    building,
+    curating,
+    database,
+    exporting,
+    neighbourhoods,
+    overview,
+    reporting,
+    searching,
+    terms,
+)
 from corder.cli.app import app
 from corder.cli.output import note
 

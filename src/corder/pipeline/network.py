@@ -17,10 +17,12 @@ from corder.extract.forgotten import Mask
 from corder.graph.connection import Connection
 from corder.graph.publish import Published, publish
 from corder.graph.staging import Staging
+from corder.pipeline.communities import stage_communities
 from corder.pipeline.context import Context
 from corder.pipeline.documents import read_documents, survey_pages
 from corder.pipeline.mentions import learn_site, match_pages
 from corder.pipeline.rows import stage_rows
+from corder.pipeline.terms import stage_terms
 
 
 class Outcome(Struct, frozen=True):
@@ -70,11 +72,13 @@ def _restage(context: Context, staging: Staging, stored: Mapping[int, tuple[str,
     log = stage_rows(context, staging, touched, before, forgotten)
     database.remember(cache, "fragments", count_fragments(cache))
     database.remember(cache, "doubts", model.doubts)
+    stage_communities(context, staging)
+    terms = stage_terms(context, staging)
     mask = Mask(forgotten)
     erased = {id for id, old in log.gone.items() if mask.covers(old.name)} - log.successors.keys()
     if forgotten:
         erased = history.erase(context.workspace, erased, mask, mask.covers)
-    changes = tuple(change for change in log.changes() if change.id not in erased)
+    changes = tuple(change for change in (*log.changes(), *terms) if change.id not in erased)
     return Outcome(changes, log.successors, frozenset(erased))
 
 

@@ -1,0 +1,1 @@
+"""Questions about the people and things around an entity."""

@@ -1,0 +1,1 @@
+"""Related terms, and the ontology."""
