@@ -1,13 +1,13 @@
 """The commands that ask plain questions."""
 
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 import typer
 
 from corder.base.errors import UsageError
-from corder.cli.app import Format, Limit, Name, OfType, app, network
+from corder.cli.app import Format, Limit, OfType, app, network
 from corder.cli.output import show
 
 
@@ -29,27 +29,6 @@ def mentions(
 ) -> None:
     """List the places where entities are named."""
     show(network(context).mentions(document, limit), format, ("document", "text", "type", "entity"))
-
-
-@app.command()
-def related(
-    context: typer.Context,
-    name: Name,
-    type: OfType = None,
-    method: Annotated[
-        Literal["corder", "cooccurrence"], typer.Option(help="Rank by strength, or by counting.")
-    ] = "corder",
-    limit: Limit = 20,
-    format: Format = "table",
-) -> None:
-    """Rank what is tied to a person, organization, project or topic.
-
-    Example: corder related "Ida Norvell" --type topic
-    """
-    rows = network(context).related(name, type, method, limit)
-    show(
-        rows, format, ("type", "name", "score", "cooccurrences"), empty=f"{name} has no such ties."
-    )
 
 
 @app.command()
