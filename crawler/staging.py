@@ -47,13 +47,17 @@ class Staging:
         return self.stored.origins | {n: found.origin for n, found in self._interrupted.items()}
 
     def just_fetched(self) -> frozenset[str]:
-        """The pages that an interrupted run fetched lately, but none that may be an error page."""
-        looks = Counter(reading.origin.look for reading in self._interrupted.values())
+        """The pages that an interrupted run fetched lately, but none that may show an outage."""
         rows = self.workspace.execute(
             "SELECT name FROM staged WHERE source = ? AND fetched_at > ?",
             (self.source, time.time() - RESUMABLE_SECONDS),
         )
-        return frozenset(name for (name,) in rows if looks[self._interrupted[name].origin.look] < 2)
+        looks = {name: self._interrupted[name].origin.look for (name,) in rows}
+        stored = self.stored.origins
+        changed = Counter(
+            look for n, look in looks.items() if n in stored and stored[n].look != look
+        )
+        return frozenset(name for name, look in looks.items() if changed[look] < 2)
 
     def put(self, origin: Origin, documents: Iterable[Fetched]) -> None:
         """Replace an origin's documents. If reading them fails, the earlier ones stay."""

@@ -54,7 +54,9 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
 
 def main() -> None:
     parent = os.getppid()
-    gc.freeze()  # Spares every collection a walk through Scrapy's modules.
+    # Spares the collector its walks through Scrapy's modules and the known pages.
+    gc.freeze()
+    gc.set_threshold(20_000)
     job: Job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_when_input_ends, daemon=True).start()
     threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()

@@ -37,14 +37,15 @@ def read_markup(url: str, html: str) -> Markup:
     base = _base(url, tree)
     metas = tree.tags("meta")
     wait, target = _refresh(base, metas)
-    links = {resolve(base, link) for link in set(_links(tree))} | {target}
+    written = list(_links(tree))
+    links = {resolve(base, link) for link in set(written)} | {target}
     asked = directives(_contents(metas, "name", "robots") + _contents(metas, "name", AGENT))
     text = _visible_text(tree)
     return Markup(
         links=tuple(sorted(filter(None, links - {url}))),
         directives=frozenset(asked),
         moved_to=target if wait <= _LONGEST_REDIRECT_WAIT and target != url else None,
-        look=_look(text),
+        look=_look(text, len(written)),
         is_login=_is_login(tree, text),
     )
 
@@ -81,10 +82,10 @@ def _visible_text(tree: LexborHTMLParser) -> str:
     return tree.body.text(separator=" ") if tree.body else ""
 
 
-def _look(text: str) -> int:
-    if len(text) > _LONGEST_STOCK_PAGE:
-        return fingerprint(text)
-    return fingerprint(" ".join(_VARIABLE.sub("", text).split()))
+def _look(text: str, links: int) -> int:
+    if len(text) <= _LONGEST_STOCK_PAGE:
+        text = " ".join(_VARIABLE.sub("", text).split())
+    return fingerprint(f"{links} {text}")
 
 
 def _is_login(tree: LexborHTMLParser, text: str) -> bool:

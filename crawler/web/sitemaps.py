@@ -12,7 +12,9 @@ from corder.crawler.web.addresses import resolve
 
 _ROOT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex)\b")
 # Many sitemaps are not well-formed, and their addresses are all that we need of them.
-_LOCATION = re.compile(r"<(?!image:|video:)(?:\w+:)?loc>\s*(?:<!\[CDATA\[([^\]]*)\]|([^<]*))")
+_LOCATION = re.compile(
+    r"<(?!image:|video:)(?:\w+:)?(?:loc|sitemap)>\s*(?:<!\[CDATA\[([^\]]*)\]|([^<]*))"
+)
 _ENTITY = re.compile(r"&#?\w+;")
 
 

@@ -9,6 +9,11 @@ from collections import Counter
 import psutil
 import pytest
 
+from corder.base.workspace import open_workspace
+from corder.crawler import store
+from corder.crawler.documents import Fetched
+from corder.crawler.staging import Staging
+from corder.crawler.store import Origin
 from tests.crawler.fixtures import page, wait_until, word
 
 RUN = """
@@ -81,3 +86,15 @@ def test_after_a_kill_only_changed_pages_are_sent_again(site, collector):
     documents = collector.documents(site.url)
     assert b"Edited meanwhile" in documents[f"{site.url}a"].body
     assert b"About b" in documents[f"{site.url}b"].body
+
+
+def test_an_outage_met_by_an_interrupted_run_is_not_resumed(collector):
+    with open_workspace(collector.project) as workspace:
+        first = Staging(workspace, "site")
+        for look, name in enumerate("abc", 1):
+            first.put(Origin(name, look=look), [Fetched(name, "text/html", name.encode())])
+        store.write_difference(workspace, "site", first.stored, first.result())
+        interrupted = Staging(workspace, "site")
+        for name, look, body in [("a", 4, b"Edited"), ("b", 5, b"Down"), ("c", 5, b"Down")]:
+            interrupted.put_durably(Origin(name, look=look), [Fetched(name, "text/html", body)])
+        assert Staging(workspace, "site").just_fetched() == {"a"}

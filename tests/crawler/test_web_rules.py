@@ -113,6 +113,11 @@ def test_sitemaps_in_every_form(body, encode):
     assert read_sitemap(f"{LAB}/map", encode(body.encode())).pages == (f"{LAB}/a?b&copy=1",)
 
 
+def test_a_sitemap_index_may_lack_loc_elements():
+    index = f"<sitemapindex><sitemap>{LAB}/a</sitemap><sitemap> <loc>/b</loc></sitemap>"
+    assert read_sitemap(f"{LAB}/map", index.encode()).sitemaps == (f"{LAB}/a", f"{LAB}/b")
+
+
 def test_only_a_prompt_refresh_outside_noscript_is_a_redirect():
     def moved(html):
         return read_markup(f"{LAB}/", html).moved_to
