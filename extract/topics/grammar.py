@@ -20,10 +20,9 @@ _MODIFIERS = (*_NOUNS, "JJ", "VBN", "VBG", "VBD", "FW")
 def noun_phrases(phrases: Sequence[str], site: Site, progress: Progress) -> set[str]:
     """Those that are plainly noun phrases, or that the tagger reads so in one of their samples."""
     confirmed = set(filter(_can_only_be_a_noun, phrases))
-    phrases = [phrase for phrase in phrases if phrase not in confirmed]
-    samples = site.samples(phrases, _CONTEXTS)
     for turn in range(_CONTEXTS):
-        asked = [p for p in phrases if p not in confirmed and len(samples[p]) > turn]
+        samples = site.samples([p for p in phrases if p not in confirmed], turn + 1)
+        asked = [phrase for phrase, contexts in samples.items() if len(contexts) > turn]
         questions = [_question(phrase, samples[phrase][turn]) for phrase in asked]
         answers = site.remembered(questions, lambda new: _answer(new, progress))
         confirmed.update(phrase for phrase, yes in zip(asked, answers, strict=True) if yes)

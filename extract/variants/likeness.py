@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from corder.extract.variants.nicknames import familiar_forms
 from corder.extract.variants.people import PersonName
-from corder.extract.variants.spelling import is_misspelling, near_pairs
+from corder.extract.variants.spelling import is_misspelling, near_pairs, sound_alike
 from corder.extract.wordlists import zipf
 
 _RARE_SURNAME = 3.0
@@ -42,7 +42,9 @@ def _agree(first: str, second: str) -> bool:
 
 def _middles_agree(first: Sequence[str], second: Sequence[str]) -> bool:
     fewer, more = (first, iter(second)) if len(first) <= len(second) else (second, iter(first))
-    return all(any(_agree(part, other) for other in more) for part in fewer)
+    return all(
+        any(_agree(part, other) or sound_alike(part, other) for other in more) for part in fewer
+    )
 
 
 def clash(name: PersonName, other: PersonName) -> bool:
@@ -51,6 +53,13 @@ def clash(name: PersonName, other: PersonName) -> bool:
         return True
     comparable = name.parts[-1] == other.parts[-1] and name.parts[0][0] == other.parts[0][0]
     return comparable and not _middles_agree(name.parts[1:-1], other.parts[1:-1])
+
+
+def closeness(short: PersonName, full: PersonName) -> tuple[bool, bool]:
+    """Of two names that fit: whether `full` explains every part, and has the same last name."""
+    initials = iter(part[0] for part in full.parts)
+    explained = short.parts[0][0] == full.parts[0][0] and all(p[0] in initials for p in short.parts)
+    return explained and not short.is_full, short.parts[-1] == full.parts[-1]
 
 
 def is_rare(surname: str) -> bool:
@@ -70,13 +79,14 @@ def near_names(names: Iterable[PersonName]) -> Iterator[NearPair]:
             yield from _misspellings(block, _is_misspelt_family)
     for (family, _), block in givens.items():
         if len(block) > 1:
-            yield from _misspellings(block, is_misspelling)
+            # Under a common surname, one letter is more often another person than a slip.
+            yield from _misspellings(block, is_misspelling if is_rare(family) else sound_alike)
             yield from _clippings(block, family)
 
 
 def _is_misspelt_family(first: str, second: str) -> bool:
     """A stray last letter, often a footnote mark, makes another given name but no other family."""
-    stray = len(first) > 4 and second[:-1] == first and not zipf(second)
+    stray = len(first) > 4 and second[:-1] == first and not (zipf(first) and zipf(second))
     return stray or is_misspelling(first, second)
 
 
@@ -94,6 +104,8 @@ def _clippings(block: Mapping[str, PersonName], family: str) -> Iterator[NearPai
     ordered = [*sorted(block), ""]
     for short, long, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
         if len(short) > 2 and long.startswith(short):
-            clipped = 3 < len(short) < len(long) - 2 and not after.startswith(short)
-            safe = clipped and block[long].first == 1 and is_rare(family)
+            # Ana and Jean are whole names, whatever longer ones begin with them.
+            least = 5 if block[long].first > 1 else 4 if short[-1] in "aeo" else 3
+            clipped = least <= len(short) < len(long) - 2 and not after.startswith(short)
+            safe = clipped and is_rare(family)
             yield block[short].key, block[long].key, safe

@@ -26,5 +26,6 @@ def _is_plain(nickname: str, formal: str, others: set[str]) -> bool:
         return False
     if formal in (f"{nickname}a", f"{nickname}e") and len(nickname) > 3:
         return False  # Daniel is not short for Daniela.
-    rhymes = any(other[0] == formal[0] and other[1:] == nickname[1:] for other in others)
-    return rhymes or nickname in formal
+    clippings = (other for other in others if other[0] == formal[0])
+    rhymes = any(nickname[1:] in (clipping, clipping[1:]) for clipping in clippings)
+    return rhymes or nickname in formal or nickname in formal.replace("th", "t")

@@ -20,6 +20,8 @@ _SPECIAL = _TITLES | _CREDENTIALS | PARTICLES | set(_GENERATIONS)
 _PLAIN = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
 _ASIDE = re.compile(r"\([^()]*\)|[\"“][^\"“”]*[\"”]|['’]s$|\bPh\.? ?D\b\.?|(?<=, )M\.D\.")
 _AFTER_STOP = re.compile(r"(?<=\.)(?=\w)")
+_AFTER_MC = re.compile(r"(?<=\bMc) ")
+_ABBREVIATION = re.compile(r"^(?!St\.)([A-Z])[a-z]{1,2}\.$")
 _APOSTROPHES = re.compile(r"['’′ʼ`´]")
 _LETTERS = re.compile(r"[^\W_]+")
 
@@ -86,7 +88,7 @@ def parse_person(text: str) -> PersonName:
 
 
 def from_words(words: list[str], ordered: bool = False, generation: str = "") -> PersonName:
-    pieces = [_LETTERS.findall(_APOSTROPHES.sub("", fold(word))) or [word] for word in words]
+    pieces = [*(_pieces(_ABBREVIATION.sub(r"\1", word)) for word in words[:-1]), _pieces(words[-1])]
     # Initials stay apart in the key, or "A. Nalee" would be "Ana Lee".
     key = "".join([part if len(part) > 1 else f"{part}." for word in pieces for part in word])
     rest = [part for word in pieces[1:] for part in word]
@@ -94,6 +96,10 @@ def from_words(words: list[str], ordered: bool = False, generation: str = "") ->
         rest = [part for part in rest[:-1] if len(part) < 2 or part not in PARTICLES] + rest[-1:]
     key = f"{key} {generation}" if generation else key
     return PersonName(tuple(words), (*pieces[0], *rest), len(pieces[0]), key, ordered, generation)
+
+
+def _pieces(word: str) -> list[str]:
+    return _LETTERS.findall(_APOSTROPHES.sub("", fold(word))) or [word]
 
 
 def turned(name: PersonName) -> PersonName:
@@ -105,7 +111,7 @@ def turned(name: PersonName) -> PersonName:
 def _sections(text: str) -> tuple[list[list[str]], str]:
     """The words between commas, less titles and credentials, and any "Jr."."""
     text = _AFTER_STOP.sub(" ", _ASIDE.sub(" ", unicodedata.normalize("NFC", text)))
-    sections = [section.split() for section in text.split(",")]
+    sections = [section.split() for section in _AFTER_MC.sub("", text).split(",")]
     count, generation = sum(map(len, sections)), ""
     for words in sections:
         while words and count > 1 and _is_title(words[0], count, len(words)):

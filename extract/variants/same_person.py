@@ -7,7 +7,7 @@ so an initial can end a chain but never link two people.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from corder.extract.variants.likeness import clash, fits, is_rare, near_names
+from corder.extract.variants.likeness import clash, closeness, fits, is_rare, near_names
 from corder.extract.variants.nicknames import familiar_forms
 from corder.extract.variants.people import PersonName, from_words, parse_person, turned
 from corder.extract.variants.records import Grouping, Spellings
@@ -121,9 +121,14 @@ class _People:
             leads = [name.given, *familiar_forms().get(name.given, ())]
         rivals = [key for lead in leads for key in self._look_up(family, lead)]
         heads = [key for key in dict.fromkeys(rivals) if self._has_room(key, name)]
-        # A last name in last place is better evidence than one in the middle.
-        heads = [key for key in heads if self.members[key][0].parts[-1] == family] or heads
-        return list({self.head[key]: key for key in heads}.values()) if heads[1:] else heads
+        return self._closest(name, heads) if heads[1:] else heads
+
+    def _closest(self, name: PersonName, heads: Sequence[str]) -> list[str]:
+        """R. C. Moore is Robert C. Moore sooner than Roger Moore, who has no known middle name."""
+        ranks = [max(closeness(name, member) for member in self.members[key]) for key in heads]
+        best = max(ranks)
+        closest = (key for key, rank in zip(heads, ranks, strict=True) if rank == best)
+        return list({self.head[key]: key for key in closest}.values())
 
     def _called(self, name: PersonName) -> list[str]:
         """C. Mario Velkor is Mario Velkor sooner than Carlo Velkor."""
@@ -149,10 +154,10 @@ class _People:
         """The one person with this rare surname. Other lone names are settled page by page."""
         family = name.parts[-1]
         heads = self._look_up(family, "")
-        alone = len({self.head[key] for key in heads}) == 1 and all(
-            self.members[key][0].parts[-name.first :] == name.parts for key in heads
-        )
-        return heads[:1] if alone and name.key[0] != "@" and is_rare(family) else []
+        if len({self.head[key] for key in heads}) != 1 or name.key[0] == "@":
+            return []
+        endings = {member.parts[-name.first :] for key in heads for member in self.members[key]}
+        return heads[:1] if name.parts in endings and is_rare(family) else []
 
     def _has_room(self, head: str, name: PersonName) -> bool:
         fullest, *others = self.members[head][:_MOST_RIVALS]

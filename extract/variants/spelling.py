@@ -1,5 +1,6 @@
 """Names one slip of the finger apart."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations, groupby
 
@@ -12,6 +13,11 @@ from corder.extract.wordlists import zipf
 # A block is compared in sorted, overlapping runs of this length, which keeps the cost linear.
 _RUN = 400
 _KNOWN_WORD = 2.0
+# After s and z, and mostly after c, an h makes another sound: Zhiming is not Ziming.
+_SILENT_H = re.compile(r"(?<=[bdgkt])h|(?<=c)h(?=[lor])|(?<=[ao])h$")
+_ALIKE = str.maketrans("cyjw", "kiiv")
+# Wolfgan for Wolfgang, but not Daniel for Daniela or Julia for Julian.
+_CUT_SHORT = re.compile(r"(\w+[^aeiou]) \1[^ae]")
 
 
 def near_pairs(words: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -31,17 +37,22 @@ def near_pairs(words: Iterable[str]) -> Iterator[tuple[str, str]]:
 def is_misspelling(first: str, second: str) -> bool:
     """Whether two words one edit apart are safely the same word.
 
-    Short words, first letters and endings tell real names apart (Anish and Atish, Hernandez and
-    Fernandez, Maria and Mario), and so does being known to English (Johnson and Johnston).
+    They are if they sound alike (Marcus and Markus). Otherwise short words, first letters and
+    endings tell real names apart (Anish and Atish, Hernandez and Fernandez, Maria and Mario), and
+    so does being known to English (Johnson and Johnston).
     """
     if not (first + second).isalpha() or first[0] != second[0]:
         return False
-    if _undoubled(first) == _undoubled(second):
-        safe = min(len(first), len(second)) >= 5
-    else:
-        shortest = 6 if sorted(first) == sorted(second) else 7
-        safe = max(len(first), len(second)) >= shortest and first[-2:] == second[-2:]
-    return safe and min(zipf(first), zipf(second)) < _KNOWN_WORD
+    if sound_alike(first, second):
+        return True
+    length = max(len(first), len(second))
+    long_enough = length >= (6 if sorted(first) == sorted(second) else 7)
+    same_end = first[-2:] == second[-2:] or _CUT_SHORT.fullmatch(f"{first} {second}") is not None
+    return long_enough and same_end and min(zipf(first), zipf(second)) < _KNOWN_WORD
+
+
+def sound_alike(first: str, second: str) -> bool:
+    return max(len(first), len(second)) > 4 and _sound(first) == _sound(second)
 
 
 def string_similarity(first: str, second: str) -> float:
@@ -49,5 +60,7 @@ def string_similarity(first: str, second: str) -> float:
     return max(len(first), len(second)) / max(Levenshtein.distance(first, second), 1)
 
 
-def _undoubled(word: str) -> str:
-    return "".join(letter for letter, _ in groupby(word))
+def _sound(word: str) -> str:
+    """Without the choices that transliteration leaves open."""
+    letters = _SILENT_H.sub("", word).translate(_ALIKE)
+    return "".join(letter for letter, _ in groupby(letters))

@@ -30,6 +30,9 @@ def test_name_parts(text, given, family):
         ["Zoë Brändel", "Zoe\u0308 Bra\u0308ndel", "Zoe Brandel", "Zoë Braendel"],
         ["Ida Norvell", "Ida Marie Norvell", "Ida M. Norvell", "I. M. Norvell", "Norvell IM"],
         ["Ida M. Norvell", "Norvell Ida M.", "Ida Norvella"],
+        ["Marcus Hoffman", "Markus Hoffman", "Marcus Hoffmann"],
+        ["Gustave Quennel", "Gus Quennel", "G. Quennel"],
+        ["Philippe McOrr", "Ph. McOrr", "P. Mc Orr"],
         ["Robert Quennel", "Bob Quennel", "Rob Quennel"],
         ["Jian-Ming Okafor", "Jianming Okafor", "Jian Ming Okafor", "J.-M. Okafor"],
         ["Pieter van Oolen", "Pieter Oolen", "van Oolen, Pieter", "Oolen, Pieter van"],
@@ -55,6 +58,10 @@ def test_one_person_under_the_usual_name(forms):
         ["Tom Brekke Jr.", "Tom Brekke Sr."],
         ["Jian-Ming Xu", "Jian Xu", "Ming Xu"],
         ["Robert Quennel", "Bill Quennel"],
+        ["Julia Velkor", "Julian Velkor"],
+        ["Marco Velkor", "Mario Velkor"],
+        ["Zhiming Xu", "Ziming Xu"],
+        ["Jean Quennel", "Jean-Pierre Quennel"],
         ["Eva Johnson", "Eva Johnston"],
         ["Ana Lee", "A. Nalee"],
         ["Eva Smith", "Smith"],
@@ -70,6 +77,12 @@ def test_an_initial_that_fits_two_people_links_neither():
     [doubt] = joined.doubts
     assert (doubt.first, doubt.second) == ("person:maria-velkor", "person:mario-velkor")
     assert doubt.similarity == 12
+
+
+def test_a_middle_initial_settles_who_is_meant():
+    assert meant(join("Maria K. Velkor", "Mario Velkor", "M. K. Velkor"), "M. K. Velkor") == [
+        "Maria K. Velkor"
+    ]
 
 
 def test_a_full_name_that_fits_two_people_is_kept_for_review():
