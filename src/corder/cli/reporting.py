@@ -1,1 +1,75 @@
 """Communities of practice, and the report."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from corder.analysis.communities.records import Community, Person
+from corder.cli.app import Format, Limit, app, network
+from corder.cli.output import note, show
+
+_NAMES_IN_A_TABLE = 6
+
+Listed = Annotated[
+    bool, typer.Option("--listed", help="Leave out those not on the list of people.")
+]
+
+
+@app.command()
+def communities(
+    context: typer.Context,
+    level: Annotated[int, typer.Option(min=1, max=2, help="1 for the top, 2 for its parts.")] = 1,
+    algorithm: Annotated[
+        Literal["leiden", "louvain"] | None, typer.Option(help="Try another algorithm.")
+    ] = None,
+    resolution: Annotated[
+        float | None, typer.Option(help="Try another resolution. Higher gives smaller groups.")
+    ] = None,
+    outside: Annotated[
+        bool, typer.Option("--outside", help="List the people who are in no community.")
+    ] = False,
+    listed: Listed = False,
+    limit: Limit = 50,
+    format: Format = "table",
+) -> None:
+    """List the communities of practice, with their members and topics.
+
+    Example: corder communities --level 2
+    """
+    opened = network(context)
+    if outside:
+        people = opened.outside_communities(listed, limit)
+        show(people, format, ("name", "documents", "outsider"), empty="Nobody is left outside.")
+        return
+    found = opened.communities(algorithm, level, resolution, listed, limit)
+    rows = found if format == "json" else [_flat(c, whole=format == "csv") for c in found]
+    empty = "No communities: too few people are named together or share a topic."
+    show(rows, format, ("label", "size", "members", "topics"), empty)
+    if format == "table" and any(m.outsider for c in found for m in c.members[:_NAMES_IN_A_TABLE]):
+        note("* is not on the list of people.")
+
+
+def _flat(community: Community, whole: bool) -> dict[str, object]:
+    """Names in place of records. A table has room for only the first few."""
+    names = [_marked(member) for member in community.members]
+    return {
+        "id": community.id,
+        "label": community.label,
+        "level": community.level,
+        "size": community.size,
+        "parent": community.parent,
+        "members": names if whole else _first(names),
+        "topics": community.topics if whole else community.topics[:4],
+        "organizations": community.organizations,
+        "projects": community.projects,
+        "documents": [document.url for document in community.documents],
+    }
+
+
+def _marked(person: Person) -> str:
+    return f"{person.name}*" if person.outsider else person.name
+
+
+def _first(names: list[str]) -> list[str]:
+    more = len(names) - _NAMES_IN_A_TABLE
+    return [*names[:_NAMES_IN_A_TABLE], f"and {more} more"] if more > 0 else names

@@ -1,0 +1,1 @@
+"""Communities of practice: people who work together, or on the same things."""

@@ -1,0 +1,127 @@
+"""The stored network as matrices, with a row for each person in the order of their ids."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, repeat
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from scipy import sparse
+
+from corder.analysis.communities.matrices import Matrix
+from corder.analysis.communities.records import KeyDocument, Person
+from corder.analysis.communities.rows import key_document, person
+from corder.base.entities import LABELS, EntityType
+from corder.graph.rows import Label, Links, Node
+
+Rows = Callable[[Label], Iterable[Node]]
+"""Gives the nodes that have a label, as `Staging.nodes` does."""
+
+_SUBJECT_TYPES: tuple[EntityType, ...] = ("organization", "project", "topic")
+# Without a list, someone is taken for one of the organisation's own from this many documents on.
+_REGULAR = 3
+
+
+class Subject(Struct, frozen=True):
+    """An organization, project or topic."""
+
+    id: str
+    name: str
+    type: EntityType
+    documents: int
+
+
+@dataclass(frozen=True)
+class Ties:
+    people: list[Person]
+    subjects: list[Subject]
+    documents: list[KeyDocument]
+    collaboration: Matrix
+    """People by people: strength, with each fragment divided by its people less one."""
+    interests: Matrix
+    """People by subjects: the CORDER weight."""
+    passages: Matrix
+    """People by subjects: the fragments that hold both."""
+    mentions: Matrix
+    """Documents by people: one for appearing, and one more for each mention."""
+    ownership: Matrix
+    """Documents by people: one for an author, and one for the person that a page is about."""
+    coverage: Matrix
+    """Documents by subjects, counted as `mentions` are."""
+
+    @cached_property
+    def has_list(self) -> bool:
+        return any(person.outsider for person in self.people)
+
+    @cached_property
+    def insiders(self) -> NDArray[np.bool_]:
+        """The organisation's own people: those listed, or else authors and regulars."""
+        if self.has_list:
+            return np.array([not person.outsider for person in self.people], bool)
+        regular = np.array([person.documents >= _REGULAR for person in self.people], bool)
+        known: NDArray[np.bool_] = regular | (self.ownership.sum(axis=0) > 0)
+        return known if known.sum() >= _REGULAR else np.ones(len(self.people), bool)
+
+    def of_type(self, type: EntityType) -> NDArray[np.float64]:
+        """One for each subject of this type, and zero for the others."""
+        return np.array([subject.type == type for subject in self.subjects], float)
+
+
+def read_ties(rows: Rows) -> Ties:
+    people, documents = _sorted(rows("Person")), _sorted(rows("Document"))
+    subjects = [
+        Subject(node.id, str(node.properties["name"]), type, _documents(node))
+        for type in _SUBJECT_TYPES
+        for node in _sorted(rows(LABELS[type]))
+    ]
+    has_list = any(node.properties["listed"] for node in people)
+    related, mentioned = _links(people, "RELATED_TO"), _links(documents, "MENTIONED_IN")
+    to_people = {node.id: column for column, node in enumerate(people)}
+    to_subjects = {subject.id: column for column, subject in enumerate(subjects)}
+    (collaboration,) = _matrices(related, to_people, "collaboration")
+    interests, passages = _matrices(related, to_subjects, "weight", "cooccurrences")
+    count, author, subject = _matrices(mentioned, to_people, "count", "author", "subject")
+    (coverage,) = _matrices(mentioned, to_subjects, "count")
+    count.data += 1
+    coverage.data += 1
+    return Ties(
+        [person(node, has_list) for node in people],
+        subjects,
+        [key_document(node) for node in documents],
+        collaboration,
+        interests,
+        passages,
+        count,
+        author + subject,
+        coverage,
+    )
+
+
+def _sorted(nodes: Iterable[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: node.id)
+
+
+def _documents(node: Node) -> int:
+    return int(str(node.properties["documents"]))
+
+
+def _links(nodes: Sequence[Node], type: str) -> list[Links]:
+    none = Links(type, (), {})
+    return [next((links for links in node.links if links.type == type), none) for node in nodes]
+
+
+def _matrices(rows: Sequence[Links], columns: Mapping[str, int], *names: str) -> list[Matrix]:
+    """A matrix for each named property of the links that lead to one of the columns."""
+    others = chain.from_iterable(links.others for links in rows)
+    column = np.fromiter(map(columns.get, others, repeat(-1)), np.int32)
+    row = np.repeat(np.arange(len(rows), dtype=np.int32), [len(links.others) for links in rows])
+    known = column >= 0
+
+    def matrix(name: str) -> Matrix:
+        values = chain.from_iterable(links.properties.get(name, ()) for links in rows)
+        entries = (np.fromiter(values, float)[known], (row[known], column[known]))
+        return sparse.csr_array(entries, shape=(len(rows), len(columns)))
+
+    return [matrix(name) for name in names]
