@@ -6,8 +6,9 @@ import pickle
 import sys
 import threading
 import time
+from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Any, BinaryIO
 
 from scrapy.crawler import AsyncCrawlerProcess
 
@@ -62,13 +63,15 @@ def main() -> None:
     threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
     os.environ["SSL_CERT_FILE"] = job.plan.authorities or public_authorities()
     process = AsyncCrawlerProcess(scrapy_settings(job.plan.settings))
-    process.crawl(SiteSpider, job=job, send=_send)
-    process.start(install_signal_handlers=False)
+    # Under PYTHONUNBUFFERED, sys.stdout may write only part of a message.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        process.crawl(SiteSpider, job=job, send=partial(_send, output))
+        process.start(install_signal_handlers=False)
 
 
-def _send(message: Message) -> None:
-    pickle.dump(message, sys.stdout.buffer)
-    sys.stdout.buffer.flush()
+def _send(output: BinaryIO, message: Message) -> None:
+    pickle.dump(message, output)
+    output.flush()
 
 
 def _exit_when_input_ends() -> None:
