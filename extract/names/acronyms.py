@@ -14,12 +14,14 @@ _SHORTEST_UNDEFINED = 3
 
 def settle_acronyms(site: Site, verdicts: Verdicts) -> tuple[Verdicts, list[Link]]:
     """New verdicts, and each accepted acronym's tie to its name."""
-    affiliations = site.counts(Signal.AFFILIATION, 1)
+    employers, tools = site.counts(Signal.AFFILIATION, 1), site.counts(Signal.PROJECT_NOUN, 1)
     settled, links = {}, []
     for acronym, name in sorted(_definitions(site).items()):
         kind, own = verdicts[name].type, verdicts[acronym].type
-        # Evidence on the acronym itself counts where the name has none. The tagger's vote does not.
-        if not kind and (own == "project" or acronym in affiliations) and head(name) != "thing":
+        # Where the name is rejected, only firm evidence on the acronym itself still counts.
+        if not kind and own == "project" and acronym in tools:
+            continue
+        if not kind and own == "organization" and acronym in employers and head(name) != "thing":
             kind = own
         settled |= {text: Verdict(kind, verdicts[text].sightings) for text in (acronym, name)}
         links += [(acronym, name)] if kind else []

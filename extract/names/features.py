@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import log
 
@@ -18,6 +18,7 @@ _ADJECTIVE = re.compile(r"(?:[ei]an|ish|ese|ic|al)$")
 _PLURAL = re.compile(r" \w+[^\Wsiu]s$")
 _RIVALS = (Signal.ORGANIZATION_CUE, Signal.SOFTWARE_CUE, Signal.PROJECT_NOUN, Signal.AMONG_PEOPLE)
 _LONGEST_ACRONYM = 4
+_SURE = 80
 
 
 @dataclass(slots=True)
@@ -50,7 +51,17 @@ def _pool(text: str) -> str:
     return f"={text}" if apart else fold(text)
 
 
-def describe(name: Name, usage: Usage) -> Features:
+def first_names(names: Iterable[Name]) -> Counter[str]:
+    """How many names that the recogniser is sure are people's begin with each word."""
+    sure = (
+        next(iter(name.spellings))
+        for name in names
+        if name.signals.get(Signal.PERSON, 0) > _SURE * name.signals.get(Signal.SEEN, 0)
+    )
+    return Counter(text.partition(" ")[0] for text in sure if " " in text)
+
+
+def describe(name: Name, usage: Usage, given: Mapping[str, int]) -> Features:
     """Votes as log odds, and all else from 0 to 1."""
     text = min(name.spellings, key=lambda one: (one.isupper(), -name.spellings[one]))
     seen = sum(name.spellings.values())
@@ -62,6 +73,8 @@ def describe(name: Name, usage: Usage) -> Features:
     features.update(_votes(name.signals))
     features.update(_word(text) if " " not in text else ())
     features.update(_spelling(text))
+    if "full name" in features:
+        features["known first name"] = min(1, given.get(text.partition(" ")[0], 0) / 2)
     features.update(_casing(text, seen - name.signals.get(Signal.OPENING, 0), usage))
     return features
 

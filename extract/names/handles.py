@@ -10,6 +10,7 @@ from corder.extract.names.casing import Usage, is_coined, is_common
 from corder.extract.names.judging import Link, Verdict, Verdicts
 from corder.extract.names.shapes import head
 from corder.extract.names.signals import Signal, unpair
+from corder.extract.variants.people import is_handle
 from corder.extract.words import name_key
 
 _ROBOT = re.compile(r"bot\d*$|^[\d_-]+$", re.IGNORECASE)
@@ -28,10 +29,10 @@ def settle_handles(site: Site, verdicts: Verdicts, usage: Usage) -> tuple[Verdic
     }
     settled = {handle: Verdict("person", handles[handle] or 1) for handle in (*handles, *owners)}
     # Written without its "@", a handle is the same person, whatever it looked like.
-    known = {handle[1:].lower(): handle for handle in settled}
+    known = {handle[1:].lower(): owners.get(handle, handle) for handle in sorted(settled)}
     bare = [t for t in verdicts if t.lower() in known and (verdicts[t].type or is_coined(t))]
     settled |= {text: Verdict("person", verdicts[text].sightings) for text in bare}
-    return settled, [*owners.items(), *((text, known[text.lower()]) for text in bare)]
+    return settled, [*owners.items(), *((t, known[t.lower()]) for t in bare if not is_handle(t))]
 
 
 def _taken(verdicts: Verdicts) -> Counter[str]:
@@ -90,24 +91,24 @@ def _is_nickname(handle: str, name: str, count: int, usage: Usage) -> bool:
 
 def _spelt_out(handles: Collection[str], people: Collection[str]) -> dict[str, str]:
     """The handles that are made from the name of only one of the site's people."""
-    wanted = {handle: _squeezed(handle).rstrip(digits) for handle in handles}
-    fitting: dict[str, dict[frozenset[str], str]] = {spelling: {} for spelling in wanted.values()}
+    spellings = {handle: _squeezed(handle).rstrip(digits) for handle in handles}
+    wanted = {one for one in spellings.values() if len(one) >= _SHORTEST_GUESS and is_coined(one)}
+    fitting: dict[str, dict[frozenset[str], str]] = defaultdict(dict)
     for name in people if wanted else ():
         parts = name_key(name).split()
-        for spelling in fitting.keys() & _usual_handles(parts):
+        for spelling in wanted.intersection(_usual_handles(parts)):
             fitting[spelling].setdefault(frozenset((parts[0], parts[-1])), name)
-    names = {handle: list(fitting[spelling].values()) for handle, spelling in wanted.items()}
+    names = {handle: list(fitting[spelling].values()) for handle, spelling in spellings.items()}
     return {handle: fitted[0] for handle, fitted in names.items() if len(fitted) == 1}
 
 
-def _usual_handles(parts: Sequence[str]) -> set[str]:
-    """For Ida Norvell: idanorvell, inorvell and idan, less those too short to be hers alone."""
+def _usual_handles(parts: Sequence[str]) -> list[str]:
+    """For Ida Norvell: idanorvell, inorvell, idan, and idamnorvell with any middle initial."""
     if len(parts) < 2 or len(parts[0]) < 2:
-        return set()
-    first, last, initials = parts[0], parts[-1], "".join(part[0] for part in parts[1:])
-    usual = {"".join(parts), first + last, first[0] + last, first + parts[1][0], first + initials}
-    usual.update(first + middle + last for middle in ascii_lowercase)
-    return {handle for handle in usual if len(handle) >= _SHORTEST_GUESS and is_coined(handle)}
+        return []
+    first, last, initials = parts[0], parts[-1], "".join([part[0] for part in parts[1:]])
+    usual = ["".join(parts), first[0] + last, first + initials[0], first + initials]
+    return usual + [f"{first}{middle}{last}" for middle in ("", *ascii_lowercase)]
 
 
 def _squeezed(name: str) -> str:

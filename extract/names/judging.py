@@ -6,7 +6,7 @@ from typing import NamedTuple
 from corder.base.entities import EntityType
 from corder.extract.evidence import Site
 from corder.extract.names.casing import Usage
-from corder.extract.names.features import Features, describe, gather
+from corder.extract.names.features import Features, describe, first_names, gather
 from corder.extract.names.signals import Signal
 
 _TYPES: tuple[EntityType, ...] = ("person", "organization", "project")
@@ -51,6 +51,7 @@ WEIGHTS: dict[str, tuple[float, float, float]] = {
     "thing word":                 (-2.0, -3.0, -3.0),
     "generic word":               (-6.0, -6.0, -6.0),
     "full name":                  ( 0.5,  0.0, -0.5),
+    "known first name":           ( 1.0,  0.0,  0.0),
     "odd phrase":                 (-2.0,  0.0, -1.0),
     "plural":                     ( 0.0, -0.3, -2.0),
     "one word":                   (-0.5,  0.0,  0.0),
@@ -79,9 +80,11 @@ Link = tuple[str, str]
 
 def judge(site: Site, threshold: float, usage: Usage) -> Verdicts:
     """A verdict on each spelling of each string that may be a name."""
+    names = gather(site)
+    given = first_names(names)
     verdicts = {}
-    for name in gather(site):
-        kind = _likeliest(describe(name, usage), threshold)
+    for name in names:
+        kind = _likeliest(describe(name, usage, given), threshold)
         verdicts |= {text: Verdict(kind, count) for text, count in name.spellings.items()}
     return verdicts
 

@@ -16,6 +16,7 @@ from corder.extract.words import fold, name_key, split_words
 
 # Punctuation that parts two words, unless the form has it too. An initial's full stop does not.
 _BREAK = re.compile(r"[^\w\s.'’‐‑–-]|\n|(?<=\w\w)\.|\s[–-]\s")
+_INSIDE_NUMBER = re.compile(r"(?<=\d)\.\d")
 _MASKED = " "
 _FILLED, _SHIELDED = b"\1", b"\2"
 _FIRST_SYMBOL, _SYMBOLS = 0xE000, 1_000_003
@@ -63,7 +64,8 @@ class Scanner:
         for _, first, last in self._automaton.find_matches_as_indexes(_symbols(words), True):
             start, end = starts[first], ends[last - 1]
             marked = text[start - 1 : start] == "@"
-            if form := self._form_of(text[start:end], marked):
+            form = self._form_of(text[start:end], marked)
+            if form and not _INSIDE_NUMBER.match(text, end):
                 end += text[end : end + 1] == form.text[-1] == ")"
                 yield form.rank, first, -last, Match(start - marked, end, form)
 
