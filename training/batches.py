@@ -19,7 +19,7 @@ from corder.extract.tagger.candidates import (
     set_scene,
 )
 from corder.extract.tagger.network import KINDS
-from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, trait_rows
+from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, stand_in, trait_rows
 from training.embeddings import Embeddings
 from training.examples import Example, Kinds, Name
 
@@ -55,7 +55,7 @@ def words_of(example: Example) -> Words:
 def make_lesson(example: Example) -> Lesson | None:
     words = words_of(example)
     row = Row.of(words)
-    candidates = find_candidates(words, row)
+    candidates = find_candidates(row).runs
     if not len(candidates):
         return None
     return Lesson(set_scene(row, candidates), _right_kinds(example, words, candidates))
@@ -76,8 +76,9 @@ def _right_kinds(example: Example, words: Words, candidates: Indexes) -> NDArray
         first, last = word_range(name, words)
         overlapping = (firsts <= last) & (lasts >= first)
         exact = (firsts == first) & (lasts == last)
-        # Where the name itself is no candidate, or may be no name, its parts teach nothing.
-        right[overlapping] = _mask(("none",)) if exact.any() and "none" not in name.kinds else True
+        # Where the name itself is no candidate, or may be no name, a part of it may stand for it.
+        unsure = "none" in name.kinds or not exact.any()
+        right[overlapping] = _mask(("none", *name.kinds) if unsure else ("none",))
         right[exact] = _mask(name.kinds)
     return right
 
@@ -120,9 +121,10 @@ class Batcher:
         return Batch(*(torch.from_numpy(np.asarray(column)) for column in columns))
 
     def _look_up(self, word: str) -> tuple[list[int], tuple[int, int], list[int]]:
+        word = stand_in(word)
         return (
             piece_rows(word, self._embeddings.piece_rows),
-            lexicon_rows(word, self._embeddings.lexicon_keys),
+            lexicon_rows(word, self._embeddings.lexicon_keys.data),
             trait_rows(word),
         )
 

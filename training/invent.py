@@ -54,9 +54,11 @@ class Inventor:
 
     def _another(self, old: str, kind: str) -> str:
         if kind == "person":
-            return self._expand("{person}" if " " in old else self._pick("{last}", "{given}")).text
+            return self._fill(
+                "person" if " " in old else self._random.choice(("last", "given"))
+            ).text
         if kind == "organization" and self._random.random() < 0.4:
-            return self._expand("{org}").text
+            return self._fill("org").text
         # One-word "other" names are mostly adjectives ("German"), which a title cannot replace.
         if kind == "other" and " " not in old:
             return old
@@ -67,15 +69,14 @@ class Inventor:
         return join((self._fill(p) if at % 2 else Example(p, ()) for at, p in enumerate(parts)), "")
 
     def _fill(self, rule: str) -> Example:
+        if rule == "FAMILY":
+            return Example(self._fill("family").text.upper(), ())
         if rule in ("given", "family"):
             return Example(self._random.choice(self._random.choice(self._cultures)[rule]), ())
         filled = self._expand(self._random.choice(self._rules[rule]))
         if kind := self._kinds.get(rule):
             return Example(filled.text, (Name(0, len(filled.text), (kind,)),))
         return filled
-
-    def _pick(self, *choices: str) -> str:
-        return self._random.choice(choices)
 
 
 def read_grammar() -> tuple[dict[str, list[str]], dict[str, str]]:

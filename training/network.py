@@ -15,8 +15,8 @@ from training.batches import Batch
 from training.embeddings import Embeddings
 
 PIECE, LEXICON, TRAIT, MARK = 64, 24, 24, 16
-WORD, TOKEN, CANDIDATE = 96, 256, 128
-VIEWS = {"first": 64, "last": 64, "inside": 64, "echo": 32, "joint": 32, "around": 16}
+WORD, TOKEN, CANDIDATE = 80, 224, 128
+VIEWS = {"first": 56, "last": 56, "inside": 48, "echo": 24, "joint": 24, "around": 16}
 DROPOUT = 0.2
 # How often a word is made to seem unknown, so that its spelling and its context must speak.
 FORGET_LEXICON, FORGET_WORD = 0.1, 0.03
@@ -45,7 +45,9 @@ class Tagger(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         """For each candidate, the log probability of each kind."""
         candidates = self._read_candidates(batch, self._read_tokens(batch))
-        return self.layers["kind"](self.layers["candidate"](candidates).relu()).log_softmax(1)
+        return (
+            self.layers["kind"](self.layers["candidate"](candidates).relu()).float().log_softmax(1)
+        )
 
     def _read_words(self, batch: Batch) -> Tensor:
         pieces = self.narrow_pieces(self.embeddings.pieces.index_select(0, batch.pieces))
@@ -67,7 +69,7 @@ class Tagger(nn.Module):
         return self._drop(self.layers["token"](seen).relu())
 
     def _read_candidates(self, batch: Batch, tokens: Tensor) -> Tensor:
-        view = {name: self.layers[name](tokens) for name in VIEWS}
+        view = {name: self.layers[name](tokens).float() for name in VIEWS}
         firsts, stops = batch.firsts, batch.lasts + 1
         inside = torch.cat((view["inside"], _group_means(view["echo"], batch.spellings)), 1)
         parts = (

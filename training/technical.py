@@ -19,6 +19,7 @@ class Glossary:
     def __init__(self, dictionaries: Iterable[Path]) -> None:
         rules, _ = read_grammar()
         self._cues = {*rules["organization_word"], *rules["legal"]}
+        self._venue_cues = set(rules["venue_word"])
         self._kinds = {term: kind for path in dictionaries for term, kind in _entries(path)}
         self._kinds |= dict.fromkeys(rules["software"] + rules["jargon"], "other")
         self._kinds |= dict.fromkeys(rules["known_organization"], "organization")
@@ -38,6 +39,8 @@ class Glossary:
     def _right_kinds(self, text: str, kinds: Kinds) -> Kinds:
         words = split_words(text)
         known = self._kinds.get(text)
+        if self._venue_cues.intersection(words):
+            return ("other",)
         if known == "organization" or ("organization" in kinds and self._cues.intersection(words)):
             return ("organization",)
         if len(words) > 1 and kinds == ("person",):

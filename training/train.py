@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from corder.extract.tagger.network import Network
-from training.batches import Batcher, Lesson, make_lesson
+from training.batches import Batch, Batcher, Lesson, make_lesson
 from training.embeddings import load_embeddings
 from training.examples import Example, join, read_documents, read_sentences
 from training.invent import Inventor
@@ -63,17 +63,20 @@ def train(model: Tagger, labelled: list[list[Example]], taught: list[Example], e
         total = 0.0
         for step, lessons in enumerate(groups):
             optimizer.param_groups[0]["lr"] = _rate((epoch + step / len(groups)) / epochs)
-            batch = batcher.batch(lessons)
-            chances = model(batch)
-            loss = -chances.masked_fill(~batch.right, -torch.inf).logsumexp(1).sum() / BATCH_TOKENS
-            optimizer.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimizer.step()
-            total += loss.item()
-        print(
-            f"Epoch {epoch + 1}: {len(groups)} batches, loss {total / len(groups):.4f}", flush=True
-        )
+            total += _learn(model, optimizer, batcher.batch(lessons))
+        print(f"Epoch {epoch + 1}: loss {total / len(groups):.6f}", flush=True)
+
+
+def _learn(model: Tagger, optimizer: torch.optim.Optimizer, batch: Batch) -> float:
+    """One step towards any of each candidate's right kinds. Returns the loss."""
+    with torch.autocast("cpu", torch.bfloat16):
+        chances = model(batch)
+    loss = -chances.masked_fill(~batch.right, -torch.inf).logsumexp(1).sum() / BATCH_TOKENS
+    optimizer.zero_grad()
+    loss.backward()
+    torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+    optimizer.step()
+    return loss.item()
 
 
 def _rate(progress: float) -> float:
@@ -125,7 +128,7 @@ def _options() -> Namespace:
         ("--cache", None, "a folder in which to keep the teacher's answers"),
     ):
         parser.add_argument(name, nargs=count, type=Path, required=True, help=meaning)
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--epochs", type=int, default=14)
     parser.add_argument("--out", type=Path, default=Path("extract/tagger/weights.npz"))
     return parser.parse_args()
 

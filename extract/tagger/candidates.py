@@ -114,7 +114,7 @@ def set_scene(row: Row, runs: Indexes) -> Scene:
 
 def _distinct(places: Indexes) -> Indexes:
     """As `np.unique`, but several times faster on places that lie close together."""
-    lowest = places.min()
+    lowest = int(places.min())
     return np.bincount(places.ravel() - lowest).nonzero()[0] + lowest
 
 
