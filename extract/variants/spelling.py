@@ -52,7 +52,11 @@ def is_misspelling(first: str, second: str) -> bool:
 
 
 def sound_alike(first: str, second: str) -> bool:
-    return max(len(first), len(second)) > 4 and _sound(first) == _sound(second)
+    if first[0] != second[0]:
+        return False  # Jing is not Ying.
+    if max(len(first), len(second)) > 4:
+        return _sound(first) == _sound(second)
+    return len(first) == 4 and first.translate(_ALIKE) == second.translate(_ALIKE)
 
 
 def string_similarity(first: str, second: str) -> float:
