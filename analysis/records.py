@@ -42,12 +42,3 @@ class DoubtfulPair(Struct, frozen=True):
     links: int | None
     """The fewest links between pages that hold the two: 0 for one page, None if they are far."""
     score: float
-
-
-class Related(Struct, frozen=True):
-    id: str
-    name: str
-    type: EntityType
-    score: float
-    """R, the CORDER relation strength."""
-    cooccurrences: int

@@ -12,6 +12,8 @@ from corder.extract.page import Words
 from corder.extract.words import split_words, term
 
 TermCodes = NDArray[np.uint32]
+BLOCK = np.dtype([("word", "i4"), ("start", "i4"), ("level", "i4")])
+"""A block's first word, its first character, and its level if it is a heading."""
 
 
 class IndexEntry(Struct, frozen=True):
@@ -21,6 +23,8 @@ class IndexEntry(Struct, frozen=True):
     """The terms of the title, the authors and the declared names."""
     codes: bytes
     """A `term_code` for each word of the text."""
+    blocks: bytes
+    """Rows of `BLOCK`."""
 
 
 def index_entry(words: Words) -> IndexEntry:
@@ -28,7 +32,9 @@ def index_entry(words: Words) -> IndexEntry:
     terms = list(map(term, words.words))
     head = (page.title, *page.authors, *page.metadata_authors, *(name for _, name in page.declared))
     codes = np.fromiter(map(term_code, terms), np.uint32, len(terms))
-    return IndexEntry(" ".join(terms), " ".join(terms_of(" ".join(head))), codes.tobytes())
+    return IndexEntry(
+        " ".join(terms), " ".join(terms_of(" ".join(head))), codes.tobytes(), _blocks(words)
+    )
 
 
 def terms_of(phrase: str) -> list[str]:
@@ -52,3 +58,8 @@ def find_phrase(codes: TermCodes, terms: Sequence[str]) -> NDArray[np.intp]:
     for step, following in enumerate(terms[1:], 1):
         places = places[codes[places + step] == term_code(following)]
     return places
+
+
+def _blocks(words: Words) -> bytes:
+    placed = zip(words.block_starts.tolist(), words.page.blocks, strict=True)
+    return np.array([(word, block.start, block.level) for word, block in placed], BLOCK).tobytes()

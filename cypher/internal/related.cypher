@@ -1,6 +1,5 @@
-// An entity's stored ties, strongest first.
-MATCH (:Corder {id: $id})-[tie:RELATED_TO]->(other:Corder:Entity)
+// The stored ties of each entity. Those that users drew have no co-occurrences.
+UNWIND $ids AS id
+MATCH (:Corder {id: id})-[tie:RELATED_TO]->(other:Corder:Entity)
 WHERE tie.cooccurrences IS NOT NULL
-RETURN other.id AS id, other.name AS name, split(other.id, ':')[0] AS type,
-       tie.weight AS weight, tie.cooccurrences AS cooccurrences
-ORDER BY weight DESC, id
+RETURN id, collect([other.id, other.name, tie.weight, tie.cooccurrences, tie.collaboration]) AS ties

@@ -1,0 +1,35 @@
+"""What an evaluation answers with. Importing these costs nothing."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["judgements", "ratings", "corrections"]
+
+
+class Figure(Struct, frozen=True):
+    measure: str
+    method: str
+    value: float
+    lists: int
+    """How many judged lists the measure applies to."""
+    difference: float | None = None
+    """From the first method, on the lists that both can be measured on."""
+    low: float | None = None
+    high: float | None = None
+    """The ends of the difference's 95% confidence interval."""
+
+
+class Evaluation(Struct, frozen=True):
+    kind: Kind
+    lists: int
+    figures: tuple[Figure, ...]
+    unknown: tuple[str, ...]
+    """Judged names that are not in the network. Those that were accepted count as missed."""
+
+
+class Candidate(Struct, frozen=True):
+    """Someone to rate. Nothing here tells which method found them, or in what place."""
+
+    id: str
+    name: str

@@ -1,0 +1,106 @@
+"""The strongest chain of introductions.
+
+A tie of strength s has the closeness s / (1 + s), read as the chance that an introduction works.
+The best chain has the highest product, so a few close ties beat one slight acquaintance.
+"""
+
+import heapq
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from corder.analysis.neighbourhoods.records import Step
+from corder.analysis.neighbourhoods.ties import Tie
+from corder.base.entities import Entity
+
+ReadTies = Callable[[Iterable[str]], Mapping[str, Sequence[Tie]]]
+
+# Even between close colleagues each introduction is a bother.
+_EACH_STEP = 0.8
+_READ_AT_ONCE = 25
+
+
+def strongest_path(read: ReadTies, first: Entity, last: Entity) -> list[Step]:
+    """Dijkstra's search from both ends. `read` gives entities' ties with people."""
+    ahead, back = _Side.start(read, first.id), _Side.start(read, last.id)
+    best, meeting = (0.0, first.id) if first.id == last.id else (math.inf, "")
+    while ahead.reach + back.reach < best and (side := _next_side(ahead, back)):
+        other = back if side is ahead else ahead
+        for id in side.advance():
+            if (total := side.costs[id] + other.costs.get(id, math.inf)) < best:
+                best, meeting = total, id
+    if not meeting:
+        return []
+    there, onward = ahead.route(meeting)[::-1], back.route(meeting)
+    names = {tie.id: tie.name for _, tie in (*there, *onward)} | {last.id: last.name}
+    links = [*((tie.id, tie) for _, tie in there), *onward]
+    return [
+        Step(first.id, first.name, first.type),
+        *(
+            Step(
+                id,
+                names[id],
+                last.type if id == last.id else "person",
+                closeness(tie),
+                tie.cooccurrences,
+            )
+            for id, tie in links
+        ),
+    ]
+
+
+def closeness(tie: Tie) -> float:
+    strength = tie.weight / tie.cooccurrences if tie.collaboration is None else tie.collaboration
+    return strength / (1 + strength)
+
+
+@dataclass
+class _Side:
+    read: ReadTies
+    costs: dict[str, float]
+    queue: list[tuple[float, str]]
+    came_from: dict[str, tuple[str, Tie]] = field(default_factory=dict)
+    ties: dict[str, Sequence[Tie]] = field(default_factory=dict)
+
+    @classmethod
+    def start(cls, read: ReadTies, id: str) -> "_Side":
+        return cls(read, {id: 0.0}, [(0.0, id)])
+
+    @property
+    def reach(self) -> float:
+        """Everyone nearer than this has been visited."""
+        return self.queue[0][0] if self.queue else math.inf
+
+    def advance(self) -> list[str]:
+        """Visit the nearest entity, and give those to whom that is the best way so far."""
+        if self.queue[0][1] not in self.ties:
+            waiting = (entry for entry in self.queue if entry[1] not in self.ties)
+            self.ties |= self.read(id for _, id in heapq.nsmallest(_READ_AT_ONCE, waiting))
+        cost, id = heapq.heappop(self.queue)
+        nearer = []
+        for tie in self.ties[id]:
+            total = cost + _cost(tie)
+            if total < self.costs.get(tie.id, math.inf):
+                self.costs[tie.id], self.came_from[tie.id] = total, (id, tie)
+                heapq.heappush(self.queue, (total, tie.id))
+                nearer.append(tie.id)
+        return nearer
+
+    def route(self, id: str) -> list[tuple[str, Tie]]:
+        """Back to the start: each entity, with its tie to the one just left."""
+        route = []
+        while id in self.came_from:
+            route.append(self.came_from[id])
+            id = route[-1][0]
+        return route
+
+
+def _next_side(ahead: _Side, back: _Side) -> _Side | None:
+    """Both ends go first, because one that is not a person cannot be reached from the other."""
+    open_sides = [side for side in (ahead, back) if side.queue]
+    return min(open_sides, key=lambda side: side.reach, default=None)
+
+
+def _cost(tie: Tie) -> float:
+    chance = closeness(tie) * _EACH_STEP
+    return -math.log(chance) if chance else math.inf

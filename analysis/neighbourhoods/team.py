@@ -1,0 +1,102 @@
+"""A small group that covers some topics, of people who know each other where that costs little.
+
+A team's merit is the sum over the topics of its best member's score, as a share of the best
+expert's. Each member costs `MEMBER_COST`, and each separate circle of colleagues `STRANGER_COST`.
+After Lappas, Liu and Terzi, "Finding a Team of Experts in Social Networks".
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from functools import cache
+from itertools import islice
+from statistics import fmean
+
+from corder.analysis.neighbourhoods.records import Member, Team
+from corder.analysis.neighbourhoods.similar import colleagues
+from corder.analysis.search.experts import Ranking, rank_people
+from corder.analysis.search.people import Person
+from corder.base.errors import UsageError
+from corder.extract.cache.corpus import Corpus
+
+MEMBER_COST = 0.2
+STRANGER_COST = 0.2
+MOST_TOPICS = 20
+_CANDIDATES = 10
+_TEAMS_KEPT = 30
+
+Skills = Mapping[str, Mapping[Person, float]]
+"""Topic -> candidate -> their share of the best score."""
+Knows = Callable[[Person], Set[int]]
+
+
+def find_team(
+    corpus: Corpus, topics: Sequence[str], people: Mapping[int, Person], since: str
+) -> Team:
+    if len(topics) > MOST_TOPICS:
+        raise UsageError(f"A team can have {MOST_TOPICS} topics. Give fewer.")
+    found = {topic: rank_people(corpus, topic, "best", people, since) for topic in topics}
+    rankings = {topic: ranking for topic, ranking in found.items() if ranking and ranking.scores}
+    skills = {topic: _shares(ranking) for topic, ranking in rankings.items()}
+    knows = cache(lambda person: colleagues(corpus, person.number))
+    duties = _duties(choose(skills, knows), skills)
+    members = tuple(
+        Member(
+            person.id,
+            person.name,
+            tuple(own),
+            fmean(skills[topic][person] for topic in own),
+            tuple(other.name for other in duties if _have_met(person, other, knows)),
+            person.outsider,
+            tuple(rankings[topic].expert(person, passages=1).evidence[0] for topic in own),
+        )
+        for person, own in duties.items()
+    )
+    return Team(members, tuple(topic for topic in found if topic not in rankings))
+
+
+def choose(skills: Skills, knows: Knows) -> frozenset[Person]:
+    """A beam search that covers one more topic at each step."""
+    teams: list[frozenset[Person]] = [frozenset()]
+    for done in range(1, len(skills) + 1):
+        so_far = list(islice(skills.values(), done))
+        grown = {team | {person} for team in teams for person in so_far[-1]}
+        ranked = sorted(grown, key=lambda team: (-_merit(team, so_far, knows), _ids(team)))
+        teams = ranked[:_TEAMS_KEPT]
+    return teams[0]
+
+
+def _shares(ranking: Ranking) -> dict[Person, float]:
+    top = max(ranking.scores.values())
+    return {person: score / top for person, score in islice(ranking.scores.items(), _CANDIDATES)}
+
+
+def _merit(team: Set[Person], skills: Sequence[Mapping[Person, float]], knows: Knows) -> float:
+    cover = sum(max(shares.get(person, 0) for person in team) for shares in skills)
+    return cover - MEMBER_COST * len(team) - STRANGER_COST * len(list(_circles(team, knows)))
+
+
+def _circles(team: Set[Person], knows: Knows) -> Iterator[list[Person]]:
+    """The team's connected parts."""
+    left = set(team)
+    while left:
+        circle = [left.pop()]
+        for person in circle:
+            met = {other for other in left if _have_met(person, other, knows)}
+            left -= met
+            circle += met
+        yield circle
+
+
+def _have_met(one: Person, other: Person, knows: Knows) -> bool:
+    return other.number in knows(one) or one.number in knows(other)
+
+
+def _duties(team: Set[Person], skills: Skills) -> dict[Person, list[str]]:
+    """Each topic goes to the member who knows it best."""
+    duties: dict[Person, list[str]] = {}
+    for topic, shares in skills.items():
+        duties.setdefault(next(person for person in shares if person in team), []).append(topic)
+    return duties
+
+
+def _ids(team: Set[Person]) -> list[str]:
+    return sorted(person.id for person in team)

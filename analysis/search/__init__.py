@@ -1,0 +1,1 @@
+"""Finding experts and documents for any words."""

@@ -1,0 +1,73 @@
+"""Who knows about something, and the passages that say so."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from corder.analysis.search.paper import paper
+from corder.analysis.search.people import Person
+from corder.analysis.search.ranking import best
+from corder.analysis.search.records import ROLES, Expert, Method, Passage
+from corder.analysis.search.searching import Search
+from corder.analysis.search.votes import Votes
+from corder.extract.cache.corpus import Corpus
+from corder.extract.fragments import TEXT
+
+PASSAGES = 3
+
+
+class Ranking:
+    """The people for one query, the best first. Their evidence is made only when asked for."""
+
+    def __init__(
+        self, corpus: Corpus, search: Search, method: Method, people: Mapping[int, Person]
+    ) -> None:
+        self._search = search
+        self._votes = votes = _vote(corpus, search, method)
+        # Rounding keeps the order of additions from breaking a tie.
+        scored = [
+            (people[n], float(f"{score:.9g}")) for n, score in votes.scores.items() if n in people
+        ]
+        self.scores = dict(sorted(scored, key=lambda entry: (-entry[1], entry[0].id)))
+        self._voters = search.scroll.mentions["entity"][votes.mentions]
+
+    def expert(self, person: Person, passages: int = PASSAGES) -> Expert:
+        rows = self._best_of_each_page(person)
+        evidence = tuple(self._passage(person, row) for row in rows[:passages])
+        score = self.scores[person]
+        return Expert(
+            person.id, person.name, score, len(rows), person.groups, person.outsider, evidence
+        )
+
+    def _best_of_each_page(self, person: Person) -> Sequence[int]:
+        """Rows of the votes, from the page that counts most."""
+        rows = np.flatnonzero(self._voters == person.number)
+        rows = rows[np.argsort(-self._votes.strengths[rows], kind="stable")]
+        pages = self._search.scroll.mention_pages[self._votes.mentions[rows]]
+        by_page = defaultdict(list)
+        for page, row in zip(pages.tolist(), rows.tolist(), strict=True):
+            by_page[page].append(row)
+        return [own[0] for own in by_page.values()]
+
+    def _passage(self, person: Person, row: int) -> Passage:
+        scroll, mention = self._search.scroll, self._votes.mentions[row]
+        role = scroll.mentions["role"][mention]
+        around = [int(self._votes.matches[row])]
+        if role == TEXT:
+            around.append(int(scroll.mention_places[mention]))
+        page = int(scroll.mention_pages[mention])
+        return self._search.passage(page, around, [(person.number, person.id)], ROLES[role])
+
+
+def rank_people(
+    corpus: Corpus, text: str, method: Method, people: Mapping[int, Person], since: str = ""
+) -> Ranking | None:
+    search = Search.of(corpus, text, since)
+    return search and Ranking(corpus, search, method, people)
+
+
+def _vote(corpus: Corpus, search: Search, method: Method) -> Votes:
+    if method == "best":
+        return best(search.scroll, search.matches)
+    return paper(corpus, search.scroll, search.query, counting=method == "cooccurrence")

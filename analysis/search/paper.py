@@ -1,0 +1,100 @@
+"""The paper's two rankings, with the query in the place of the target entity.
+
+A fragment holds the target when the query is true of it, with plain words joined by AND. Each
+match there is a mention of the target, and the rest is the equation of `extract.strength`.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corder.analysis.search.clues import Clue, whole
+from corder.analysis.search.query import Phrase, Plain, Query, holds, wanted
+from corder.analysis.search.scroll import Places, Scores, Scroll
+from corder.analysis.search.votes import Votes, spread, summed
+from corder.extract.cache.corpus import Corpus
+from corder.extract.fragments import PERSON, SUBJECT, TEXT
+from corder.extract.strength import OWN_PAGE
+
+
+def paper(corpus: Corpus, scroll: Scroll, query: Query, counting: bool) -> Votes:
+    """R, or with `counting` the number of shared fragments alone."""
+    targets = _target_mentions(corpus, scroll, query)
+    rows, places, keys = _people(scroll, np.unique(scroll.fragment_at(targets)))
+    pairs, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    fragments, people = pairs >> 32, pairs & 0xFFFFFFFF
+    first, last = (scroll.fragment_at(targets).searchsorted(fragments + n) for n in (0, 1))
+    distances = _mean_distances(targets, first, last, places, counts)
+    relevance = _relevance(corpus, scroll, query)[scroll.mention_pages[rows[firsts]]]
+    strengths = relevance * _f(last - first) * _f(counts) / distances
+    entities, shared = summed(people, np.ones(len(people)))
+    scores = shared if counting else shared * summed(people, strengths)[1] / corpus.fragments
+    nearby = targets[np.clip(targets.searchsorted(places[firsts]) - 1, first, last - 1)]
+    return Votes.of(rows[firsts], nearby, strengths, entities, scores)
+
+
+def _f(count: Places) -> Scores:
+    return np.add(1, np.log2(np.maximum(count, 1)), dtype=np.float64)
+
+
+def _target_mentions(corpus: Corpus, scroll: Scroll, query: Query) -> Places:
+    def where(places: Places) -> NDArray[np.bool_]:
+        return np.bincount(scroll.fragment_at(places), minlength=len(scroll.fragment_starts)) > 0
+
+    @cache
+    def mentions(part: Phrase | Plain) -> Places:
+        """Single words stand in only where a fragment has them all, but not in a row."""
+        together = scroll.find(whole(corpus, part))[0]
+        if isinstance(part, Phrase) or len(part.words) < 2:
+            return together
+        apart = [scroll.find(Clue((single,)))[0] for single in part.singles()]
+        scattered = np.all([where(places) for places in apart], axis=0) & ~where(together)
+        return np.concatenate([together, *(at[scattered[scroll.fragment_at(at)]] for at in apart)])
+
+    true = holds(query, lambda part: where(mentions(part)))
+    places: Places = np.unique(np.concatenate([mentions(part) for part in wanted(query)]))
+    return places.compress(true[scroll.fragment_at(places)])
+
+
+def _people(scroll: Scroll, fragments: Places) -> tuple[Places, Places, Places]:
+    """People's mentions in these fragments: row, place and `fragment << 32 | entity`, in order.
+
+    Authors stand at the start of each fragment, and so does a subject that it does not name.
+    """
+    people = np.flatnonzero(scroll.mentions["type"] == PERSON)
+    in_text = scroll.mentions["role"][people] == TEXT
+    named, implied = people[in_text], people[~in_text]
+    named = named[np.isin(scroll.fragment_at(scroll.mention_places[named]), fragments)]
+    starts = scroll.fragment_starts[fragments]
+    first, last = (
+        scroll.page_at(starts).searchsorted(scroll.mention_pages[implied] + n) for n in (0, 1)
+    )
+    owners, each = spread(first, last)
+    rows, places = np.r_[named, implied[owners]], np.r_[scroll.mention_places[named], starts[each]]
+    keys = scroll.fragment_at(places) << 32 | scroll.mentions["entity"][rows]
+    subject = scroll.mentions["role"][rows] == SUBJECT
+    kept = np.flatnonzero(~(subject & np.isin(keys, keys[~subject])))
+    order = kept[np.lexsort((places[kept], keys[kept]))]
+    return rows[order], places[order], keys[order]
+
+
+def _mean_distances(
+    targets: Places, first: Places, last: Places, places: Places, counts: Places
+) -> Scores:
+    """d_i of each pair, given its range of `targets`, and how many of `places` are its person's."""
+    pair, target = spread(first, last)
+    # Each pair gets a stretch of the number line to itself, so one search serves them all.
+    line = np.r_[-(2**62), np.repeat(np.arange(len(counts)), counts) << 33 | places, 2**62]
+    asked = pair << 33 | targets[target]
+    after = line.searchsorted(asked)
+    nearest = np.minimum(asked - line[after - 1], line[after] - asked)
+    return summed(pair, _f(nearest))[1] / (last - first)
+
+
+def _relevance(corpus: Corpus, scroll: Scroll, query: Query) -> Scores:
+    """w_i of each page."""
+    named = [entity for part in wanted(query) for entity in whole(corpus, part).entities]
+    own = np.isin(scroll.mentions["entity"], named) & (scroll.mentions["role"] == SUBJECT)
+    is_own = np.bincount(scroll.mention_pages[own], minlength=len(scroll.pages)) > 0
+    return scroll.factors * np.where(is_own, OWN_PAGE, 1)

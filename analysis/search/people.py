@@ -1,0 +1,78 @@
+"""The people who may be an answer."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from corder.base.errors import CorderError, NotFoundError
+from corder.extract import strength
+from corder.extract.cache.corpus import Corpus
+from corder.extract.cache.entities import decode_entity
+from corder.extract.words import name_key
+
+# What one mention beside an organization gives: an affiliation, and not merely the same section.
+_AFFILIATION = 0.25
+
+
+class Person(Struct, frozen=True, gc=False):
+    number: int
+    id: str
+    name: str
+    groups: tuple[str, ...]
+    listed: bool
+    outsider: bool
+    documents: int
+
+
+def everyone(corpus: Corpus) -> dict[int, Person]:
+    def read() -> dict[int, Person]:
+        statement = "SELECT number, record, documents FROM entities WHERE shown AND type = 'person'"
+        rows = [
+            (n, decode_entity(record), pages) for n, record, pages in corpus.db.execute(statement)
+        ]
+        has_list = any(one.listed for _, one, _ in rows)
+        return {
+            n: Person(
+                n, one.id, one.name, one.groups, one.listed, has_list and not one.listed, pages
+            )
+            for n, one, pages in rows
+        }
+
+    return corpus.memo("people to rank", read)
+
+
+def candidates(
+    corpus: Corpus, group: str | None = None, organization: int | None = None, listed: bool = False
+) -> Mapping[int, Person]:
+    people = everyone(corpus)
+    if listed:
+        people = _listed(people)
+    if group is not None:
+        people = _in_group(people, group)
+    if organization is not None:
+        people = {n: people[n] for n in _affiliated(corpus, organization) if n in people}
+    return people
+
+
+def _listed(people: Mapping[int, Person]) -> dict[int, Person]:
+    if listed := {number: person for number, person in people.items() if person.listed}:
+        return listed
+    raise CorderError(
+        "--listed needs a list of people. Give one with `corder build SOURCE --people FILE`."
+    )
+
+
+def _in_group(people: Mapping[int, Person], group: str) -> dict[int, Person]:
+    groups = {name for person in people.values() for name in person.groups}
+    meant = {name for name in groups if name_key(name) == name_key(group)}
+    if meant:
+        return {n: person for n, person in people.items() if meant.intersection(person.groups)}
+    known = f"The groups are {', '.join(sorted(groups)[:30])}."
+    advice = known if groups else "Groups come from the `groups` column of the list of people."
+    raise NotFoundError(f"No group is called “{group[:200]}”. {advice}")
+
+
+def _affiliated(corpus: Corpus, organization: int) -> list[int]:
+    sums = corpus.sums(organization)
+    close = sums[:, strength.STRENGTH] >= _AFFILIATION * strength.UNIT
+    return list(strength.others(sums)[close].tolist())

@@ -1,0 +1,156 @@
+"""The query language: plain words, "phrases", AND, OR, NOT and brackets.
+
+No text is an error. What does not parse is read as plain words, so `NOT NULL` finds those words.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import and_, or_
+from typing import Any
+
+from msgspec import Struct
+
+from corder.base.errors import UsageError
+from corder.extract.wordlists import word_set
+from corder.extract.words import fold, split_words, term
+
+LONGEST_QUERY = 2000
+MOST_WORDS = 64
+_DEEPEST = 10
+_TOKEN = re.compile(r'["“”„][^"“”„]*["“”]|[()]|[^\s()"“”„]+')
+_QUOTES = '"“”„'
+
+
+class Phrase(Struct, frozen=True):
+    """Words that must stand in a row."""
+
+    words: tuple[str, ...]
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return tuple(map(term, self.words))
+
+
+class Plain(Struct, frozen=True):
+    """Words with no operator. Any of them matches, and more of them match better."""
+
+    words: tuple[str, ...]
+
+    def singles(self) -> list[Phrase]:
+        """Each word that says something."""
+        empty = word_set("corder.analysis.search", "empty-words")
+        telling = [word for word in self.words if fold(word) not in empty]
+        return [Phrase((word,)) for word in dict.fromkeys(telling or self.words)]
+
+
+class Either(Struct, frozen=True):
+    parts: tuple["Query", ...]
+
+
+class Both(Struct, frozen=True):
+    parts: tuple["Query", ...]
+    without: tuple["Query", ...] = ()
+
+
+Query = Phrase | Plain | Either | Both
+
+
+def parse(text: str) -> Query:
+    words = _words(text[:LONGEST_QUERY])
+    if len(text) > LONGEST_QUERY or len(words) > MOST_WORDS:
+        raise UsageError(
+            f"A query can have {MOST_WORDS} words and {LONGEST_QUERY:,} characters. Shorten it."
+        )
+    try:
+        return _Parser(text).whole()
+    except _MalformedError:
+        return Plain(words)
+
+
+def wanted(query: Query) -> Iterator[Phrase | Plain]:
+    """The parts that are asked for, and not ruled out."""
+    if isinstance(query, Phrase | Plain):
+        yield query
+    else:
+        for part in query.parts:
+            yield from wanted(part)
+
+
+def holds(query: Query, has: Callable[[Phrase | Plain], Any]) -> Any:
+    """Where a query is true, given an array of truth values for each of its parts."""
+    if isinstance(query, Phrase | Plain):
+        return has(query)
+    parts = [holds(part, has) for part in query.parts]
+    if isinstance(query, Either):
+        return reduce(or_, parts)
+    return reduce(and_, [*parts, *(~holds(part, has) for part in query.without)])
+
+
+def _words(text: str) -> tuple[str, ...]:
+    """The tokenizer knows "I/O" and ".NET" by their capitals, which people do not type."""
+    readings = ((split_words(chunk), split_words(chunk.upper())) for chunk in text.split())
+    return tuple(
+        word
+        for typed, raised in readings
+        for word in (raised if any("/" in word or "." in word for word in raised) else typed)
+    )
+
+
+class _MalformedError(Exception):
+    pass
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        tokens = _TOKEN.findall(text)
+        self._tokens = [token for token in reversed(tokens) if token in "()" or _words(token)]
+
+    def whole(self) -> Query:
+        query = self._either(0)
+        if self._tokens:
+            raise _MalformedError
+        return query
+
+    def _either(self, depth: int) -> Query:
+        parts = [self._both(depth)]
+        while self._take("OR"):
+            parts.append(self._both(depth))
+        return parts[0] if len(parts) == 1 else Either(tuple(parts))
+
+    def _both(self, depth: int) -> Query:
+        parts: list[Query] = []
+        without: list[Query] = []
+        while self._next() not in ("", "OR", ")"):
+            if parts or without:
+                self._take("AND")
+            (without if self._take("NOT") else parts).append(self._operand(depth))
+        if not parts:
+            raise _MalformedError
+        return Both(tuple(parts), tuple(without)) if without or len(parts) > 1 else parts[0]
+
+    def _operand(self, depth: int) -> Query:
+        if depth < _DEEPEST and self._take("("):
+            inner = self._either(depth + 1)
+            if not self._take(")"):
+                raise _MalformedError
+            return inner
+        if self._next().startswith(tuple(_QUOTES)):
+            return Phrase(_words(self._tokens.pop()))
+        return self._plain()
+
+    def _plain(self) -> Plain:
+        words: list[str] = []
+        while (
+            self._next() not in ("", "AND", "OR", "NOT") and self._next()[0] not in f"(){_QUOTES}"
+        ):
+            words += _words(self._tokens.pop())
+        if not words:
+            raise _MalformedError
+        return Plain(tuple(words))
+
+    def _next(self) -> str:
+        return str(self._tokens[-1]) if self._tokens else ""
+
+    def _take(self, token: str) -> bool:
+        return self._next() == token and bool(self._tokens.pop())

@@ -1,0 +1,53 @@
+"""What searches answer with. Importing these costs nothing."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Method = Literal["best", "corder", "cooccurrence"]
+METHODS: tuple[Method, ...] = ("best", "corder", "cooccurrence")
+Role = Literal["named", "author", "subject"]
+ROLES: tuple[Role, ...] = ("named", "author", "subject")
+
+
+class Mark(Struct, frozen=True):
+    """Characters of a passage's text: a match of the query, or else an entity's name."""
+
+    start: int
+    end: int
+    entity: str = ""
+
+
+class Passage(Struct, frozen=True):
+    document: str
+    """The id of the document's node."""
+    address: str
+    """Its URL, or else its path or record id."""
+    title: str
+    date: str
+    text: str
+    marks: tuple[Mark, ...]
+    """In order, and never overlapping."""
+    role: Role = "named"
+    """What ties the person to the passage: their name, their byline, or a page of their own."""
+
+
+class Expert(Struct, frozen=True):
+    id: str
+    name: str
+    score: float
+    documents: int
+    """How many documents the score comes from."""
+    groups: tuple[str, ...]
+    outsider: bool
+    """There is a list of people, and they are not on it."""
+    evidence: tuple[Passage, ...]
+
+
+class Hit(Struct, frozen=True):
+    id: str
+    title: str
+    address: str
+    date: str
+    score: float
+    passage: Passage
