@@ -21,15 +21,15 @@ _ROWS_AT_ONCE = 2000
 
 def affinity(ties: Ties) -> Matrix:
     """The symmetric graph of people that communities are cut from."""
-    directed = shares(ties.collaboration) + shares(kindred(profiles(ties)))
+    interests = scale_columns(ties.interests.log1p(), 1 - ties.of_type("organization"))
+    directed = shares(ties.collaboration) + shares(kindred(profiles(interests)))
     return directed + directed.T
 
 
-def profiles(ties: Ties) -> Matrix:
-    """People by topics, in rows of length one. A topic that most people share counts little."""
-    interests = scale_columns(ties.interests.log1p(), ties.of_type("topic"))
+def profiles(interests: Matrix) -> Matrix:
+    """People by subjects, in rows of length one. A subject that most people share counts little."""
     holders = np.maximum(interests.count_nonzero(axis=0), 1)
-    return unit_rows(scale_columns(interests, np.log1p(len(ties.people) / holders)))
+    return unit_rows(scale_columns(interests, np.log1p(interests.shape[0] / holders)))
 
 
 def kindred(profiles: Matrix, count: int = KINDRED) -> Matrix:

@@ -93,7 +93,7 @@ def _centres(radii: NDArray[np.float64], bonds: Counter[tuple[int, int]], arrang
 def _nearest_free(
     centres: Points, radii: NDArray[np.float64], radius: float, pulls: NDArray[np.int64]
 ) -> complex:
-    """Of the spots that touch a disc and overlap none, the nearest to its friends and the middle."""
+    """Of the spots that touch a disc and overlap none, the nearest to friends and the middle."""
     spots = (centres[:, None] + (radii + radius)[:, None] * _DIRECTIONS).ravel()
     clearance = np.abs(spots[:, None] - centres) - (radii + radius)
     free = clearance.min(axis=1) > -1e-6

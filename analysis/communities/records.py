@@ -1,5 +1,6 @@
 """What is known of a community. Importing these records costs nothing."""
 
+from collections.abc import Container
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -55,9 +56,10 @@ class Community(Struct, frozen=True):
     project_ids: tuple[str, ...]
     documents: tuple[KeyDocument, ...]
 
-    def without_outsiders(self) -> "Community":
-        members = tuple(member for member in self.members if not member.outsider)
-        visitors = tuple(visitor for visitor in self.visitors if not visitor.outsider)
+    def among(self, people: Container[str]) -> "Community":
+        """With only these people, by id, as its members and visitors."""
+        members = tuple(member for member in self.members if member.id in people)
+        visitors = tuple(visitor for visitor in self.visitors if visitor.id in people)
         return replace(self, members=members, visitors=visitors, size=len(members))
 
 

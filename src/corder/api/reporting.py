@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from corder.analysis.communities.records import (
@@ -12,12 +13,16 @@ from corder.analysis.communities.records import (
     Person,
     parse_community_id,
 )
-from corder.api.core import Core, check_choice
+from corder.api.core import Core, FilePath, check_choice
 from corder.base.errors import NotFoundError, UsageError
 
 if TYPE_CHECKING:
+    from corder.analysis.report.records import Profile, Report
+    from corder.base.entities import Entity
     from corder.base.settings.reporting import Algorithm
     from corder.extract.cache.corpus import Corpus
+
+_RUNS_SEARCHED = 1000
 
 
 class Reporting(Core):
@@ -39,7 +44,10 @@ class Reporting(Core):
         if found is None:
             with self._corpus() as corpus:
                 found = _communities(corpus)
-        chosen = [c.without_outsiders() if listed else c for c in found if c.level == level]
+        chosen = [community for community in found if community.level == level]
+        if listed:
+            own = {member.id for c in chosen for member in c.members if not member.outsider}
+            chosen = [community.among(own) for community in chosen]
         return [community for community in chosen if community.members][: limit or None]
 
     def community(self, name: str, level: int = 1) -> Community:
@@ -54,7 +62,7 @@ class Reporting(Core):
                 if name.strip().casefold() in (community.id, community.label.casefold()):
                     return community
             level, name = parse_community_id(name.strip()) or (level, name)
-            person = self._find(corpus, name, "person").entity
+            person = self._find_person(corpus, name)
         for community in known:
             if community.level == level and any(m.id == person.id for m in community.members):
                 return community
@@ -77,6 +85,57 @@ class Reporting(Core):
             communities = _communities(corpus)
             outside = [person.id for person in left_outside(_people(corpus).values(), communities)]
             return corpus.memo("layout", lambda: lay_out(communities, outside))
+
+    def report(
+        self, out: FilePath | None = None, person: str | None = None, listed: bool = False
+    ) -> Path:
+        """Write the report, or one person's profile, and give the file's path.
+
+        The suffix of `out` chooses HTML or Markdown. By default the file is the one that
+        `[report]` names, or else `report.html` or `NAME.html` in the project's folder.
+        """
+        from corder.analysis.report.saving import default_file, format_of, save
+
+        with self._corpus() as corpus:
+            entity = self._find_person(corpus, person) if person is not None else None
+            usual = "" if entity else self.settings.report.file
+            if out is not None:
+                path = Path(out).expanduser().resolve()
+            else:
+                path = self.project.resolve(usual) if usual else default_file(self.project, entity)
+            format = format_of(path)
+            content = self._report_content(corpus, entity, listed)
+        save(self.project, content, format, path)
+        return path
+
+    def _report_content(
+        self, corpus: Corpus, person: Entity | None = None, listed: bool = False
+    ) -> Report | Profile:
+        from corder.analysis.communities.ties import read_ties
+        from corder.analysis.report.origin import origin
+        from corder.analysis.report.overview import overview
+        from corder.analysis.report.profile import profile
+        from corder.analysis.report.scene import Scene
+        from corder.base import history
+        from corder.base.workspace import open_workspace
+        from corder.graph.staging import Staging
+
+        with open_workspace(self.project) as workspace:
+            runs = history.recent_runs(workspace, _RUNS_SEARCHED)
+            changes = history.changes_since(workspace, None)
+        date = next((run.started[:10] for run in runs if run.outcome == "done"), "")
+        source = origin(corpus, self.settings, date)
+        ties = corpus.memo("ties of people", lambda: read_ties(Staging(corpus.db).nodes))
+        scene = Scene(corpus, ties, _communities(corpus))
+        if person:
+            return profile(scene, source, person, listed)
+        return overview(scene, source, changes, listed)
+
+    def _find_person(self, corpus: Corpus, name: str) -> Entity:
+        entity = self._find(corpus, name, "person").entity
+        if entity.type != "person":
+            raise NotFoundError(f"{entity.name} is not a person. Give a person's name or id.")
+        return entity
 
     def _tried(
         self, algorithm: Algorithm | None, resolution: float | None

@@ -1,12 +1,13 @@
 """Communities of practice, and the report."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from corder.analysis.communities.records import Community, Person
 from corder.cli.app import Format, Limit, app, network
-from corder.cli.output import note, show
+from corder.cli.output import note, say, show
 
 _NAMES_IN_A_TABLE = 6
 
@@ -47,6 +48,24 @@ def communities(
     show(rows, format, ("label", "size", "members", "topics"), empty)
     if format == "table" and any(m.outsider for c in found for m in c.members[:_NAMES_IN_A_TABLE]):
         note("* is not on the list of people.")
+
+
+@app.command()
+def report(
+    context: typer.Context,
+    out: Annotated[
+        Path | None, typer.Option(help="An .html or .md file.  [default: report.html]")
+    ] = None,
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Write this person's one-page profile.")
+    ] = None,
+    listed: Listed = False,
+) -> None:
+    """Write a report on the communities, as one file that works offline and prints well.
+
+    Example: corder report --person "Ida Norvell" --out ida.html
+    """
+    say(str(network(context).report(out, person, listed)))
 
 
 def _flat(community: Community, whole: bool) -> dict[str, object]:

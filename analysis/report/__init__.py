@@ -1,0 +1,1 @@
+"""The report: what a manager should know about the network, as one file."""

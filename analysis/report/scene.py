@@ -1,0 +1,102 @@
+"""What every part of a report looks at: the ties, the communities, and whose people are whose."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from corder.analysis.communities.layout import colours
+from corder.analysis.communities.matrices import (
+    Matrix,
+    Numbers,
+    membership,
+    scale_columns,
+    scale_rows,
+)
+from corder.analysis.communities.records import Community
+from corder.analysis.communities.ties import Ties
+from corder.analysis.report.records import Badge, Figure
+from corder.extract import strength
+from corder.extract.cache.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Scene:
+    """People, subjects and communities go by their places in `ties` and in `wholes`."""
+
+    corpus: Corpus
+    ties: Ties
+    communities: list[Community]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {person.id: row for row, person in enumerate(self.ties.people)}
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {subject.id: column for column, subject in enumerate(self.ties.subjects)}
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each entity's number in the cache."""
+        return dict(self.corpus.db.execute("SELECT id, number FROM entities WHERE shown"))
+
+    @cached_property
+    def own(self) -> list[Community]:
+        """The communities of both levels, cut down to the organisation's own people."""
+        ids = set(filter(self.is_own, self.rows))
+        cut = (community.among(ids) for community in self.communities)
+        return sorted((c for c in cut if c.members), key=lambda c: (c.level, -c.size))
+
+    @cached_property
+    def wholes(self) -> list[Community]:
+        return [community for community in self.own if community.level == 1]
+
+    @cached_property
+    def badges(self) -> list[Badge]:
+        colour = colours(self.wholes)
+        return [Badge(c.id, rank, c.label, colour[c.id]) for rank, c in enumerate(self.wholes, 1)]
+
+    @cached_property
+    def homes(self) -> Numbers:
+        """For each of the organisation's own people their community, and otherwise -1."""
+        homes = np.full(len(self.rows), -1)
+        for group, whole in enumerate(self.wholes):
+            homes[[self.rows[member.id] for member in whole.members]] = group
+        return homes
+
+    @cached_property
+    def collaboration(self) -> Matrix:
+        """Between the organisation's own people only."""
+        own = self.ties.insiders.astype(float)
+        return scale_rows(scale_columns(self.ties.collaboration, own), own)
+
+    @cached_property
+    def traffic(self) -> Matrix:
+        """Communities by communities: how much their people work together."""
+        members = membership(self.homes)
+        return (members @ (self.collaboration + self.collaboration.T) @ members.T).tocsr()
+
+    def is_own(self, id: str) -> bool:
+        return bool(self.ties.insiders[self.rows[id]])
+
+    def figure(self, person: int) -> Figure:
+        known, home = self.ties.people[person], self.homes[person]
+        return Figure(known.id, known.name, self.badges[home] if home >= 0 else None)
+
+    def pages(self, id: str) -> set[int]:
+        return {page for page, _ in self.corpus.appearances(self.numbers[id])}
+
+    def holders(self, topic: int) -> tuple[Numbers, strength.PairSums]:
+        """The organisation's people who are tied to a topic, with their unpruned sums."""
+        sums = self.corpus.sums(self.numbers[self.ties.subjects[topic].id])
+        people = self._own_rows[strength.others(sums)]
+        return people[people >= 0], sums[people >= 0]
+
+    @cached_property
+    def _own_rows(self) -> Numbers:
+        """By number in the cache."""
+        rows = np.full(max(self.numbers.values(), default=0) + 1, -1)
+        for id, row in self.rows.items():
+            rows[self.numbers[id]] = row if self.ties.insiders[row] else -1
+        return rows
