@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from msgspec import Struct
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 T = TypeVar("T")
+Remedy = Literal["start", "restart", "replace"]
+"""What can be done for the embedded server. The last gives it an empty store."""
 
 OLDEST_SERVER = (5, 26)
 
@@ -30,6 +32,10 @@ class UnreachableError(CorderError):
 
 class StoreError(CorderError):
     """The server answers, but cannot use its database."""
+
+
+class HaltedError(StoreError):
+    """After a failed write, as on a full disk, Neo4j refuses all work until it is restarted."""
 
 
 class RetryableError(CorderError):
@@ -60,12 +66,12 @@ class Table(Struct, frozen=True):
 
 
 class Connection:
-    """Safe to share between threads. `revive` starts a stopped server, and says where it is."""
+    """Safe to share between threads. `revive` mends the embedded server, and says where it is."""
 
-    def __init__(self, address: Address, revive: Callable[[], Address] | None = None) -> None:
+    def __init__(self, address: Address, revive: Callable[[Remedy], Address] | None = None) -> None:
         self._address = address
         self._revive = revive
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._driver = _open_driver(address)
 
     @property
@@ -134,16 +140,26 @@ class Connection:
     def close(self) -> None:
         self._driver.close()
 
+    @property
+    def is_embedded(self) -> bool:
+        return self._revive is not None
+
+    def mend(self, remedy: Remedy) -> None:
+        """Connect afresh. A user's own server is left as it is, whatever the remedy."""
+        with self._lock:
+            if self._revive:
+                self._address = self._revive(remedy)
+            stale, self._driver = self._driver, _open_driver(self._address)
+            stale.close()
+
     def _reviving(self, action: Callable[[], T]) -> T:
         driver = self._driver
         try:
             return action()
-        except UnreachableError:
+        except (UnreachableError, HaltedError) as error:
             with self._lock:
-                if self._driver is driver:
-                    self._address = self._revive() if self._revive else self._address
-                    self._driver = _open_driver(self._address)
-                    driver.close()
+                if self._driver is driver:  # Otherwise another thread was quicker.
+                    self.mend("restart" if isinstance(error, HaltedError) else "start")
             return action()
 
     def _check_version(self) -> None:
@@ -204,7 +220,11 @@ def _refusal(code: str, message: str, address: Address) -> CorderError:
         )
     if reason == "AccessMode":
         return CorderError("This statement would change the database. Add --write to allow that.")
-    if reason in ("DatabaseNotFound", "DatabaseUnavailable") or ".DatabaseError." in code:
-        return StoreError(f"Neo4j failed: {message.rstrip('.')}. {address.advice}")
-    kind = RetryableError if ".TransientError." in code else CorderError
-    return kind(f"Neo4j says: {message}")
+    failure = f"Neo4j failed: {message.rstrip('.')}. {address.advice}"
+    if reason in ("TransactionStartFailed", "DatabaseUnavailable"):
+        return HaltedError(failure)
+    if reason == "DatabaseNotFound" or ".DatabaseError." in code:
+        return StoreError(failure)
+    if ".TransientError." in code:
+        return RetryableError(f"Neo4j says: {message}\nTry again, or ask for less at once.")
+    return CorderError(f"Neo4j says: {message}")

@@ -1,18 +1,17 @@
 """Making Neo4j hold the staged network, by writing only what differs."""
 
 import sqlite3
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 
 from msgspec import Struct
 
-from corder.base.errors import CorderError
 from corder.base.progress import Advance, Progress
 from corder.base.workspace import project_id
 from corder.cypher import statement
 from corder.graph import saved
 from corder.graph.additions import Additions
-from corder.graph.connection import Connection, RetryableError
+from corder.graph.connection import Connection, Remedy, RetryableError, StoreError, UnreachableError
 from corder.graph.held import held_nodes
 from corder.graph.reading import NetworkState, own_network, settled_network
 from corder.graph.schema import ensure_schema
@@ -35,7 +34,8 @@ class Published(Struct, frozen=True):
 
 def check_ownership(connection: Connection, workspace: sqlite3.Connection) -> None:
     """Fail now, rather than after a long crawl, if the database is another project's."""
-    own_network(connection, project_id(workspace))
+    if not connection.is_embedded:
+        own_network(connection, project_id(workspace))
 
 
 def publish(
@@ -57,15 +57,27 @@ def publish(
     attempt = partial(
         _attempt, connection, staging, workspace, progress, fragments, successors, forgotten
     )
-    for failures in range(ATTEMPTS):
+    return _persevering(connection, attempt)
+
+
+def _persevering(connection: Connection, attempt: Callable[[int], Published]) -> Published:
+    """Every attempt starts from what Neo4j holds by then, so it is safe to try again."""
+    limit = int(connection.heap_mb * CHANGES_PER_HEAP_MB)
+    remedies: list[Remedy] = ["restart", "replace"] if connection.is_embedded else []
+    for _ in range(ATTEMPTS - 1):
         try:
-            return attempt(int(connection.heap_mb * CHANGES_PER_HEAP_MB) // 4**failures)
-        except RetryableError as error:
-            failure = error
-    raise CorderError(
-        f"{failure}\nNothing is lost. Give the server more memory or disk space, or let other "
-        "writers finish, and run `corder refresh`."
-    ) from failure
+            return attempt(limit)
+        except RetryableError:
+            limit = max(limit // 4, 2)
+        except UnreachableError:
+            # It may have run out of memory.
+            limit = max(limit // 4, 2)
+            connection.mend("start")
+        except StoreError:
+            if not remedies:
+                raise
+            connection.mend(remedies.pop(0))
+    return attempt(limit)
 
 
 def _attempt(

@@ -14,8 +14,9 @@ from corder.base.errors import CorderError
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings.neo4j import Neo4jSettings
-from corder.graph.connection import Address, Connection, UnreachableError
-from corder.graph.server.home import USER, Home, State
+from corder.graph.connection import Address, Connection, Remedy, UnreachableError
+from corder.graph.server.diagnosis import machine_fault
+from corder.graph.server.home import STOPPED_EARLY, USER, Home, State
 from corder.graph.server.processes import detach, end
 
 
@@ -91,7 +92,19 @@ class Server:
         """Starts the embedded server if need be: now, and again if it stops while connected."""
         if self._own:
             return Connection(_own_address()).verified()
-        return Connection(self._reach(), revive=self._reach).verified()
+        return Connection(self._reach(), self._revive).verified()
+
+    def _revive(self, remedy: Remedy) -> Address:
+        if remedy == "start":
+            return self._reach()
+        if remedy == "replace":
+            if fault := machine_fault(self._home):
+                raise fault
+            self._home.condemn_store()
+        was_kept = self._home.is_kept(self._home.state())
+        self.stop()
+        self.start(keep=was_kept)
+        return self._reach()
 
     def _reach(self) -> Address:
         state = self._home.state()
@@ -111,10 +124,10 @@ class Server:
     def _wait_until_ready(self) -> State:
         while not self._is_ready(state := self._home.state()):
             if not self._wanted:
-                raise CorderError("Neo4j was stopped while it started. Run the command again.")
+                raise CorderError(STOPPED_EARLY)
             if (keeper := self._keeper) and keeper.poll():
                 self._keeper = None
-                logs = self._home.console_log.parent
+                logs = self._home.logs
                 raise CorderError(
                     self._home.state().failure
                     or f"Neo4j did not start. Check the disk's free space, and the logs in {logs}."
@@ -133,7 +146,7 @@ class Server:
             if not self._wanted or ours or self._home.process(self._home.state().keeper):
                 return
             self._make_home()
-            with self._home.console_log.with_name("keeper.log").open("ab") as log:
+            with (self._home.logs / "keeper.log").open("ab") as log:
                 settings = msgspec.json.encode(self._settings)
                 module = "corder.graph.server.keeper"
                 self._keeper = detach(module, self._home.mark, message=settings, log=log)
@@ -158,7 +171,7 @@ class Server:
     def _make_home(self) -> None:
         try:
             self._project.make_home()
-            self._home.console_log.parent.mkdir(parents=True, exist_ok=True)
+            self._home.logs.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise CorderError(
                 f"Cannot create {self._home.folder}: {error.strerror}. "

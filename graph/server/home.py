@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 USER = "neo4j"
+STOPPED_EARLY = "Neo4j was stopped while it started. Run the command again."
 # Below the ports that systems lend to outgoing connections, so ours tend to stay free.
 PORTS = range(20000, 32000)
 _HASH_ROUNDS = 1024
@@ -47,8 +48,8 @@ class Home:
         return self.folder / "data"
 
     @property
-    def console_log(self) -> Path:
-        return self.folder / "logs" / "console.log"
+    def logs(self) -> Path:
+        return self.folder / "logs"
 
     @property
     def password_file(self) -> Path:
@@ -91,7 +92,7 @@ class Home:
             USER,
             self.password(),
             heap_mb=state.heap_mb,
-            advice=f"Neo4j's logs are in {self.console_log.parent}.",
+            advice=f"Run `corder refresh`. If that fails too, see the logs in {self.logs}.",
             password_advice=f"If you changed it in Neo4j, put the new one in {self.password_file}. "
             "To get a new one, run `corder db stop` and delete that file.",
         )
@@ -109,12 +110,22 @@ class Home:
 
         return FileLock(self.folder / f"{name}.lock", timeout=timeout)
 
-    def prepare_store(self) -> None:
-        """With the server stopped: see that it will accept the password."""
+    def condemn_store(self) -> None:
+        """Have the next start begin with an empty store."""
+        (self.folder / "damaged").touch()
+
+    def prepare_store(self) -> str:
+        """With the server stopped: see that it will start. Returns what the user should know."""
         self._seed_password()
+        damaged, notice = self.folder / "damaged", ""
+        if damaged.exists():
+            place = self._set_aside("neo4j", "system")
+            notice = f"Neo4j's store was damaged. It has been moved to {place}."
+            damaged.unlink()
         if (lost := self.folder / "password-lost").exists():
-            self.set_aside("system")
+            self._set_aside("system")
             lost.unlink()
+        return notice
 
     def _seed_password(self) -> None:
         """Leave the password where a new system database takes it from.
@@ -129,7 +140,7 @@ class Home:
         entry = f"{USER}:SHA-256,{digest.hex()},{salt.hex()},{_HASH_ROUNDS}:\n"
         (self.data / "dbms" / "auth.ini").write_text(entry, encoding="utf-8")
 
-    def set_aside(self, *databases: str) -> Path:
+    def _set_aside(self, *databases: str) -> Path:
         """Move databases out of the way. They are never deleted: users' additions may be there."""
         places = (self.folder / f"set-aside-{number}" for number in count(1))
         place = next(place for place in places if not place.exists())

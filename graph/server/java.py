@@ -65,14 +65,14 @@ def start(home: Home, state: State, settings: Neo4jSettings, flags: list[str]) -
         "--console-mode",
     ]
     # A failure is explained from the logs, which must not hold an earlier one.
-    if (debug_log := home.console_log.with_name("debug.log")).exists():
+    if (debug_log := home.logs / "debug.log").exists():
         debug_log.replace(debug_log.with_name("debug.previous.log"))
-    with home.console_log.open("wb") as log:
+    with (home.logs / "console.log").open("wb") as log:
         return psutil.Popen(
             command,
             stdout=log,
             stderr=log,
-            cwd=home.console_log.parent,
+            cwd=home.logs,
             env=environment(),
         )
 

@@ -1,0 +1,83 @@
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+
+import pytest
+
+from corder.base.errors import CorderError, NotFoundError
+from corder.base.progress import Progress
+from corder.graph.reading import consistently
+from tests.graph.networks import column, crowd, expected, held
+
+OLD, NEW = crowd(30, 3), crowd(30, 3, weight=2.0, shift=5)
+
+
+class Midway(Progress):
+    """Does something once most of the relationships are written."""
+
+    def __init__(self, action):
+        self.steps = iter([None] * 25 + [action])
+
+    @contextmanager
+    def task(self, label, total=None):
+        yield lambda _units: (next(self.steps, None) or int)()
+
+
+def interrupt():
+    raise KeyboardInterrupt
+
+
+def total_weight(database, publish):
+    query = "MATCH ()-[r]->() RETURN sum(r.weight)"
+    return consistently(database, publish.id, lambda _network: column(database, query)[0])
+
+
+def test_an_empty_database_names_refresh(database, publish):
+    with pytest.raises(CorderError, match="corder refresh"):
+        total_weight(database, publish)
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_question_is_asked_again_when_the_network_moved(database, publish, fails):
+    publish(*OLD, fragments=1)
+
+    def ask(network):
+        if network.fragments == 1:
+            publish(*NEW, fragments=2)
+            if fails:
+                raise NotFoundError("gone")
+        return network.fragments
+
+    assert consistently(database, publish.id, ask) == 2
+
+
+def test_an_interrupted_usual_refresh_leaves_the_old_network(database, publish):
+    publish(*OLD)
+    with pytest.raises(KeyboardInterrupt):
+        publish(*crowd(40, 3, weight=2.0), progress=Midway(interrupt))
+    assert total_weight(database, publish) == 90
+    assert held(database) == expected(OLD)
+
+
+def test_an_interrupted_large_refresh_is_named_and_then_finished(
+    database, publish, small_transactions
+):
+    publish(*OLD)
+    with pytest.raises(KeyboardInterrupt):
+        publish(*NEW, progress=Midway(interrupt))
+    with pytest.raises(CorderError, match=r"part of the network.*corder refresh"):
+        total_weight(database, publish)
+    publish(*OLD)
+    assert held(database) == expected(OLD)
+
+
+def test_a_reader_waits_for_a_live_large_refresh(database, publish, small_transactions):
+    publish(*OLD)
+    answers = []
+    with ThreadPoolExecutor(1) as pool:
+
+        def read():
+            answers.append(pool.submit(total_weight, database, publish))
+            assert wait(answers, timeout=0.5).not_done
+
+        publish(*NEW, progress=Midway(read))
+        assert answers[0].result() == 180
