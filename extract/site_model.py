@@ -41,7 +41,7 @@ def learn(
 ) -> SiteModel:
     topics = discover_topics(site, settings.topics, progress)
     with progress.task("Learning names"):
-        usage = Usage(site.counts(Signal.LOWER_CASE, 1))
+        usage = Usage.of(site)
         verdicts, links = _verdicts(site, settings.names.threshold, usage)
         accepted = [Candidate(text, kind, n) for text, (kind, n) in verdicts.items() if kind]
         rejected = [text for text, verdict in verdicts.items() if not verdict.type]

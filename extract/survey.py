@@ -50,6 +50,7 @@ def _votes(sightings: Sequence[Sighting]) -> dict[Signal, Counter[str]]:
 def _clues(page: Page, sightings: Sequence[Sighting], patterns: NamePatterns) -> Iterator[Clue]:
     for sighting in sightings:
         yield from ((signal, sighting.text) for signal in context.cues(page.text, sighting))
+        yield from context.editions(page.text, sighting)
     yield from context.company(page.text, sightings)
     yield from markup.bylines(page)
     yield from markup.marked_names(page)

@@ -4,19 +4,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from corder.base.entities import EntityType
+from corder.extract.evidence import Site
 from corder.extract.names.lexicon import Casing
 from corder.extract.names.shapes import is_acronym
+from corder.extract.names.signals import Signal
 from corder.extract.wordlists import zipf
 
 # Zipf frequencies in English. "Will" is above the first, "cargo" the second, "heron" the third.
 _EVERYWHERE, _COMMON, _RARE = 5.5, 3.5, 2.0
 _SHORTEST_COINAGE = 4
+_OFTEN, _HARDLY = 10, 15  # Sightings, and hundredths of a vote.
 
 
 @dataclass(frozen=True)
 class Usage:
     lower_case: Mapping[str, int]
     """On how many of the site's pages each word stands in lower case."""
+    impersonal: frozenset[str]
+    """The names that the site often uses, and hardly ever for a person."""
+
+    @classmethod
+    def of(cls, site: Site) -> "Usage":
+        votes, seen = site.counts(Signal.PERSON, 1), site.counts(Signal.SEEN, _OFTEN)
+        impersonal = (text for text in seen if votes.get(text, 0) < _HARDLY * seen[text])
+        return cls(site.counts(Signal.LOWER_CASE, 1), frozenset(impersonal))
 
     def ordinary_pages(self, word: str) -> int:
         """The same count, but only for a word of the language: "numpy" is still a name."""

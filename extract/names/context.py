@@ -16,6 +16,7 @@ _REACH = 32
 _AFTER = re.compile(
     r"[ -](?P<word>[^\W\d]+)\b| (?P<version>v?\d{1,2}\.[\dx]|v\d)|(?P<call>\(|\.[a-z_]|::)"
 )
+_YEAR = re.compile(r"(?: ?20| ?['’])\d\d\b")
 _MEMBER = re.compile(r"(?:\w\.|::)$")
 _FUNCTION_WORDS = word_list("function-words")
 _LIST_GAPS = {", ", " and ", ", and ", " & ", "; ", "\n"}
@@ -61,6 +62,13 @@ def _cues_before(before: str) -> Iterator[Signal]:
         yield cue
     if before.endswith("the "):
         yield Signal.ARTICLE
+
+
+def editions(text: str, sighting: Sighting) -> Iterator[Clue]:
+    """What has a year after it, as in "NorCon 2024" or "NC’24", is likely an event."""
+    for year in _YEAR.finditer(text, sighting.start, sighting.end + len(" 2024.")):
+        if year.start() <= sighting.end:
+            yield Signal.EVENT_CUE, text[sighting.start : year.start()]
 
 
 def company(text: str, sightings: Sequence[Sighting]) -> Iterator[Clue]:

@@ -15,10 +15,14 @@ from corder.extract.words import fold
 Features = dict[str, float]
 
 _ADJECTIVE = re.compile(r"(?:[ei]an|ish|ese|ic|al)$")
+_INNER_CAPITAL = re.compile(r"\w[A-Z]")
+_PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}e?s")
 _PLURAL = re.compile(r" \w+[^\Wsiu]s$")
 _RIVALS = (Signal.ORGANIZATION_CUE, Signal.SOFTWARE_CUE, Signal.PROJECT_NOUN, Signal.AMONG_PEOPLE)
 _LONGEST_ACRONYM = 4
 _SURE = 80
+# To be surely a thing is not yet to be a project: so are laws, formats and products.
+_SUREST_THING = 0.93
 
 
 @dataclass(slots=True)
@@ -92,7 +96,7 @@ def _votes(signals: Mapping[Signal, int]) -> Iterator[tuple[str, float]]:
     person, organization, place, other = (signals.get(kind, 0) / (100 * seen) for kind in VOTES)
     yield "tagged person", _odds(person)
     yield "tagged organization", _odds(organization)
-    yield "tagged thing", _odds(min(organization + other, 1))
+    yield "tagged thing", _odds(min(organization + other, _SUREST_THING))
     yield "tagged place", place
     yield "tagged no person", organization + place + other
 
@@ -103,10 +107,11 @@ def _odds(chance: float) -> float:
 
 
 def _word(text: str) -> Iterator[tuple[str, float]]:
-    acronym = text.removesuffix("s").isupper()
+    plural = bool(_PLURAL_ACRONYM.fullmatch(text))
+    acronym = plural or text.isupper()
     yield "acronym" if acronym else "one word", 1
-    yield "plural acronym", text.endswith("s") and text[:-1].isupper()
-    yield "inner capital", not acronym and text[1:] != text[1:].lower()
+    yield "plural acronym", plural
+    yield "inner capital", not acronym and bool(_INNER_CAPITAL.search(text))
     yield "adjective", is_common(text) and bool(_ADJECTIVE.search(text))
 
 

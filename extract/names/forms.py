@@ -22,7 +22,7 @@ def make_lexicon(
     people = _full_names(entities.values())
     forms += _inflected(entities.values(), known)
     forms += [*_rewritten(people, entities, known), *_shields(rejected, forms, known)]
-    others = {form.text for form in forms if not _is_personal(form)}
+    others = {form.text for form in forms if not _is_personal(form)} | usage.impersonal
     return Lexicon(
         forms=tuple(sorted(forms, key=lambda form: (form.text, form.entities))),
         short_names={id: _short_names(parts, others, usage) for id, parts in people.items()},

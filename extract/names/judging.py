@@ -10,7 +10,7 @@ from corder.extract.names.features import Features, describe, first_names, gathe
 from corder.extract.names.signals import Signal
 
 _TYPES: tuple[EntityType, ...] = ("person", "organization", "project")
-_PRIOR = (0.0, 0.5, -2.7)
+_PRIOR = (0.0, 0.0, -2.7)
 
 # fmt: off
 WEIGHTS: dict[str, tuple[float, float, float]] = {
@@ -42,12 +42,13 @@ WEIGHTS: dict[str, tuple[float, float, float]] = {
     Signal.PROJECT_NOUN:          (-1.5, -0.5,  2.5),
     Signal.VERSIONED:             (-3.0, -3.0,  2.5),
     Signal.TERM_CUE:              (-1.0, -0.5, -2.0),
+    Signal.EVENT_CUE:             ( 0.0, -2.5, -1.5),
     Signal.CODE:                  (-2.0, -2.0, -3.0),
     Signal.COUNTABLE:             (-1.5, -1.0, -3.0),
     Signal.ARTICLE:               (-1.5,  0.0, -1.0),
 
     "organization word":          (-4.0,  4.0, -2.0),
-    "unit word":                  (-3.0,  2.0, -2.0),
+    "unit word":                  (-3.0,  2.3, -2.0),
     "thing word":                 (-2.0, -3.0, -3.0),
     "generic word":               (-6.0, -6.0, -6.0),
     "full name":                  ( 0.5,  0.0, -0.5),
@@ -55,9 +56,9 @@ WEIGHTS: dict[str, tuple[float, float, float]] = {
     "odd phrase":                 (-2.0,  0.0, -1.0),
     "plural":                     ( 0.0, -0.3, -2.0),
     "one word":                   (-0.5,  0.0,  0.0),
-    "acronym":                    (-3.0, -0.5, -1.0),
+    "acronym":                    (-3.0, -0.5, -1.2),
     "plural acronym":             ( 0.0, -3.0, -3.0),
-    "inner capital":              (-1.0,  0.0,  0.5),
+    "inner capital":              (-1.0, -0.7,  0.5),
     "digit":                      (-3.0, -1.5,  0.0),
     "starts with a digit":        ( 0.0,  0.0, -3.0),
     "adjective":                  ( 0.0,  0.0, -3.0),

@@ -17,6 +17,7 @@ class Signal(StrEnum):
     SOFTWARE_CUE = "software cue"
     PROJECT_NOUN = "project noun"
     TERM_CUE = "term cue"
+    EVENT_CUE = "event cue"
     CODE = "written as code"
     COUNTABLE = "countable"
 
@@ -79,6 +80,7 @@ CUES = (
     Signal.SOFTWARE_CUE,
     Signal.PROJECT_NOUN,
     Signal.TERM_CUE,
+    Signal.EVENT_CUE,
     Signal.CODE,
     Signal.COUNTABLE,
     Signal.OPENING,
