@@ -30,9 +30,8 @@ def survey(words: Words, names: NameSettings) -> Tally:
         if text:
             tally[signal][text] += 1
     tally[Signal.LOWER_CASE].update(word for word in set(words.words) if _is_lower_case(word))
-    return {str(signal): counts for signal, counts in tally.items() if counts} | survey_topics(
-        words
-    )
+    about_names = {str(signal): counts for signal, counts in tally.items() if counts}
+    return about_names | survey_topics(words)
 
 
 def _votes(sightings: Sequence[Sighting]) -> dict[Signal, Counter[str]]:

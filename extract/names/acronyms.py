@@ -15,7 +15,8 @@ _SHORTEST_UNDEFINED = 3
 def settle_acronyms(site: Site, verdicts: Verdicts) -> tuple[Verdicts, list[Link]]:
     """New verdicts, and each accepted acronym's tie to its name."""
     employers, tools = site.counts(Signal.AFFILIATION, 1), site.counts(Signal.PROJECT_NOUN, 1)
-    settled, links = {}, []
+    settled: Verdicts = {}
+    links = []
     for acronym, name in sorted(_definitions(site).items()):
         kind, own = verdicts[name].type, verdicts[acronym].type
         # Where the name is rejected, only firm evidence on the acronym itself still counts.

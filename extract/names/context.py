@@ -23,7 +23,8 @@ _LIST_GAPS = {", ", " and ", ", and ", " & ", "; ", "\n"}
 
 
 def _read_cues() -> dict[str, Signal]:
-    cues, signal = {}, Signal.SEEN
+    cues: dict[str, Signal] = {}
+    signal = Signal.SEEN
     for line in lines("cues"):
         if line.startswith("["):
             signal = Signal(line.strip("[]"))

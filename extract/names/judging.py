@@ -29,7 +29,7 @@ WEIGHTS: dict[str, tuple[float, float, float]] = {
     Signal.PROFILE:               ( 4.5,  0.0,  0.0),
     Signal.ACCOUNT_LINK:          ( 3.0,  0.0,  0.0),
     Signal.CITED:                 ( 4.5,  0.0,  0.0),
-    Signal.OWN_PAGE:              ( 0.0, -2.0,  9.0),
+    Signal.OWN_PAGE:              ( 0.0, -2.0,  8.0),
     Signal.PROJECT_TITLE:         (-4.0, -2.0,  6.5),
 
     Signal.TITLED:                ( 2.5, -1.0, -1.0),
@@ -83,7 +83,7 @@ def judge(site: Site, threshold: float, usage: Usage) -> Verdicts:
     """A verdict on each spelling of each string that may be a name."""
     names = gather(site)
     given = first_names(names)
-    verdicts = {}
+    verdicts: Verdicts = {}
     for name in names:
         kind = _likeliest(describe(name, usage, given), threshold)
         verdicts |= {text: Verdict(kind, count) for text, count in name.spellings.items()}

@@ -54,7 +54,9 @@ def project_names(page: Page) -> Iterator[Clue]:
     """The heading of a page that is filed as a project's, and names such as "Project Heron 2"."""
     if _PROJECT_PAGE.search(page.url or page.key):
         headings = (page.text[block.start : block.end] for block in page.blocks if block.level == 1)
-        yield Signal.OWN_PAGE, bare_name(_SUBTITLE.split(next(headings, page.title))[0])
+        name = bare_name(_SUBTITLE.split(next(headings, page.title))[0])
+        if "projects" not in name.lower():
+            yield Signal.OWN_PAGE, name
     for found in _PROJECT_TITLE.finditer(page.text):
         role = _NO_TITLE_AFTER.search(page.text[max(found.start() - 20, 0) : found.start()])
         yield Signal.COUNTABLE if role else Signal.PROJECT_TITLE, found[0]

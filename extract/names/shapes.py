@@ -11,6 +11,7 @@ from corder.extract.words import name_key
 Head = Literal["organization", "unit", "thing", "generic"]
 
 TITLES = word_list("titles")
+_DOUBTFUL_TITLES = word_list("doubtful-titles")
 _ORGANIZATIONS = word_list("organizations")
 _UNITS = word_list("units")
 _COMPANIES = word_list("companies")
@@ -34,16 +35,18 @@ _ASIDE = re.compile(r"\s*[(<][^()<>]*[)>]")
 def trim(text: str) -> tuple[int, int, bool]:
     """The name's start and end, less "the", titles and a possessive, and if it had a title."""
     start, titled = 0, False
-    while (first := _FIRST_WORD.match(text, start)) and _leads(first[1], text[first.end() :]):
+    while (first := _FIRST_WORD.match(text, start)) and _leads(first[0], text[first.end() :]):
         start, titled = first.end(), titled or first[1].lower() != "the"
     tail = _TAIL.search(text, start)
     return start, tail.start() if tail else len(text), titled
 
 
 def _leads(word: str, rest: str) -> bool:
-    """Capitals ("MS Azure") make no title, unless the whole name is in them."""
-    lower = word.lower()
-    return lower == "the" or (lower in TITLES and (rest.isupper() or not word.isupper()))
+    """Whether a first word, with what follows it up to the next, is no part of the name."""
+    bare = word.rstrip(". -").lower()
+    title = bare in TITLES or (bare in _DOUBTFUL_TITLES and ("." in word or " " in rest))
+    # Capitals ("MS Azure") make no title, unless the whole name is in them.
+    return bare == "the" or (title and rest[0].isupper() and (rest.isupper() or not word.isupper()))
 
 
 def bare_name(text: str) -> str:

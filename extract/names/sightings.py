@@ -10,8 +10,9 @@ from corder.extract.names.shapes import may_be_name, trim
 from corder.extract.page import Page
 from corder.extract.tagger.tag import Guess
 
-# A span that ends inside "Heron 2.1" loses the version, and "Norvell Ida M" gains its full stop.
-_CUT_SHORT = re.compile(r" (?P<version>v?[\d.]+\.[\dx])$|[ .][A-Z]\.\W?$")
+# "Heron 2.1" is Heron, also where the span ends at the 2. "Heron 2" may be a project of its own.
+_VERSION = re.compile(r" v?\d+\.[\dx]")
+_LAST_INITIAL = re.compile(r"[ .][A-Z]\.")
 
 
 class Sighting(Struct, frozen=True, gc=False):
@@ -42,6 +43,8 @@ def _cited(text: str, start: int, end: int) -> Sighting:
 def _trimmed(text: str, guess: Guess) -> Sighting:
     start, end, titled = trim(text[guess.start : guess.end])
     start, end = guess.start + start, guess.start + end
-    if text[end : end + 1] == "." and (cut := _CUT_SHORT.search(text, start, end + 2)):
-        end = cut.start() if cut["version"] else end + 1
+    if text[end - 1].isdigit() and (version := _VERSION.search(text, start, end + 2)):
+        end = version.start()
+    elif _LAST_INITIAL.match(text, max(end - 2, start)):
+        end += 1
     return Sighting(text[start:end], start, end, guess, titled)

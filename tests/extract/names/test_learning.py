@@ -125,6 +125,14 @@ def test_a_team_is_no_person_even_as_an_author(author):
     assert not LittleSite(page("a note.", authors=(author,))).counts("person", "author")
 
 
+@pytest.mark.parametrize(
+    ("author", "name"),
+    [("Prof. Dr. Gen Li", "Gen Li"), ("Sen. Okafor", "Okafor"), ("Ida Hale (NORCE)", "Ida Hale")],
+)
+def test_a_byline_loses_its_titles_and_nothing_else(author, name):
+    assert LittleSite(page("a note.", authors=(author,))).names_on(0, "author") == [name]
+
+
 def test_metadata_counts_for_someone_named_elsewhere_but_not_on_most_pages():
     site = LittleSite(
         page("Ida Norvell and Tomas Brekke wrote this."),
