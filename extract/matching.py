@@ -50,7 +50,7 @@ class Matcher:
             if (entity := chooser.choose(form.entities, start))
         ]
         short = list(resolve_short_names(words, [*authors, *mentions], self._short_names))
-        return _with_short_names(mentions, short, matches) if short else mentions
+        return _with_short_names(mentions, short, matches, len(text)) if short else mentions
 
     def _bylines(self, page: Page) -> Iterator[Form]:
         """Metadata adds no name to the lexicon, so it finds only those known from elsewhere."""
@@ -77,15 +77,19 @@ def _in_main_heading(page: Page, mentions: Sequence[Mention]) -> list[Mention]:
 
 
 def _with_short_names(
-    mentions: Sequence[Mention], short: Sequence[Mention], matches: Sequence[Match]
+    mentions: Sequence[Mention], short: Sequence[Mention], matches: Sequence[Match], size: int
 ) -> list[Mention]:
-    """A short name takes the place of a learnt form of just that word, and of nothing else."""
-    held = bytearray(short[-1].end)
+    """A short name takes the place of a learnt form of just those words, and of nothing else."""
+    spans = {(mention.start, mention.end) for mention in short}
+    held = bytearray(size)
     for start, end, form in matches:
-        if start < len(held) and (form.rank == Rank.DECIDED or not form.text.isalpha()):
+        if form.rank == Rank.DECIDED or (start, end) not in spans:
             held[start:end] = b"\1" * (end - start)
     by_start = {mention.start: mention for mention in mentions}
-    by_start |= {mention.start: mention for mention in short if not held[mention.start]}
+    for mention in reversed(short):
+        if held.find(1, mention.start, mention.end) < 0:
+            held[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
+            by_start[mention.start] = mention
     return [by_start[start] for start in sorted(by_start)]
 
 

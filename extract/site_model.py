@@ -13,11 +13,12 @@ from corder.extract.curation import Curation
 from corder.extract.evidence import Site
 from corder.extract.lists.records import ListedName
 from corder.extract.names.acronyms import settle_acronyms
-from corder.extract.names.casing import Usage
+from corder.extract.names.casing import Usage, is_common
 from corder.extract.names.forms import make_lexicon
 from corder.extract.names.handles import settle_handles
 from corder.extract.names.judging import Link, Verdict, Verdicts, judge
 from corder.extract.names.lexicon import Lexicon
+from corder.extract.names.shapes import core
 from corder.extract.names.signals import Signal, pair, unpair
 from corder.extract.topics.discover import discover_topics
 from corder.extract.variants.join import Candidate, Doubt, join_variants
@@ -55,9 +56,19 @@ def _verdicts(site: Site, threshold: float, usage: Usage) -> tuple[Verdicts, lis
     """Each string is judged alone, and then by what it stands for. The user's patterns win."""
     verdicts = judge(site, threshold, usage)
     acronyms, definitions = settle_acronyms(site, verdicts)
-    verdicts |= acronyms
+    verdicts |= acronyms | _shortened(verdicts, usage)
     handles, owners = settle_handles(site, verdicts, usage)
     return verdicts | _unowned(site, verdicts) | handles | _patterned(site), definitions + owners
+
+
+def _shortened(verdicts: Verdicts, usage: Usage) -> Verdicts:
+    """Heron is what Project Heron is, and Kestel Subsea what Kestel Subsea Ltd is."""
+    cores = {core(text): kind for text, (kind, _) in verdicts.items() if kind and kind != "person"}
+    return {
+        text: Verdict(cores[text], verdict.sightings)
+        for text, verdict in verdicts.items()
+        if not verdict.type and text in cores and not (is_common(text) and usage.is_ordinary(text))
+    }
 
 
 def _unowned(site: Site, verdicts: Verdicts) -> Verdicts:

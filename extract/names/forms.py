@@ -98,8 +98,8 @@ def _short_names(parts: NameParts, others: Collection[str], usage: Usage) -> tup
     """Less those that name something else here: on Rust's site, Rust is not Bill Rust."""
     return tuple(
         ShortName(name, usage.is_ordinary(name))
-        for name in sorted({parts.given, parts.family.rpartition(" ")[2]})
-        if len(name) > 1 and name.isalpha() and name[0].isupper() and name not in others
+        for name in sorted({parts.given, parts.family, parts.family.rpartition(" ")[2]})
+        if len(name) > 1 and name[-1].isalpha() and not name.islower() and name not in others
     )
 
 

@@ -76,7 +76,7 @@ def _tie_handles(
 
 
 def _is_no_word(handle: str, count: int, usage: Usage) -> bool:
-    """ "@param" and "@classmethod" are words, of the language or of this site."""
+    """Unlike "@param" and "@classmethod", which are words of the language or of this site."""
     word = handle.lower()
     return not is_common(word) and usage.lower_case.get(word, 0) <= 3 * count + 2
 

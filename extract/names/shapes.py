@@ -106,6 +106,12 @@ def head(text: str) -> Head | None:
     return "unit" if last in _UNITS or words[0] in _ORGANIZATIONS else None
 
 
+def core(name: str) -> str:
+    """Without "Project" before it or a legal form after it."""
+    rest, _, last = name.rpartition(" ")
+    return rest.rstrip(",") if last.lower() in _COMPANIES else name.removeprefix("Project ")
+
+
 def is_team(author: str) -> bool:
     words = name_key(author).split()
     return head(author) in ("organization", "unit") or not _TEAMS.isdisjoint(words[1:])

@@ -35,6 +35,19 @@ def test_numbered_projects_stay_apart():
     assert site.counts("project") == {"Project Heron 2": 1, "Project Heron 3": 1}
 
 
+def test_a_name_is_known_without_its_label():
+    site = LittleSite("Project Heron uses Veldhaven Subsea Ltd.", "Heron hired Veldhaven Subsea.")
+    assert site.names_on(1) == site.names_on(0)
+    assert len(site.names_on(1)) == 2
+
+
+def test_a_surname_of_several_words_resolves_on_its_page():
+    site = LittleSite(
+        "Joost van der Meulen and Karim El-Masri sailed. Van der Meulen and El-Masri said so."
+    )
+    assert site.counts("person") == {"Joost van der Meulen": 2, "Karim El-Masri": 2}
+
+
 def test_a_defined_acronym_is_its_organization():
     site = LittleSite(
         "She works at the Norby Institute of Marine Biology (NIMB).", "NIMB has a new boat."

@@ -172,7 +172,7 @@ forms = st.builds(
     st.sampled_from(Rank),
 )
 short_names = st.dictionaries(
-    st.sampled_from(ENTITIES[:3]), st.tuples(st.builds(ShortName, st.sampled_from(WORDS)))
+    st.sampled_from(ENTITIES[:3]), st.tuples(st.builds(ShortName, phrases(2)))
 )
 few = st.lists(phrases(2), max_size=1).map(tuple)
 pages = st.builds(page, phrases(8), title=phrases(2), authors=few, metadata_authors=few)
