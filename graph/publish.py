@@ -34,8 +34,11 @@ class Published(Struct, frozen=True):
 
 def check_ownership(connection: Connection, workspace: sqlite3.Connection) -> None:
     """Fail now, rather than after a long crawl, if the database is another project's."""
-    if not connection.is_embedded:
+    try:
         own_network(connection, project_id(workspace))
+    except StoreError:
+        if not connection.is_embedded:  # Publishing mends the embedded one.
+            raise
 
 
 def publish(

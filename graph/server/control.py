@@ -188,6 +188,10 @@ def _own_address() -> Address:
         )
     if "@" in uri:
         raise CorderError("NEO4J_URI holds a login. Put that in NEO4J_USERNAME and NEO4J_PASSWORD.")
+    if uri.lower().startswith("http"):
+        raise CorderError(
+            "NEO4J_URI is a web address. Use the one that starts bolt:// or neo4j://."
+        )
     return Address(
         uri,
         os.environ.get("NEO4J_USERNAME") or USER,

@@ -54,7 +54,8 @@ def test_the_variables_alone_do_not_choose_a_server(database, tmp_path):
     ("variable", "value", "message"),
     [
         ("NEO4J_URI", "", "NEO4J_URI is not set"),
-        ("NEO4J_URI", "http://127.0.0.1", "not a Neo4j address"),
+        ("NEO4J_URI", "http://", "web address"),
+        ("NEO4J_URI", "graph", "not a Neo4j address"),
         ("NEO4J_PASSWORD", "mistyped", "refused the password"),
         ("NEO4J_DATABASE", "absent", "NEO4J_DATABASE"),
     ],
