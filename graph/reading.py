@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from corder.base.errors import CorderError
 from corder.cypher import statement
-from corder.graph.connection import Connection
+from corder.graph.connection import Connection, StoreError
 
 T = TypeVar("T")
 
@@ -86,6 +86,11 @@ def _network(connection: Connection) -> NetworkState | None:
     rows = connection.read(statement("network"))
     if not rows:
         return None
+    if not isinstance(rows[0]["network"].get("project"), str):
+        raise StoreError(
+            "The Network node in Neo4j is damaged. Run `corder refresh`, and on a server of your "
+            "own first: MATCH (n:Corder {id: 'network'}) DETACH DELETE n"
+        )
     try:
         if (found := rows[0]["network"].get("format", FORMAT)) != FORMAT:
             raise CorderError(
@@ -95,7 +100,7 @@ def _network(connection: Connection) -> NetworkState | None:
         return msgspec.convert(rows[0]["network"], NetworkState)
     except msgspec.ValidationError:
         # Someone edited the node. Without a stamp, the next publish checks everything.
-        return NetworkState(project=str(rows[0]["network"].get("project")))
+        return NetworkState(project=rows[0]["network"]["project"])
 
 
 def _whole(network: NetworkState | None) -> NetworkState:
