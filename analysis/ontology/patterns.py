@@ -1,0 +1,157 @@
+"""The patterns by which a sentence states a tie plainly. Each gives a source, a kind and a target.
+
+A name is one token here, and its `ent_type_` says what it is.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+from typing import Any
+
+from spacy.matcher import Matcher
+from spacy.tokens import Doc, Span, Token
+from spacy.vocab import Vocab
+
+from corder.analysis.ontology import clauses
+from corder.analysis.ontology.clauses import after, children, cues, objects, subjects
+from corder.analysis.ontology.records import Kind
+
+Statement = tuple[Token, Kind, Token]
+
+PERSON, BODY, PRODUCT, NAME, THINGS = "PERSON", "BODY", "PRODUCT", "NAME", "THINGS"
+"""A body is an organization, a name is one of no known type, and things are a plural noun."""
+
+_ENDS: dict[Kind, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "leads": ((PERSON,), (BODY,)),
+    "worksFor": ((PERSON,), (BODY,)),
+    "acquired": ((BODY, NAME), (BODY, NAME)),
+    "makes": ((BODY,), (PRODUCT, NAME, THINGS)),
+    "partnersWith": ((BODY, NAME), (BODY, NAME)),
+}
+VERBS_AND_TITLES = (
+    *("acquire", "takeover", "lead", "led", "work", "hire", "make", "made", "launch"),
+    *("partner", "partnership", "maker", "leader", "staff"),
+)
+
+
+def statements(doc: Doc, titles: Matcher) -> Iterator[Statement]:
+    found = [*_by_titles(doc, titles), *(s for token in doc for s in _by_clause(token))]
+    for source, kind, target in found:
+        sources, targets = _ENDS[kind]
+        if source.ent_type_ in sources and target.ent_type_ in targets:
+            yield source, kind, target
+
+
+def title_matcher(vocab: Vocab) -> Matcher:
+    def word(*words: str, op: str = "{1}") -> dict[str, Any]:
+        return {"LOWER": {"IN": list(words)}, "OP": op}
+
+    person, body = {"ENT_TYPE": PERSON}, {"ENT_TYPE": BODY}
+    qualifier = {"TAG": {"REGEX": "^(NN|JJ|VBG|CC)"}, "ENT_TYPE": {"NOT_IN": [PERSON, BODY]}}
+    title = [{**qualifier, "OP": "{0,4}"}, word(*sorted(cues("leader", "staff")))]
+    of = [word("of", "at", "for", "with"), word("the", op="?")]
+    being = [
+        word(",", "is"),
+        word("who", op="?"),
+        word("is", op="?"),
+        word("the", "a", "an", op="?"),
+    ]
+    matcher = Matcher(vocab)
+    patterns = [
+        [body, word("'s", op="?"), *title, word(",", op="?"), person],
+        [person, *being, body, word("'s", op="?"), *title],
+        [person, *being, *title, *of, body],
+        [word("the"), *title, *of, body, word(",", op="?"), person],
+    ]
+    matcher.add("title", patterns, greedy="LONGEST")
+    return matcher
+
+
+def _by_titles(doc: Doc, titles: Matcher) -> Iterator[Statement]:
+    """As in "Lumo's chief executive Ada Vell" and "Ada Vell, an engineer at Lumo"."""
+    for _, start, end in titles(doc):
+        span = doc[start:end]
+        person, body = (next(t for t in span if t.ent_type_ == type) for type in (PERSON, BODY))
+        if _is_whole(span) and clauses.is_present(span):
+            yield person, "leads" if _is_leading(span) else "worksFor", body
+
+
+def _is_whole(span: Span) -> bool:
+    """Not "the head of Lumo's lab", nor one name in a list of people."""
+    doc, last = span.doc, span[-1]
+    following = doc[span.end] if span.end < len(doc) else last
+    if last.ent_type_ == PERSON:
+        return span[-2].text != "," or following.is_punct
+    if following is not last and following.tag_.startswith(("NN", "POS")):
+        return False
+    return last.ent_type_ == BODY or following.is_punct or following.tag_.startswith("VB")
+
+
+def _is_leading(span: Span) -> bool:
+    """A "vice president" or a "head of sales" leads only a part."""
+    title = [
+        t.lower_
+        for t in span
+        if t.tag_.startswith(("NN", "JJ", "VBG")) and t.ent_type_ not in (PERSON, BODY)
+    ]
+    text = " ".join(title).removesuffix(" officer")
+    if text.endswith(("chief executive", "managing director", "executive director")):
+        return set(text.split()[:-1]) <= cues("rank", "leader")
+    return bool(cues("leader") & {*title}) and set(title) <= cues("rank", "leader")
+
+
+def _by_clause(token: Token) -> Iterator[Statement]:
+    if token.tag_.startswith("VB") and clauses.is_asserted(token):
+        yield from _passive(token) if clauses.is_passive(token) else _active(token)
+    elif token.lower_ in cues("maker") and clauses.is_present(token.doc[token.i : token.i + 1]):
+        yield from _as_maker(token)
+
+
+def _active(verb: Token) -> Iterator[Statement]:
+    word, doers, things = verb.lower_, subjects(verb), objects(verb)
+    if word in cues("acquire"):
+        yield from _each(doers, "acquired", things)
+    if word in cues("complete"):
+        deals = (deal for deal in things if deal.lower_ in cues("takeover"))
+        yield from _each(doers, "acquired", [noun for deal in deals for noun in after(deal, "of")])
+    if word in cues("lead"):
+        yield from _each(doers, "leads", things)
+    if word in cues("work") and clauses.is_current(verb):
+        yield from _each(doers, "worksFor", after(verb, "for", "at"))
+    if word in cues("hire"):
+        yield from _each(things, "worksFor", doers)
+    if word in cues("make", "launch") and not children(verb, "ccomp", "oprd"):
+        named = (s for s in _each(doers, "makes", things) if s[2].ent_type_ != THINGS)
+        yield from _each(doers, "makes", things) if word in cues("make") else named
+    if word in cues("partner"):
+        yield from _each(doers, "partnersWith", after(verb, "with"))
+    if word in cues("form"):
+        for deal in (deal for deal in things if deal.lower_ in cues("partnership")):
+            yield from _each(doers, "partnersWith", after(deal, "with") + after(verb, "with"))
+
+
+def _passive(verb: Token) -> Iterator[Statement]:
+    word, doers, things = verb.lower_, after(verb, "by"), subjects(verb)
+    if word in cues("acquire"):
+        yield from _each(doers, "acquired", things)
+    if word in cues("led") and clauses.is_current(verb):
+        yield from _each(doers, "leads", things)
+    if word in cues("work") and clauses.is_current(verb):
+        yield from _each(things, "worksFor", doers)
+    if word in cues("made"):
+        yield from (s for s in _each(doers, "makes", things) if s[2].ent_type_ != THINGS)
+
+
+def _as_maker(noun: Token) -> Iterator[Statement]:
+    """As in "Lumo, the maker of the Glint"."""
+    if noun.dep_ == "appos":
+        yield from _each([noun.head], "makes", after(noun, "of"))
+    elif noun.dep_ == "attr" and clauses.is_asserted(noun.head):
+        yield from _each(subjects(noun.head), "makes", after(noun, "of"))
+
+
+def _each(sources: Iterable[Token], kind: Kind, targets: Iterable[Token]) -> Iterator[Statement]:
+    ends = (
+        [meant for noun in nouns for meant in clauses.meant_by(noun)]
+        for nouns in (sources, targets)
+    )
+    return ((source, kind, target) for source, target in product(*ends))

@@ -1,0 +1,122 @@
+"""The ties that the sentences about a subject state plainly."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec import Struct
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
+
+from corder.analysis.ontology import patterns
+from corder.analysis.ontology.clauses import cues
+from corder.analysis.ontology.records import Kind
+from corder.analysis.terms.articles import Article, Sentence
+from corder.analysis.terms.phrases import find_phrases, is_date
+from corder.analysis.terms.records import Example, TermType
+from corder.analysis.terms.sentences import TOKEN
+from corder.analysis.terms.subjects import Subject, term_id, type_of
+from corder.analysis.terms.tagging import as_doc
+from corder.base.progress import Progress
+from corder.extract.english import load_english
+
+_PARSER = ("tok2vec", "tagger", "parser")
+_LABELS: Mapping[TermType, str] = {
+    "person": patterns.PERSON,
+    "company": patterns.BODY,
+    "organization": patterns.BODY,
+    "product": patterns.PRODUCT,
+    "concept": patterns.NAME,
+}
+
+
+class Tie(Struct, frozen=True, order=True):
+    source: str
+    kind: Kind
+    target: str
+
+
+class _Party(Struct, frozen=True):
+    start: int
+    end: int
+    id: str
+    label: str
+
+
+def stated_ties(
+    articles: Sequence[Article], subject: Subject, types: Mapping[str, TermType], progress: Progress
+) -> dict[Tie, list[Example]]:
+    """Each tie of the subject, with the sentences that state it. `types` overrides, by id."""
+    places = [(a, sentence) for a in articles for sentence in a.sentences if _may_state(sentence)]
+    if not places:
+        return {}
+    english = load_english(progress, _PARSER)
+    titles, ties = patterns.title_matcher(english.vocab), defaultdict(list)
+    with progress.task("Reading ties", len(places)) as advance:
+        for (article, sentence), doc in zip(places, _parse(english, places), strict=True):
+            parties = _mark(doc, sentence, list(_parties(doc, sentence, subject, types)))
+            for first, kind, second in patterns.statements(doc, titles):
+                source, target = parties[first.ent_kb_id_], parties[second.ent_kb_id_]
+                if (source.id == subject.id) != (target.id == subject.id):
+                    other = target if source.id == subject.id else source
+                    ends = (
+                        sorted((source.id, target.id))
+                        if kind == "partnersWith"
+                        else (source.id, target.id)
+                    )
+                    ties[Tie(ends[0], kind, ends[1])].append(
+                        article.example(sentence, other.start, other.end)
+                    )
+            advance(1)
+    return dict(sorted(ties.items()))
+
+
+def _may_state(sentence: Sentence) -> bool:
+    words = TOKEN.findall(sentence.text.lower()) if sentence.queries else ()
+    return not cues(*patterns.VERBS_AND_TITLES).isdisjoint(words)
+
+
+def _parse(english: Language, places: Iterable[tuple[Article, Sentence]]) -> Iterator[Doc]:
+    return english.pipe((as_doc(english, TOKEN.findall(s.text)) for _, s in places), batch_size=32)
+
+
+def _parties(
+    doc: Doc, sentence: Sentence, subject: Subject, types: Mapping[str, TermType]
+) -> Iterator[_Party]:
+    """Where two have the same words, the first counts."""
+    own = types.get(subject.id, subject.type)
+    for start, end in sentence.queries:
+        is_body = own == "concept" and sentence.text[start].isupper()
+        yield _Party(start, end, subject.id, patterns.BODY if is_body else _LABELS[own])
+    for name in sentence.names:
+        if (entity := name.entity).type != "topic":
+            label = _LABELS[types.get(entity.id) or type_of(entity)]
+            yield _Party(name.start, name.end, entity.id, label)
+    for phrase in find_phrases(sentence, [token.tag_ for token in doc]):
+        written = sentence.text[phrase.start : phrase.end].lower()
+        if is_date(phrase.key) or not cues("leader", "staff").isdisjoint(written.split()):
+            continue
+        id = phrase.entity.id if phrase.entity else term_id(phrase.key)
+        if phrase.proper:
+            type = types.get(id) or (type_of(phrase.entity) if phrase.entity else "concept")
+            yield _Party(phrase.start, phrase.end, id, _LABELS[type])
+        elif written.endswith("s"):
+            yield _Party(phrase.start, phrase.end, id, patterns.THINGS)
+
+
+def _mark(doc: Doc, sentence: Sentence, parties: Sequence[_Party]) -> dict[str, _Party]:
+    """Make each party one token, whose `ent_kb_id_` is its key in the result."""
+    tokens = list(TOKEN.finditer(sentence.text))
+    firsts = {token.start(): at for at, token in enumerate(tokens)}
+    lasts = {token.end(): at + 1 for at, token in enumerate(tokens)}
+    spans = filter_spans(
+        Span(doc, firsts[party.start], lasts[party.end], party.label, kb_id=str(number))
+        for number, party in enumerate(parties)
+        if party.start in firsts and party.end in lasts
+    )
+    doc.set_ents(spans)
+    with doc.retokenize() as retokenizer:
+        for span in spans:
+            tag = "NNS" if span.label_ == patterns.THINGS else "NNP"
+            retokenizer.merge(span, {"TAG": tag})
+    return {str(number): party for number, party in enumerate(parties)}

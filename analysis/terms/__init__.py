@@ -1,0 +1,1 @@
+"""Related terms, by the weighted sentences of Debnath, Mullen, Upneja and Giles (2005)."""

@@ -1,0 +1,114 @@
+"""A person has the last word on a subject's terms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import get_close_matches
+
+from msgspec.structs import replace
+
+from corder.analysis.terms.phrases import singular
+from corder.analysis.terms.records import TERM_TYPES, RelatedTerm, TermType
+from corder.analysis.terms.subjects import Subject, term_id, type_of
+from corder.base.errors import UsageError
+from corder.extract.cache.corpus import Corpus
+from corder.extract.cache.pages import pages_holding
+from corder.extract.curation import Curation, Term
+from corder.extract.words import name_key
+
+_SYNONYMS: dict[str, TermType] = {
+    **{type: type for type in TERM_TYPES},
+    "organisation": "organization",
+    "project": "product",
+    "topic": "concept",
+}
+
+
+class Verdicts:
+    """The decisions about one subject. They go by names, so they outlast a change of id."""
+
+    def __init__(self, corpus: Corpus, curation: Curation, subject: Subject) -> None:
+        own = _keys(subject.id, *subject.names)
+        self._corpus, self._subject = corpus, subject
+        self._decisions = [
+            (_key(decision.term), decision)
+            for decision in curation.decisions
+            if isinstance(decision, Term) and _key(decision.subject) in own
+        ]
+
+    def rejects(self, *names: str) -> bool:
+        about = self._about(names)
+        return bool(about) and about[-1].verdict == "reject"
+
+    def type(self, *names: str) -> TermType | None:
+        kinds = [decision.kind for decision in self._about(names) if decision.kind]
+        return term_type(kinds[-1]) if kinds else None
+
+    def vector(self, ranked: Sequence[RelatedTerm], zeta: float, limit: int) -> list[RelatedTerm]:
+        """The best terms above zeta (equation 13), and every accepted one whatever its score."""
+        terms = list(self._judged([*ranked, *self.unseen(ranked).values()]))
+        above = [term for term in terms if term.score > zeta and not term.accepted]
+        accepted = [term for term in terms if term.accepted]
+        room = max(limit - len(accepted), 0) if limit else None
+        return sorted([*accepted, *above[:room]], key=lambda term: (-term.score, term.id))
+
+    def find(self, ranked: Sequence[RelatedTerm], name: str) -> RelatedTerm | None:
+        """What a verdict may be about: a term, the subject itself, or a name in any document."""
+        known = (*ranked, self._subject.as_term(), *self.unseen(ranked).values())
+        if not name_key(name) or self._corpus.mask.covers(name):
+            return None
+        return find_term(known, name) or (
+            self._as_term(name) if pages_holding(self._corpus.db, name, 1) else None
+        )
+
+    def _judged(self, terms: Iterable[RelatedTerm]) -> Iterator[RelatedTerm]:
+        for term in terms:
+            names = term.names
+            if term.id == self._subject.id or not self._about(names):
+                yield term
+            elif not self.rejects(*names):
+                yield replace(term, type=self.type(*names) or term.type, accepted=True)
+
+    def unseen(self, ranked: Iterable[RelatedTerm]) -> dict[str, RelatedTerm]:
+        """Terms that have a verdict, and that no window holds now."""
+        if not self._decisions:
+            return {}
+        seen = {key for term in ranked for key in _keys(*term.names)}
+        seen |= _keys(self._subject.id, *self._subject.names)
+        names = [decision.term for key, decision in self._decisions if key not in seen]
+        shown = (self._as_term(name) for name in names if self._corpus.mask(name) == name)
+        return {term.id: term for term in shown}
+
+    def _as_term(self, name: str) -> RelatedTerm:
+        if known := self._corpus.named(name_key(name)):
+            entity = known[0].entity
+            return RelatedTerm(entity.id, entity.name, type_of(entity), 0.0, 0, entity.aliases)
+        return RelatedTerm(term_id(name_key(name)), name, "concept", 0.0, 0)
+
+    def _about(self, names: Iterable[str]) -> list[Term]:
+        keys = _keys(*names) if self._decisions else ()
+        return [decision for key, decision in self._decisions if key in keys]
+
+
+def term_type(written: str) -> TermType:
+    if type := _SYNONYMS.get(written.strip().lower()):
+        return type
+    raise UsageError(f"“{written}” is not a class of terms. Choose from {', '.join(TERM_TYPES)}.")
+
+
+def unknown_term(ranked: Iterable[RelatedTerm], name: str, subject: Subject) -> str:
+    near = get_close_matches(name[:200], [term.term for term in ranked], 3)
+    likely = ", ".join(f"“{term}”" for term in near)
+    advice = f"Did you mean {likely}?" if near else "`corder terms` lists them."
+    return f"“{name[:200]}” is not a term of {subject.name}. {advice}"
+
+
+def find_term(terms: Iterable[RelatedTerm], name: str) -> RelatedTerm | None:
+    key = _key(name)
+    return next((t for t in terms if key in _keys(*t.names)), None)
+
+
+def _keys(*names: str) -> set[str]:
+    return set(map(_key, names))
+
+
+def _key(name: str) -> str:
+    return singular(name_key(name))
