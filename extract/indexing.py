@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import get_args
 from zlib import crc32
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from corder.crawler.documents import BlockKind
 from corder.extract.page import Words
-from corder.extract.words import split_words, term
+from corder.extract.words import fold, split_words, term
 
 TermCodes = NDArray[np.uint32]
-BLOCK = np.dtype([("word", "i4"), ("start", "i4"), ("level", "i4")])
-"""A block's first word, its first character, and its level if it is a heading."""
+BLOCK = np.dtype([("word", "i4"), ("start", "i4"), ("kind", "u1")])
+"""A block's first word, its first character, and its place in `BLOCK_KINDS`."""
+BLOCK_KINDS: tuple[BlockKind, ...] = get_args(BlockKind)
+IN_CODE = 128
 
 
 class IndexEntry(Struct, frozen=True):
@@ -23,6 +27,8 @@ class IndexEntry(Struct, frozen=True):
     """The terms of the title, the authors and the declared names."""
     codes: bytes
     """A `term_code` for each word of the text."""
+    forms: bytes
+    """A `form_code` for each word, plus `IN_CODE` where it is set as inline code."""
     blocks: bytes
     """Rows of `BLOCK`."""
 
@@ -32,9 +38,8 @@ def index_entry(words: Words) -> IndexEntry:
     terms = list(map(term, words.words))
     head = (page.title, *page.authors, *page.metadata_authors, *(name for _, name in page.declared))
     codes = np.fromiter(map(term_code, terms), np.uint32, len(terms))
-    return IndexEntry(
-        " ".join(terms), " ".join(terms_of(" ".join(head))), codes.tobytes(), _blocks(words)
-    )
+    text, head_text = " ".join(terms), " ".join(terms_of(" ".join(head)))
+    return IndexEntry(text, head_text, codes.tobytes(), _forms(words), _blocks(words))
 
 
 def terms_of(phrase: str) -> list[str]:
@@ -44,6 +49,12 @@ def terms_of(phrase: str) -> list[str]:
 @lru_cache(maxsize=1 << 19)
 def term_code(indexed: str) -> int:
     return crc32(indexed.encode())
+
+
+@lru_cache(maxsize=1 << 19)
+def form_code(word: str) -> int:
+    """Tells apart the words that share a term, other than by case or a plural's "s"."""
+    return crc32(fold(word).removesuffix("s").encode()) % IN_CODE
 
 
 def phrase_query(terms: Sequence[str]) -> str:
@@ -60,6 +71,17 @@ def find_phrase(codes: TermCodes, terms: Sequence[str]) -> NDArray[np.intp]:
     return places
 
 
+def _forms(words: Words) -> bytes:
+    forms = np.frombuffer(bytearray(map(form_code, words.words)), np.uint8)
+    code = [span for span in words.page.spans if span.kind == "code"]
+    edges = np.zeros(len(forms) + 1, np.int32)
+    np.add.at(edges, words.at([span.start for span in code]), 1)
+    np.add.at(edges, words.starts.searchsorted([span.end for span in code]), -1)
+    forms[edges.cumsum()[:-1] > 0] += IN_CODE
+    return forms.tobytes()
+
+
 def _blocks(words: Words) -> bytes:
     placed = zip(words.block_starts.tolist(), words.page.blocks, strict=True)
-    return np.array([(word, block.start, block.level) for word, block in placed], BLOCK).tobytes()
+    rows = [(word, block.start, BLOCK_KINDS.index(block.kind)) for word, block in placed]
+    return np.array(rows, BLOCK).tobytes()

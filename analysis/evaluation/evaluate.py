@@ -8,10 +8,9 @@ from corder.analysis.evaluation.lists import JudgedList, Names, judged_lists, ru
 from corder.analysis.evaluation.measures import compare, measure
 from corder.analysis.evaluation.records import Candidate, Evaluation, Kind
 from corder.analysis.neighbourhoods.related import by_cooccurrence
-from corder.analysis.search.experts import Ranking
+from corder.analysis.search.experts import Ranking, search_among
 from corder.analysis.search.people import Person, candidates, everyone
 from corder.analysis.search.records import METHODS
-from corder.analysis.search.searching import Search
 from corder.base.errors import CorderError
 from corder.base.packing import fingerprint
 from corder.extract.cache.corpus import Corpus
@@ -84,8 +83,9 @@ def _our_rankings(
 
 
 def _experts(corpus: Corpus, query: str) -> dict[str, list[Person]]:
-    search, people = Search.of(corpus, query), everyone(corpus)
-    return {m: list(Ranking(corpus, search, m, people).scores) if search else [] for m in METHODS}
+    people = everyone(corpus)
+    search = search_among(corpus, query, people)
+    return {m: list(Ranking(search, m, people).scores) if search else [] for m in METHODS}
 
 
 def _ties(corpus: Corpus, judged: JudgedList) -> dict[str, list[str]]:

@@ -1,11 +1,8 @@
-"""From a query to the phrases that are looked for, each with its weight."""
-
-from collections.abc import Iterator
-from itertools import pairwise
+"""What to look for in the text for one part of a query."""
 
 from msgspec import Struct
 
-from corder.analysis.search.query import Phrase, Plain, Query, wanted
+from corder.analysis.search.query import Phrase, Plain
 from corder.extract.cache.corpus import Corpus
 from corder.extract.cache.entities import StoredEntity
 from corder.extract.words import name_key, split_words
@@ -14,36 +11,37 @@ _MOST_ALIASES = 20
 
 
 class Clue(Struct, frozen=True):
-    """One thing to look for, in any of its spellings."""
+    """Some words in a row, or any other name of what they name."""
 
-    phrases: tuple[Phrase, ...]
-    weight: float = 1.0
+    typed: Phrase
+    aliases: tuple[Phrase, ...] = ()
     entities: tuple[int, ...] = ()
     """Those whose mentions count as matches, however they are written."""
 
+    @classmethod
+    def of(cls, corpus: Corpus, phrase: Phrase) -> "Clue":
+        named = entities_named(corpus, phrase)
+        names = [name for stored in named for name in (stored.entity.name, *stored.entity.aliases)]
+        spellings = (Phrase(tuple(split_words(name))) for name in names[:_MOST_ALIASES])
+        others = {one.terms: one for one in spellings if one.terms not in ((), phrase.terms)}
+        return cls(phrase, tuple(others.values()), tuple(stored.number for stored in named))
 
-def clues(corpus: Corpus, query: Query) -> list[Clue]:
-    found = (clue for part in wanted(query) for clue in _clues(corpus, part))
-    return list(dict.fromkeys(found))
-
-
-def whole(corpus: Corpus, part: Phrase | Plain) -> Clue:
-    """A part's words in a row, or any other name of what they name."""
-    named = entities_named(corpus, part)
-    names = [name for stored in named for name in (stored.entity.name, *stored.entity.aliases)]
-    spellings = (part.words, *(tuple(split_words(name)) for name in names[:_MOST_ALIASES]))
-    distinct = {phrase.terms: phrase for phrase in map(Phrase, reversed(spellings)) if phrase.words}
-    return Clue(tuple(distinct.values()), entities=tuple(stored.number for stored in named))
+    @property
+    def phrases(self) -> tuple[Phrase, ...]:
+        return (self.typed, *self.aliases)
 
 
-def entities_named(corpus: Corpus, part: Phrase | Plain) -> list[StoredEntity]:
-    return corpus.named(name_key(" ".join(part.words))) if part.words else []
+def entities_named(corpus: Corpus, phrase: Phrase) -> list[StoredEntity]:
+    """In the singular or the plural."""
+    key = name_key(" ".join(phrase.words))
+    other = key.removesuffix("s") if key.endswith("s") else f"{key}s"
+    return corpus.named(key) or [
+        stored for stored in corpus.named(other) if stored.entity.type == "topic"
+    ]
 
 
-def _clues(corpus: Corpus, part: Phrase | Plain) -> Iterator[Clue]:
-    if part.words:
-        yield whole(corpus, part)
-    if isinstance(part, Plain) and len(part.words) > 1:
-        yield from (Clue((single,)) for single in part.singles())
-        if len(part.words) > 2:
-            yield from (Clue((Phrase(pair),)) for pair in pairwise(part.words))
+def phrases_of(part: Phrase | Plain) -> list[Phrase]:
+    """The part as a whole, and then its single words if they count too."""
+    if isinstance(part, Phrase):
+        return [part]
+    return list(dict.fromkeys([part.whole(), *part.singles()]))

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from corder.analysis.search.paper import paper
-from corder.analysis.search.people import Person
+from corder.analysis.search.people import Person, everyone
 from corder.analysis.search.ranking import best
 from corder.analysis.search.records import ROLES, Expert, Method, Passage
-from corder.analysis.search.searching import Search
+from corder.analysis.search.retrieval import retrieve
+from corder.analysis.search.searching import Search, read_query
 from corder.analysis.search.votes import Votes
 from corder.extract.cache.corpus import Corpus
 from corder.extract.fragments import TEXT
@@ -20,11 +21,9 @@ PASSAGES = 3
 class Ranking:
     """The people for one query, the best first. Their evidence is made only when asked for."""
 
-    def __init__(
-        self, corpus: Corpus, search: Search, method: Method, people: Mapping[int, Person]
-    ) -> None:
+    def __init__(self, search: Search, method: Method, people: Mapping[int, Person]) -> None:
         self._search = search
-        self._votes = votes = _vote(corpus, search, method)
+        self._votes = votes = _vote(search, method)
         # Rounding keeps the order of additions from breaking a tie.
         scored = [
             (people[n], float(f"{score:.9g}")) for n, score in votes.scores.items() if n in people
@@ -42,7 +41,7 @@ class Ranking:
 
     def _best_of_each_page(self, person: Person) -> Sequence[int]:
         """Rows of the votes, from the page that counts most."""
-        rows = np.flatnonzero(self._voters == person.number)
+        rows = np.flatnonzero((self._voters == person.number) & (self._votes.strengths > 0))
         rows = rows[np.argsort(-self._votes.strengths[rows], kind="stable")]
         pages = self._search.scroll.mention_pages[self._votes.mentions[rows]]
         by_page = defaultdict(list)
@@ -63,11 +62,21 @@ class Ranking:
 def rank_people(
     corpus: Corpus, text: str, method: Method, people: Mapping[int, Person], since: str = ""
 ) -> Ranking | None:
-    search = Search.of(corpus, text, since)
-    return search and Ranking(corpus, search, method, people)
+    search = search_among(corpus, text, people, since)
+    return search and Ranking(search, method, people)
 
 
-def _vote(corpus: Corpus, search: Search, method: Method) -> Votes:
+def search_among(
+    corpus: Corpus, text: str, people: Mapping[int, Person], since: str = ""
+) -> Search | None:
+    """None when no page matches."""
+    query = read_query(corpus, text)
+    narrowed = people if len(people) < len(everyone(corpus)) else None
+    pages = retrieve(corpus, query, since, naming=narrowed)
+    return Search(corpus, query, pages) if pages else None
+
+
+def _vote(search: Search, method: Method) -> Votes:
     if method == "best":
-        return best(search.scroll, search.matches)
-    return paper(corpus, search.scroll, search.query, counting=method == "cooccurrence")
+        return best(search, everyone(search.corpus))
+    return paper(search, counting=method == "cooccurrence")

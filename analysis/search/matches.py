@@ -1,70 +1,58 @@
-"""Where a query's clues stand in the retrieved pages."""
+"""Where a clue stands in the retrieved pages, and how much each match counts."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from corder.analysis.search.clues import Clue
-from corder.analysis.search.retrieval import page_count, pages_with
 from corder.analysis.search.scroll import Places, Scores, Scroll
-from corder.extract.cache.corpus import Corpus
+from corder.extract.fragments import SUBJECT
+from corder.extract.indexing import IN_CODE, find_phrase, form_code
 
-_FAR = 2**40
+# "locale" and "local" share a stem, and the module `time` is not the time of day.
+OTHER_FORM = 0.3
+AS_CODE = 3.0
 
 
 @dataclass(frozen=True)
 class Matches:
-    """Of one clue."""
+    """Of one clue, in order."""
 
-    clue: Clue
     places: Places
     lengths: Places
+    """In words. Zero for an entity's mention, which knows its own characters."""
     pages: Places
-    weight: float
-    """The clue's own weight, times its rarity."""
+    weights: Scores
 
-    def nearest(self, places: Places, pages: Places) -> tuple[Places, Scores]:
-        """For each place the nearest match on its page, and how far: infinite for none."""
-        own, own_pages = np.r_[-_FAR, self.places, _FAR], np.r_[-1, self.pages, -1]
+    @classmethod
+    def of(cls, scroll: Scroll, clue: Clue) -> "Matches":
+        found = [(find_phrase(scroll.codes, p.terms), len(p.words)) for p in clue.phrases]
+        found.append((_mentions(scroll, clue), 0))
+        everywhere = np.concatenate([places for places, _ in found])
+        lengths = np.concatenate([np.full(len(places), length) for places, length in found])
+        weights = np.ones(len(everywhere))
+        weights[: len(found[0][0])] = _likeness(scroll, found[0][0], clue.typed.words)
+        weights *= np.where(scroll.forms[everywhere] & IN_CODE, AS_CODE, 1)
+        kept = np.unique(everywhere, return_index=True)[1]
+        kept = kept[scroll.unmasked(everywhere[kept], clue)]
+        return cls(everywhere[kept], lengths[kept], scroll.page_at(everywhere[kept]), weights[kept])
+
+    def distances(self, places: Places, pages: Places) -> Scores:
+        """The words from each place to the nearest match on its page. Infinite for none."""
+        own, own_pages = np.r_[-1, self.places, 2**62], np.r_[-1, self.pages, -1]
         after = own.searchsorted(places)
         back = np.where(own_pages[after - 1] == pages, places - own[after - 1], np.inf)
         ahead = np.where(own_pages[after] == pages, own[after] - places, np.inf)
-        return own[after - (back <= ahead)], np.minimum(back, ahead)
+        return np.minimum(back, ahead, dtype=np.float64)
 
 
-def find_matches(corpus: Corpus, scroll: Scroll, clues: Sequence[Clue]) -> list[Matches]:
-    documents = page_count(corpus)
-    found = []
-    for clue in clues:
-        places, lengths = scroll.find(clue)
-        if len(places):
-            rarity = math.log(1 + documents / max(pages_with(corpus, clue), 1))
-            found.append(
-                Matches(clue, places, lengths, scroll.page_at(places), clue.weight * rarity)
-            )
-    return found
+def _mentions(scroll: Scroll, clue: Clue) -> Places:
+    if not clue.entities:
+        return np.zeros(0, np.int64)
+    rows = np.flatnonzero(np.isin(scroll.mentions["entity"], clue.entities))
+    return scroll.mention_places[rows[scroll.mentions["role"][rows] != SUBJECT]]
 
 
-def page_scores(scroll: Scroll, matches: Sequence[Matches]) -> Scores:
-    """BM25."""
-    damping = 1.2 * (0.25 + 0.75 * scroll.lengths / max(scroll.lengths.mean(), 1))
-    scores = np.zeros(len(scroll.pages))
-    for match in matches:
-        counts = np.bincount(match.pages, minlength=len(scores))
-        scores += match.weight * counts / (counts + damping)
-    return scores
-
-
-def densest(scroll: Scroll, matches: Sequence[Matches]) -> Places:
-    """For each page, the match that has most of the query around it. Its start, if it has none."""
-    best = scroll.starts.copy()
-    if matches:
-        places = np.concatenate([match.places for match in matches])
-        pages = scroll.page_at(places)
-        around = sum(m.weight / (10 + m.nearest(places, pages)[1]) for m in matches)
-        order = np.lexsort((places, -np.asarray(around), pages))
-        found, firsts = np.unique(pages[order], return_index=True)
-        best[found] = places[order[firsts]]
-    return best
+def _likeness(scroll: Scroll, places: Places, words: tuple[str, ...]) -> Scores:
+    same = [scroll.forms[places + n] % IN_CODE == form_code(word) for n, word in enumerate(words)]
+    return np.where(np.all(same, axis=0), 1, OTHER_FORM)

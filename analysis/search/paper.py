@@ -9,27 +9,27 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from corder.analysis.search.clues import Clue, whole
-from corder.analysis.search.query import Phrase, Plain, Query, holds, wanted
+from corder.analysis.search.clues import phrases_of
+from corder.analysis.search.query import Phrase, Plain, holds, wanted
 from corder.analysis.search.scroll import Places, Scores, Scroll
+from corder.analysis.search.searching import Search
 from corder.analysis.search.votes import Votes, spread, summed
-from corder.extract.cache.corpus import Corpus
 from corder.extract.fragments import PERSON, SUBJECT, TEXT
 from corder.extract.strength import OWN_PAGE
 
 
-def paper(corpus: Corpus, scroll: Scroll, query: Query, counting: bool) -> Votes:
+def paper(search: Search, counting: bool) -> Votes:
     """R, or with `counting` the number of shared fragments alone."""
-    targets = _target_mentions(corpus, scroll, query)
+    scroll, targets = search.scroll, _target_mentions(search)
     rows, places, keys = _people(scroll, np.unique(scroll.fragment_at(targets)))
     pairs, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
     fragments, people = pairs >> 32, pairs & 0xFFFFFFFF
     first, last = (scroll.fragment_at(targets).searchsorted(fragments + n) for n in (0, 1))
     distances = _mean_distances(targets, first, last, places, counts)
-    relevance = _relevance(corpus, scroll, query)[scroll.mention_pages[rows[firsts]]]
+    relevance = _relevance(search)[scroll.mention_pages[rows[firsts]]]
     strengths = relevance * _f(last - first) * _f(counts) / distances
     entities, shared = summed(people, np.ones(len(people)))
-    scores = shared if counting else shared * summed(people, strengths)[1] / corpus.fragments
+    scores = shared if counting else shared * summed(people, strengths)[1] / search.corpus.fragments
     nearby = targets[np.clip(targets.searchsorted(places[firsts]) - 1, first, last - 1)]
     return Votes.of(rows[firsts], nearby, strengths, entities, scores)
 
@@ -38,17 +38,18 @@ def _f(count: Places) -> Scores:
     return np.add(1, np.log2(np.maximum(count, 1)), dtype=np.float64)
 
 
-def _target_mentions(corpus: Corpus, scroll: Scroll, query: Query) -> Places:
+def _target_mentions(search: Search) -> Places:
+    scroll, query = search.scroll, search.query
+
     def where(places: Places) -> NDArray[np.bool_]:
         return np.bincount(scroll.fragment_at(places), minlength=len(scroll.fragment_starts)) > 0
 
     @cache
     def mentions(part: Phrase | Plain) -> Places:
         """Single words stand in only where a fragment has them all, but not in a row."""
-        together = scroll.find(whole(corpus, part))[0]
-        if isinstance(part, Phrase) or len(part.words) < 2:
+        together, *apart = (search.matches[phrase].places for phrase in phrases_of(part))
+        if not apart:
             return together
-        apart = [scroll.find(Clue((single,)))[0] for single in part.singles()]
         scattered = np.all([where(places) for places in apart], axis=0) & ~where(together)
         return np.concatenate([together, *(at[scattered[scroll.fragment_at(at)]] for at in apart)])
 
@@ -92,9 +93,10 @@ def _mean_distances(
     return summed(pair, _f(nearest))[1] / (last - first)
 
 
-def _relevance(corpus: Corpus, scroll: Scroll, query: Query) -> Scores:
+def _relevance(search: Search) -> Scores:
     """w_i of each page."""
-    named = [entity for part in wanted(query) for entity in whole(corpus, part).entities]
+    scroll = search.scroll
+    named = [n for part in wanted(search.query) for n in search.clues[phrases_of(part)[0]].entities]
     own = np.isin(scroll.mentions["entity"], named) & (scroll.mentions["role"] == SUBJECT)
     is_own = np.bincount(scroll.mention_pages[own], minlength=len(scroll.pages)) > 0
     return scroll.factors * np.where(is_own, OWN_PAGE, 1)

@@ -21,21 +21,22 @@ class Person(Struct, frozen=True, gc=False):
     groups: tuple[str, ...]
     listed: bool
     outsider: bool
-    documents: int
+    mentions: int
 
 
 def everyone(corpus: Corpus) -> dict[int, Person]:
     def read() -> dict[int, Person]:
-        statement = "SELECT number, record, documents FROM entities WHERE shown AND type = 'person'"
+        statement = "SELECT number, record, mentions FROM entities WHERE shown AND type = 'person'"
         rows = [
-            (n, decode_entity(record), pages) for n, record, pages in corpus.db.execute(statement)
+            (n, decode_entity(record), mentions)
+            for n, record, mentions in corpus.db.execute(statement)
         ]
         has_list = any(one.listed for _, one, _ in rows)
         return {
             n: Person(
-                n, one.id, one.name, one.groups, one.listed, has_list and not one.listed, pages
+                n, one.id, one.name, one.groups, one.listed, has_list and not one.listed, mentions
             )
-            for n, one, pages in rows
+            for n, one, mentions in rows
         }
 
     return corpus.memo("people to rank", read)

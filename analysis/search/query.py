@@ -37,10 +37,14 @@ class Plain(Struct, frozen=True):
 
     words: tuple[str, ...]
 
+    def whole(self) -> Phrase:
+        """The words in a row, less those at either end that say nothing."""
+        telling = [at for at, word in enumerate(self.words) if _is_telling(word)]
+        return Phrase(self.words[telling[0] : telling[-1] + 1] if telling else self.words)
+
     def singles(self) -> list[Phrase]:
         """Each word that says something."""
-        empty = word_set("corder.analysis.search", "empty-words")
-        telling = [word for word in self.words if fold(word) not in empty]
+        telling = list(filter(_is_telling, self.words))
         return [Phrase((word,)) for word in dict.fromkeys(telling or self.words)]
 
 
@@ -78,13 +82,19 @@ def wanted(query: Query) -> Iterator[Phrase | Plain]:
 
 
 def holds(query: Query, has: Callable[[Phrase | Plain], Any]) -> Any:
-    """Where a query is true, given an array of truth values for each of its parts."""
+    """Where the wanted parts are there, given an array of truth values for each."""
     if isinstance(query, Phrase | Plain):
         return has(query)
     parts = [holds(part, has) for part in query.parts]
     if isinstance(query, Either):
         return reduce(or_, parts)
-    return reduce(and_, [*parts, *(~holds(part, has) for part in query.without)])
+    return reduce(and_, parts)
+
+
+def _is_telling(word: str) -> bool:
+    """In capitals, "IT" and "WHO" are."""
+    is_acronym = len(word) > 1 and word.isupper()
+    return is_acronym or fold(word) not in word_set("corder.analysis.search", "empty-words")
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -1,29 +1,138 @@
-"""Our own ranking of people."""
+"""Our own ranking of people. Two kinds of evidence are scaled to 1 for the best, and added.
 
-from collections.abc import Sequence
+Nearness. Each match is shared among the names around it:
+
+    pull  = 1 / (1 + (words + 80 * blocks + 160 * headings between them) / 40) ** 2
+    share = the match's weight * pull / (1 + the sum of the pulls on that match)
+    near  = the sum over pages of sqrt(the person's shares there), over mentions ** 0.25
+
+So a long list of names gains no more than one name, and ten pages say more than one page that says
+it ten times. The subject of a page has a pull on every match in it.
+
+Presence. Everyone on a page, its authors too, gains the square of its BM25 score:
+
+    present = the sum over pages of BM25 ** 2, over mentions ** 0.4
+
+`mentions` counts all of the person's mentions, so that a specialist beats someone who is named
+everywhere. docs/experts.md gives what each ingredient gains.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from corder.analysis.search.matches import Matches, densest, page_scores
-from corder.analysis.search.scroll import Scroll
-from corder.analysis.search.votes import Votes, summed
-from corder.extract.fragments import PERSON, TEXT
+from corder.analysis.search.matches import Matches
+from corder.analysis.search.people import Person
+from corder.analysis.search.query import Phrase
+from corder.analysis.search.scroll import Places, Scores, Scroll
+from corder.analysis.search.searching import Search
+from corder.analysis.search.votes import Votes, spread, strongest
+from corder.extract.fragments import PERSON, SUBJECT, TEXT
+
+REACH, BLOCK_GAP, HEADING_GAP = 40, 80, 160
+NEIGHBOURS = 10
+"""The names on either side of a match that can share it."""
+SHARING = 1.0
+OWN_PAGE_PULL = 0.5
+IN_A_LIST = 0.5
+STRICTNESS = 3
+PAGE_POWER = 0.5
+PRESENCE = 0.5
+NEAR_FAME, PRESENT_FAME = 0.25, 0.4
+# Added to everyone's mentions, because a single one makes no specialist.
+ASSUMED_MENTIONS = 2
 
 
-def best(scroll: Scroll, matches: Sequence[Matches]) -> Votes:
+@dataclass(frozen=True)
+class _Shares:
+    """A row for each match and name that pull on each other."""
+
+    mentions: Places
+    places: Places
+    amounts: Scores
+
+
+def best(search: Search, people: Mapping[int, Person]) -> Votes:
+    scroll = search.scroll
     rows = np.flatnonzero(scroll.mentions["type"] == PERSON)
-    places, pages = scroll.mention_places[rows], scroll.mention_pages[rows]
-    near = [match.nearest(places, pages) for match in matches]
-    parts = np.array(
-        [m.weight / (1 + d / 20) ** 2 for m, (_, d) in zip(matches, near, strict=True)]
+    rows = rows[scroll.mention_places[rows].argsort(kind="stable")]
+    shares = {phrase: _shares(scroll, rows, found) for phrase, found in search.matches.items()}
+    size = len(rows)
+    near = search.blend(
+        search.query, lambda p: np.bincount(shares[p].mentions, shares[p].amounts, size), STRICTNESS
     )
-    targets = np.array([at for at, _ in near])[parts.argmax(0), np.arange(len(rows))]
-    in_text = scroll.mentions["role"][rows] == TEXT
-    strengths = np.where(in_text, parts.sum(0), page_scores(scroll, matches)[pages])
-    strengths *= scroll.factors[pages]
-    targets = np.where(in_text, targets, densest(scroll, matches)[pages])
-    kept = strengths > 0
-    people = scroll.mentions["entity"][rows[kept]].astype(np.int64)
-    pairs, sums = summed(people << 32 | pages[kept], strengths[kept])
-    people, scores = summed(pairs >> 32, np.log1p(sums))
-    return Votes.of(rows[kept], targets[kept], strengths[kept], people, scores)
+    near = near * np.where(
+        scroll.is_listing[scroll.block_at(scroll.mention_places[rows])], IN_A_LIST, 1
+    )
+
+    entities, person_of = np.unique(scroll.mentions["entity"][rows], return_inverse=True)
+    pairs, pair_of = np.unique(person_of << 32 | scroll.mention_pages[rows], return_inverse=True)
+    persons, pages = pairs >> 32, pairs & 0xFFFFFFFF
+    fame = (
+        ASSUMED_MENTIONS + np.array([people[n].mentions for n in entities.tolist()], float)[persons]
+    )
+    nearness = np.bincount(pair_of, near, len(pairs)) ** PAGE_POWER / fame**NEAR_FAME
+    presence = search.page_scores(search.query)[pages] ** 2 / fame**PRESENT_FAME
+    factors = scroll.factors[pages]
+    gains = _scaled(factors * nearness, persons) + PRESENCE * _scaled(factors * presence, persons)
+
+    # A byline or a page of their own shows more than a name that stands far from every match.
+    chosen = strongest(pair_of, near + 1e-3 * (scroll.mentions["role"][rows] != TEXT))
+    matches = _tied_matches(search, rows, shares)[chosen]
+    return Votes.of(
+        rows[chosen], matches, gains, entities, np.bincount(persons, gains, len(entities))
+    )
+
+
+def _scaled(gains: Scores, persons: Places) -> Scores:
+    return gains / (float(np.bincount(persons, gains).max(initial=0)) or 1)
+
+
+def _shares(scroll: Scroll, rows: Places, matches: Matches) -> _Shares:
+    """`rows` are people's mentions in order, and the result's mentions are indexes into them."""
+    roles = scroll.mentions["role"][rows]
+    named, subjects = np.flatnonzero(roles == TEXT), np.flatnonzero(roles == SUBJECT)
+    match, name = _neighbours(scroll, rows[named], matches)
+    pulls = _pull(scroll, matches.places, scroll.mention_places[rows[named]], match, name)
+    own_match, subject = spread(*_on_pages(scroll, rows[subjects], matches.pages))
+    match, mentions = np.r_[match, own_match], np.r_[named[name], subjects[subject]]
+    pulls = np.r_[pulls, np.full(len(subject), OWN_PAGE_PULL)]
+    amounts = matches.weights[match] * pulls / (1 + SHARING * np.bincount(match, pulls)[match])
+    return _Shares(mentions, matches.places[match], amounts)
+
+
+def _neighbours(scroll: Scroll, rows: Places, matches: Matches) -> tuple[Places, Places]:
+    """Pairs of a match and a mention around it on its page."""
+    first, last = _on_pages(scroll, rows, matches.pages)
+    at = scroll.mention_places[rows].searchsorted(matches.places)
+    return spread(np.maximum(at - NEIGHBOURS, first), np.minimum(at + NEIGHBOURS, last))
+
+
+def _on_pages(scroll: Scroll, rows: Places, pages: Places) -> tuple[Places, Places]:
+    """The range of these mentions that stands on each of these pages."""
+    own = scroll.mention_pages[rows]
+    return own.searchsorted(pages), own.searchsorted(pages + 1)
+
+
+def _pull(scroll: Scroll, matches: Places, names: Places, match: Places, name: Places) -> Scores:
+    def stretched(places: Places) -> Places:
+        blocks = scroll.block_at(places)
+        return places + BLOCK_GAP * blocks + HEADING_GAP * scroll.headings_passed[blocks]
+
+    distances = np.abs(stretched(matches)[match] - stretched(names)[name])
+    return np.asarray(1 / (1 + distances / REACH) ** 2)
+
+
+def _tied_matches(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -> Places:
+    """For each mention the match that gives it most, or else its page's best."""
+    mentions = np.concatenate([one.mentions for one in shares.values()])
+    places = np.concatenate([one.places for one in shares.values()])
+    worth = np.concatenate(
+        [one.amounts * search.rarity[p] * len(p.words) for p, one in shares.items()]
+    )
+    chosen = strongest(mentions, worth)
+    chosen = chosen[search.scroll.mentions["role"][rows[mentions[chosen]]] == TEXT]
+    tied: Places = search.best_places[search.scroll.mention_pages[rows]]
+    tied[mentions[chosen]] = places[chosen]
+    return tied

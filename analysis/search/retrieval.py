@@ -1,31 +1,57 @@
 """The first stage: the pages that match a query, from the full-text index."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import date
 
-from corder.analysis.search.clues import Clue, whole
+from corder.analysis.search.clues import Clue, phrases_of
 from corder.analysis.search.query import Either, Phrase, Plain, Query
 from corder.base.errors import UsageError
-from corder.extract.cache.corpus import Corpus
+from corder.extract.cache.corpus import Corpus, as_json
 from corder.extract.indexing import phrase_query
 
 MOST_PAGES = 1000
 
 
-def retrieve(corpus: Corpus, query: Query, since: str = "", most: int = MOST_PAGES) -> list[int]:
-    """The best pages by BM25. With `since`, only those of that date or later."""
-    dated = "AND (SELECT date FROM pages WHERE id = page_index.rowid) >= ?3" if since else ""
-    statement = f"""SELECT rowid FROM page_index WHERE page_index MATCH ?1 {dated}
-        ORDER BY bm25(page_index), rowid LIMIT ?2"""
-    parameters = (_expression(corpus, query), most or -1, *([since] if since else []))
-    return sorted(id for (id,) in corpus.db.execute(statement, parameters))
+_DATED = "AND (SELECT date FROM pages WHERE id = page_index.rowid) >= :since"
+# The plus keeps SQLite from asking the index about each of these pages in turn.
+_NAMING = """AND +rowid IN (
+    SELECT page FROM appearances WHERE entity IN (SELECT value FROM json_each(:entities)))"""
+
+
+def retrieve(
+    corpus: Corpus,
+    query: Query,
+    since: str = "",
+    most: int = MOST_PAGES,
+    naming: Collection[int] | None = None,
+) -> list[int]:
+    """The matching pages of this date or later. A `most` of 0 gives all.
+
+    When there are too many: the best by BM25, of those that name one of these entities.
+    """
+    matching = f"SELECT rowid FROM page_index WHERE page_index MATCH :query {_DATED * bool(since)}"
+    given = {"query": _expression(corpus, query), "since": since, "most": most or -2}
+    pages = corpus.db.execute(f"{matching} LIMIT :most + 1", given).fetchall()
+    if 0 < most < len(pages):
+        best = f"{_NAMING * (naming is not None)} ORDER BY bm25(page_index), rowid LIMIT :most"
+        given["entities"] = as_json(naming or ())
+        pages = corpus.db.execute(f"{matching} {best}", given).fetchall()
+    return sorted(id for (id,) in pages)
 
 
 def page_count(corpus: Corpus) -> int:
-    statement = "SELECT count(*) FROM pages"
-    return int(corpus.memo("page count", lambda: corpus.db.execute(statement).fetchone()[0]))
+    return _size(corpus)[0]
+
+
+def usual_length(corpus: Corpus) -> float:
+    return _size(corpus)[1] or 1
+
+
+def _size(corpus: Corpus) -> tuple[int, float]:
+    statement = "SELECT count(*), avg(words) FROM pages"
+    return corpus.memo("size of pages", lambda: tuple(corpus.db.execute(statement).fetchone()))
 
 
 def pages_with(corpus: Corpus, clue: Clue) -> int:
@@ -36,8 +62,7 @@ def pages_with(corpus: Corpus, clue: Clue) -> int:
 def _expression(corpus: Corpus, query: Query) -> str:
     """In the index's own language. The user's words reach it only as quoted terms."""
     if isinstance(query, Phrase | Plain):
-        singles = query.singles() if isinstance(query, Plain) else ()
-        return _any_of([*whole(corpus, query).phrases, *singles])
+        return _any_of(p for phrase in phrases_of(query) for p in Clue.of(corpus, phrase).phrases)
     parts = [_expression(corpus, part) for part in query.parts]
     if isinstance(query, Either):
         return f"({' OR '.join(parts)})"

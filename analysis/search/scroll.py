@@ -9,16 +9,18 @@ from numpy.typing import NDArray
 from corder.analysis.search.clues import Clue
 from corder.analysis.search.passages import PageText
 from corder.extract.cache.corpus import Corpus, as_json
-from corder.extract.fragments import MENTION, SUBJECT
-from corder.extract.indexing import BLOCK, find_phrase, terms_of
+from corder.extract.fragments import MENTION
+from corder.extract.indexing import BLOCK, BLOCK_KINDS, terms_of
 
 Places = NDArray[np.int64]
 """Word offsets in a scroll, or indexes into one of its arrays."""
 Scores = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 # Stands after each page, so that no phrase runs on into the next and no page is empty.
 _SEAM = bytes(4)
-_ROWS = """SELECT id, factor, codes, blocks, fragment_starts, mentions
+_HEADING, _ITEM, _ROW = map(BLOCK_KINDS.index, ("heading", "item", "row"))
+_ROWS = """SELECT id, factor, codes, forms, blocks, fragment_starts, mentions
     FROM page_terms JOIN placements USING (id)
     WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"""
 
@@ -30,14 +32,18 @@ class Scroll:
         self._corpus = corpus
         self._texts: dict[int, PageText] = {}
         rows = corpus.db.execute(_ROWS, (as_json(pages),)).fetchall()
-        ids, factors, codes, blocks, self._fragments, mentions = zip(*rows, strict=True)
+        ids, factors, codes, forms, blocks, self._fragments, mentions = zip(*rows, strict=True)
         self.pages: tuple[int, ...] = ids
         self.factors: Scores = np.array(factors)
         self.codes = np.frombuffer(_SEAM.join([*codes, b""]), np.uint32)
+        self.forms = np.frombuffer(_SEAM[:1].join([*forms, b""]), np.uint8)
         self.lengths: Places = _sizes(codes, np.dtype(np.uint32))
         self.starts: Places = np.cumsum(self.lengths + 1) - self.lengths - 1
-        self.blocks, self.block_pages = _joined(blocks, BLOCK)
-        self.block_starts: Places = self.blocks["word"] + self.starts[self.block_pages]
+        table, block_pages = _joined(blocks, BLOCK)
+        self.block_starts: Places = table["word"] + self.starts[block_pages]
+        self.is_heading: Flags = table["kind"] == _HEADING
+        self.is_listing: Flags = (table["kind"] == _ITEM) | (table["kind"] == _ROW)
+        self.headings_passed: Places = self.is_heading.cumsum()
         self.mentions, self.mention_pages = _joined(mentions, MENTION)
         self.mention_places: Places = self.mentions["word"] + self.starts[self.mention_pages]
 
@@ -60,24 +66,11 @@ class Scroll:
             self._texts[page] = PageText(self._corpus, self.pages[page])
         return self._texts[page]
 
-    def find(self, clue: Clue) -> tuple[Places, Places]:
-        """Where a clue's matches start, in order, and how many words each has."""
-        found = [(find_phrase(self.codes, p.terms), len(p.words)) for p in clue.phrases]
-        if clue.entities:
-            named = np.isin(self.mentions["entity"], clue.entities)
-            found.append((self.mention_places[named & (self.mentions["role"] != SUBJECT)], 0))
-        found.sort(key=lambda entry: -entry[1])
-        places, first = np.unique(np.concatenate([at for at, _ in found]), return_index=True)
-        lengths = np.concatenate([np.full(len(at), length) for at, length in found])
-        shown = self._unmasked(places) if self._may_be_masked(clue) else slice(None)
-        return places[shown], lengths[first][shown]
-
-    def _may_be_masked(self, clue: Clue) -> bool:
+    def unmasked(self, places: Places, clue: Clue) -> Flags:
         """The index holds the text as it was, with the names of forgotten people."""
         forgotten = set(terms_of(" ".join(self._corpus.mask.forms)))
-        return any(forgotten.intersection(phrase.terms) for phrase in clue.phrases)
-
-    def _unmasked(self, places: Places) -> NDArray[np.bool_]:
+        if not any(forgotten.intersection(phrase.terms) for phrase in clue.phrases):
+            return np.ones(len(places), bool)
         pages = self.page_at(places)
         words = zip(pages.tolist(), (places - self.starts[pages]).tolist(), strict=True)
         return np.array([not self.text(page).is_masked(word) for page, word in words], bool)

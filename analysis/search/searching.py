@@ -1,39 +1,89 @@
-"""One query's first stage, which the search for people and the search for documents share."""
+"""One query with its matches: what the search for people and the search for documents share."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from corder.analysis.search.clues import clues
-from corder.analysis.search.matches import Matches, find_matches
+from corder.analysis.search.clues import Clue, phrases_of
+from corder.analysis.search.matches import Matches
 from corder.analysis.search.passages import CONTEXT_WORDS
-from corder.analysis.search.query import Query, parse
+from corder.analysis.search.query import Both, Either, Phrase, Query, parse, wanted
 from corder.analysis.search.records import Passage, Role
-from corder.analysis.search.retrieval import MOST_PAGES, retrieve
-from corder.analysis.search.scroll import Places, Scroll
+from corder.analysis.search.retrieval import page_count, pages_with, usual_length
+from corder.analysis.search.scroll import Places, Scores, Scroll
+from corder.analysis.search.votes import strongest
 from corder.extract.cache.corpus import Corpus
 
+IN_A_ROW = 3.0
+"""How much more plain words count where they stand as typed."""
+RARITY_POWER = 2
+SATURATION, LENGTH_EFFECT = 4.0, 0.75
+"""BM25's k1 and b."""
 
-@dataclass(frozen=True)
+
+def read_query(corpus: Corpus, text: str) -> Query:
+    """One that names a forgotten person asks for nothing."""
+    query = parse(corpus.mask(text))
+    return Phrase(()) if corpus.mask.covers(text) else query
+
+
 class Search:
-    query: Query
-    scroll: Scroll
-    matches: Sequence[Matches]
+    def __init__(self, corpus: Corpus, query: Query, pages: Sequence[int]) -> None:
+        self.corpus, self.query, self.scroll = corpus, query, Scroll(corpus, pages)
+        phrases = dict.fromkeys(phrase for part in wanted(query) for phrase in phrases_of(part))
+        self.clues = {phrase: Clue.of(corpus, phrase) for phrase in phrases}
+        self.matches = {p: Matches.of(self.scroll, clue) for p, clue in self.clues.items()}
 
-    @classmethod
-    def of(
-        cls, corpus: Corpus, text: str, since: str = "", most: int = MOST_PAGES
-    ) -> "Search | None":
-        """None when nothing matches, or the text names a forgotten person."""
-        query = parse(corpus.mask(text))
-        pages = [] if corpus.mask.covers(text) else retrieve(corpus, query, since, most)
-        if not pages:
-            return None
-        scroll = Scroll(corpus, pages)
-        matches = find_matches(corpus, scroll, clues(corpus, query))
-        return cls(query, scroll, matches) if matches else None
+    def blend(self, query: Query, score: Callable[[Phrase], Scores], strictness: float) -> Scores:
+        """Scores for a query, from the scores for its phrases.
+
+        Alternatives add up. Parts that are all wanted give a power mean, in which the higher the
+        strictness, the less one part can make up for a missing one.
+        """
+        if isinstance(query, Either | Both):
+            parts = np.array([self.blend(part, score, strictness) for part in query.parts])
+            return parts.sum(0) if isinstance(query, Either) else _mean(parts, None, strictness)
+        whole, *singles = phrases_of(query)
+        if not singles:
+            return score(whole)
+        weights = [self.rarity[single] ** RARITY_POWER for single in singles]
+        apart = _mean(np.array([score(single) for single in singles]), weights, strictness)
+        return (IN_A_ROW * score(whole) + apart) / (IN_A_ROW + 1)
+
+    def page_scores(self, query: Query) -> Scores:
+        """BM25, from 0 to 1 for each alternative."""
+        length = self.scroll.lengths / usual_length(self.corpus)
+        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * length)
+
+        def score(phrase: Phrase) -> Scores:
+            matches = self.matches[phrase]
+            counts = np.bincount(matches.pages, matches.weights, len(damping))
+            return counts / (counts + damping)
+
+        return self.blend(query, score, strictness=1)
+
+    @cached_property
+    def rarity(self) -> dict[Phrase, float]:
+        """The inverse document frequency."""
+        holding = {phrase: pages_with(self.corpus, clue) for phrase, clue in self.clues.items()}
+        return {p: math.log(1 + page_count(self.corpus) / max(n, 1)) for p, n in holding.items()}
+
+    @cached_property
+    def best_places(self) -> Places:
+        """For each page, the match with most of the query around it. Its start, if it has none."""
+        places, _, weights = self._every_match
+        pages = self.scroll.page_at(places)
+        around = self.blend(
+            self.query, lambda p: 1 / (1 + self.matches[p].distances(places, pages) / 10), 1
+        )
+        # A heading says less than a sentence.
+        in_heading = self.scroll.is_heading[self.scroll.block_at(places)]
+        chosen = strongest(pages, around * weights * np.where(in_heading, 0.5, 1))
+        best = self.scroll.starts.copy()
+        best[pages[chosen]] = places[chosen]
+        return best
 
     def passage(
         self,
@@ -44,25 +94,28 @@ class Search:
     ) -> Passage:
         """The text around these places of a page, with the matches and these people marked."""
         start = int(self.scroll.starts[page])
-        end = start + int(self.scroll.lengths[page])
-        near = (
-            (place - start, length)
-            for at in around
-            for place, length in self._between(
-                max(at - CONTEXT_WORDS, start), min(at + CONTEXT_WORDS + 1, end)
-            )
-        )
-        named = [(entity, "") for match in self.matches for entity in match.clue.entities]
+        near = (match for place in around for match in self._matches_near(place, page))
+        named = [(entity, "") for clue in self.clues.values() for entity in clue.entities]
         words = [place - start for place in around]
         return self.scroll.text(page).passage(words, near, [*named, *people], role)
 
-    def _between(self, start: int, end: int) -> Iterable[tuple[int, int]]:
-        places, lengths = self._every_match
-        first, last = places.searchsorted((start, end))
-        return zip(places[first:last].tolist(), lengths[first:last].tolist(), strict=True)
+    def _matches_near(self, place: int, page: int) -> Iterator[tuple[int, int]]:
+        """Each one's first word within the page, and its length."""
+        places, lengths, _ = self._every_match
+        start, size = int(self.scroll.starts[page]), int(self.scroll.lengths[page])
+        ends = max(place - CONTEXT_WORDS, start), min(place + CONTEXT_WORDS + 1, start + size)
+        first, last = places.searchsorted(ends)
+        return zip((places[first:last] - start).tolist(), lengths[first:last].tolist(), strict=True)
 
     @cached_property
-    def _every_match(self) -> tuple[Places, Places]:
-        places = np.concatenate([match.places for match in self.matches])
-        order = places.argsort()
-        return places[order], np.concatenate([match.lengths for match in self.matches])[order]
+    def _every_match(self) -> tuple[Places, Places, Scores]:
+        columns = zip(
+            *((m.places, m.lengths, m.weights) for m in self.matches.values()), strict=True
+        )
+        places, lengths, weights = map(np.concatenate, columns)
+        order = places.argsort(kind="stable")
+        return places[order], lengths[order], weights[order]
+
+
+def _mean(parts: Scores, weights: Sequence[float] | None, strictness: float) -> Scores:
+    return np.asarray(np.average(parts ** (1 / strictness), 0, weights) ** strictness)

@@ -9,7 +9,7 @@ from corder.analysis.search.scroll import Places, Scores
 
 @dataclass(frozen=True)
 class Votes:
-    """A row for each mention that speaks for a person."""
+    """A row for each mention that may serve as evidence."""
 
     mentions: Places
     """Indexes into the scroll's mentions."""
@@ -31,6 +31,12 @@ def summed(keys: Places, values: Scores) -> tuple[Places, Scores]:
     """The distinct keys in order, and the sum of each one's values."""
     distinct, groups = np.unique(keys, return_inverse=True)
     return distinct, np.bincount(groups, values, len(distinct)).astype(np.float64)
+
+
+def strongest(keys: Places, values: Scores) -> Places:
+    """For each distinct key in order, the row with its highest value: the first, of equals."""
+    order = np.lexsort((-values, keys))
+    return order[np.flatnonzero(np.diff(keys[order], prepend=-1))]
 
 
 def spread(first: Places, last: Places) -> tuple[Places, Places]:

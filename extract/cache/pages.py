@@ -95,8 +95,8 @@ def add_pages(cache: sqlite3.Connection, pages: Iterable[SurveyedPage]) -> None:
             "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (info.id, page.edition, *facts)
         )
         cache.execute("INSERT INTO page_texts VALUES (?, ?, ?)", (info.id, page.page, page.tally))
-        layout = (page.entry.blocks, page.entry.codes)
-        cache.execute("INSERT INTO page_terms VALUES (?, ?, ?)", (info.id, *layout))
+        layout = (page.entry.blocks, page.entry.forms, page.entry.codes)
+        cache.execute("INSERT INTO page_terms VALUES (?, ?, ?, ?)", (info.id, *layout))
         cache.execute(
             "INSERT INTO page_index (rowid, text, head) VALUES (?, ?, ?)",
             (info.id, page.entry.text, page.entry.head),

@@ -15,7 +15,7 @@ CREATE TABLE pages (
     words INTEGER, categories TEXT
 );
 CREATE TABLE page_texts (id INTEGER PRIMARY KEY, page BLOB, tally BLOB);
-CREATE TABLE page_terms (id INTEGER PRIMARY KEY, blocks BLOB, codes BLOB);
+CREATE TABLE page_terms (id INTEGER PRIMARY KEY, blocks BLOB, forms BLOB, codes BLOB);
 CREATE VIRTUAL TABLE page_index USING fts5(
     text, head, content = '', tokenize = "ascii tokenchars '_+#./'"
 );

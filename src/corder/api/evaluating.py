@@ -49,7 +49,7 @@ class Evaluating(Core):
             return pool(corpus, query, rater, limit)
 
     def save_ratings(self, query: str, rater: str, ratings: Mapping[str, int | None]) -> Path:
-        """Add to `ratings.csv`: for each name or id, -2 to 2, or None where the rater cannot tell."""
+        """Add to `ratings.csv`: for each name or id, -2 to 2, or None for not knowing."""
         from corder.analysis.evaluation.feedback import DONT_KNOW, RATINGS, append
 
         if not query.strip():
