@@ -11,7 +11,7 @@ from corder.analysis.communities.members import Roles
 from corder.analysis.communities.partition import second_level, top_level
 from corder.analysis.communities.records import Community, community_id
 from corder.analysis.communities.rows import in_order
-from corder.analysis.communities.themes import Themes, label
+from corder.analysis.communities.themes import Themes
 from corder.analysis.communities.ties import Ties
 from corder.base.settings.reporting import CommunitySettings
 
@@ -41,7 +41,7 @@ def _describe(
         topics, organizations, projects = (
             themes.subjects(group, type) for type in ("topic", "organization", "project")
         )
-        labels.add(name := label([*topics, *projects], members[0], labels))
+        labels.add(name := themes.label(group, members[0], labels))
         described.append(
             Community(
                 id=community_id(level, members[0].id),

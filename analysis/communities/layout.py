@@ -7,7 +7,7 @@ time that grows with the number of people.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 import numpy as np
@@ -23,8 +23,9 @@ GREY = "#8a939c"
 
 Points = NDArray[np.complex128]
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_MOST_IN_A_RING = 7
 _DIRECTIONS = np.exp(2j * np.pi * np.arange(24) / 24)
-# Beyond these, communities are small and many, and a spiral around the others is good enough.
+# Beyond these, communities are small and many, and rings around the others are good enough.
 _ARRANGED = 60
 _WIDER_THAN_TALL = 1.4
 
@@ -42,42 +43,74 @@ def lay_out(
     """Place the members of `communities`, and in grey around them the people `outside` any."""
     wholes = [community for community in communities if community.level == 1]
     parts = {m.id: rank for rank, c in enumerate(communities) if c.parent for m in c.members}
-    radii = np.array([_reach(len(whole.members)) + 0.55 for whole in wholes] + [0.5] * len(outside))
-    centres = _centres(radii + gap / 2, _bonds(wholes), min(len(wholes), _ARRANGED))
+    visits = _visits(wholes)
+    radii = np.array([_radius(len(whole.members)) for whole in wholes] + [0.5] * len(outside))
+    centres = _centres(radii + gap / 2, _bonds(wholes, visits), min(len(wholes), _ARRANGED))
     colour, places, discs = colours(wholes), {}, []
     for whole, centre, radius in zip(wholes, centres, radii, strict=False):
         discs.append(Disc(whole.id, *_xy(centre), round(float(radius), 2), colour[whole.id]))
-        for member, seat in _seats(whole.members, parts):
-            places[member.id] = Place(*_xy(centre + seat), colour[whole.id], whole.id)
+        seats = dict(_seats(whole.members, parts))
+        turn = _turn(
+            (seats[m.id], centres[to] - centre) for m in whole.members for to in visits[m.id]
+        )
+        for id, seat in seats.items():
+            places[id] = Place(*_xy(centre + turn * seat), colour[whole.id], whole.id)
     for id, centre in zip(outside, centres[len(wholes) :], strict=True):
         places[id] = Place(*_xy(centre), GREY, "")
     return Layout(places, tuple(discs))
 
 
-def _reach(people: int) -> float:
-    return 0.6 * math.sqrt(people)
+def _radius(people: int) -> float:
+    return float(np.abs(_pattern(people)).max()) + 0.7
 
 
-def _seats(members: Sequence[Member], parts: Mapping[str, int]) -> Iterator[tuple[Member, complex]]:
-    """The seeds of a sunflower, dealt out in wedges."""
-    steps = np.arange(len(members))
-    seats = _reach(1) * np.sqrt(steps + 0.5) * np.exp(1j * _GOLDEN_ANGLE * steps)
+def _pattern(people: int) -> Points:
+    """A ring for a few, around one of them from five on, and a sunflower's seeds for more."""
+    steps = np.arange(people)
+    if people > _MOST_IN_A_RING + 1:
+        return np.asarray(0.6 * np.sqrt(steps + 0.5) * np.exp(1j * _GOLDEN_ANGLE * steps))
+    inner = people == 1 or people >= 5
+    ring = np.exp(2j * np.pi * steps[inner:] / max(people - inner, 1))
+    return np.append(np.zeros(int(inner)), ring * (1.2 if inner else 0.75))
+
+
+def _seats(members: Sequence[Member], parts: Mapping[str, int]) -> Iterator[tuple[str, complex]]:
+    """Each part gets a wedge of the seats, and its first members the innermost of those."""
+    seats = _pattern(len(members))
     around = iter(seats[np.angle(seats).argsort(kind="stable")].tolist())
     wedges = defaultdict(list)
     for member in members:
-        wedges[parts.get(member.id)].append(member)
+        wedges[parts.get(member.id)].append(member.id)
     for wedge in wedges.values():
-        yield from zip(wedge, sorted(islice(around, len(wedge)), key=abs), strict=True)
+        theirs = sorted(islice(around, len(wedge)), key=lambda seat: round(abs(seat), 6))
+        yield from zip(wedge, theirs, strict=True)
 
 
-def _bonds(wholes: Sequence[Community]) -> Counter[tuple[int, int]]:
-    """How much the people of two communities visit each other, with the later one first."""
-    homes = {member.id: rank for rank, whole in enumerate(wholes) for member in whole.members}
-    bonds: Counter[tuple[int, int]] = Counter()
+def _turn(wishes: Iterable[tuple[complex, complex]]) -> complex:
+    """The rotation that points the first seat off the centre in the direction paired with it."""
+    turns = (direction / seat for seat, direction in wishes if seat and direction)
+    return next((turn / abs(turn) for turn in turns), 1)
+
+
+def _visits(wholes: Sequence[Community]) -> defaultdict[str, list[int]]:
+    """By person, the communities that they visit."""
+    visits = defaultdict(list)
     for rank, whole in enumerate(wholes):
-        for home in (homes[visitor.id] for visitor in whole.visitors if visitor.id in homes):
-            bonds[max(rank, home), min(rank, home)] += 1
-    return bonds
+        for visitor in whole.visitors:
+            visits[visitor.id].append(rank)
+    return visits
+
+
+def _bonds(
+    wholes: Sequence[Community], visits: defaultdict[str, list[int]]
+) -> Counter[tuple[int, int]]:
+    """How many visits pass between two communities, with the later one first."""
+    return Counter(
+        (max(home, host), min(home, host))
+        for home, whole in enumerate(wholes)
+        for member in whole.members
+        for host in visits[member.id]
+    )
 
 
 def _centres(radii: NDArray[np.float64], bonds: Counter[tuple[int, int]], arranged: int) -> Points:

@@ -60,6 +60,11 @@ def ranked(matrix: Matrix, row: int, count: int | None = None) -> list[tuple[int
     return list(zip(columns[order].tolist(), values[order].tolist(), strict=True))
 
 
+def leading(entries: list[tuple[int, float]], least: float) -> list[tuple[int, float]]:
+    """Those of the ranked entries that reach this part of the first."""
+    return [(column, value) for column, value in entries if value >= least * entries[0][1]]
+
+
 def membership(homes: Numbers) -> Matrix:
     """Groups by people, with a one where a person is at home. A home of -1 is none."""
     housed = np.flatnonzero(homes >= 0)

@@ -6,6 +6,8 @@ would put there. A higher resolution gives more and smaller groups.
 Traag, Waltman and van Eck, "From Louvain to Leiden: guaranteeing well-connected communities".
 """
 
+import math
+
 import graspologic_native
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -40,7 +42,9 @@ def _partition(graph: Matrix, settings: CommunitySettings, seed: int) -> Numbers
     if not graph.nnz:
         return np.arange(graph.shape[0])
     algorithm = _leiden if settings.algorithm == "leiden" else _louvain
-    found = algorithm(graph.sorted_indices(), settings.resolution, seed)
+    # Modularity overlooks small groups in a large graph, so it is made to look closer there.
+    resolution = settings.resolution * max(1, math.log10(graph.shape[0]) / 2)
+    found = algorithm(graph.sorted_indices(), resolution, seed)
     homes = np.array([found[person] for person in range(graph.shape[0])])
     # Louvain can leave a group in pieces.
     pieces: Numbers = connected_components(within(graph, homes), directed=False)[1]

@@ -27,7 +27,7 @@ class Member(Person, frozen=True):
     share: float
     """The part of the person's ties that lies in this community."""
     centrality: float
-    """How firmly they are tied into it, where its most firmly tied member has 1."""
+    """How firmly they are tied into it, up to 1 for its firmest member, or firmest visitor."""
 
 
 class KeyDocument(Struct, frozen=True):

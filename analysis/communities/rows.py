@@ -79,13 +79,13 @@ def held_rows(graph: Connection, label: Label) -> Iterator[Node]:
 
 
 def in_order(communities: Iterable[Community]) -> list[Community]:
-    """By level, and then those with the most of the organisation's own people first."""
+    """By level, and then those with the most people first. Outsiders only break ties."""
 
-    def weight(community: Community) -> tuple[int, int]:
-        own = [member for member in community.members if not member.outsider]
-        return -sum(member.role == "core" for member in own), -len(own)
+    def order(community: Community) -> tuple[int, int, int, str]:
+        listed = sum(not member.outsider for member in community.members)
+        return community.level, -listed, -community.size, community.id
 
-    return sorted(communities, key=lambda c: (c.level, weight(c), -c.size, c.id))
+    return sorted(communities, key=order)
 
 
 def member_order(member: Member) -> tuple[object, ...]:

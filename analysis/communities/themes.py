@@ -1,7 +1,7 @@
 """What sets a community apart: its topics, organizations, projects and documents."""
 
-from collections.abc import Container, Sequence
-from itertools import combinations
+from collections.abc import Container
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -10,10 +10,12 @@ from corder.analysis.communities.matrices import (
     Numbers,
     inverse,
     largest,
+    leading,
     membership,
     ranked,
     scale_columns,
     scale_rows,
+    shares,
     unit_rows,
 )
 from corder.analysis.communities.records import KeyDocument, Person
@@ -21,45 +23,77 @@ from corder.analysis.communities.ties import Subject, Ties
 from corder.base.entities import EntityType
 
 _SHOWN: dict[EntityType, int] = {"topic": 8, "organization": 5, "project": 5}
+_LEAST: dict[EntityType, float] = {"topic": 0.02, "organization": 0.2, "project": 0.2}
 _DOCUMENTS = 5
 _OUTSIDERS_SAY = 0.1
+_OWNERS_SAY = 3
+# What this many documents name, and half of them all, is the whole organisation's subject.
+_EVERYWHERE = 30
+_LONGEST_PROJECT = 2
+"""In words, for a label."""
 
 
 class Themes:
+    """A subject is telling when a community has much of it, and most of what there is.
+
+    That must hold both beside its members' names and across its documents, since either alone
+    favours the odd phrase of one long page.
+    """
+
     def __init__(self, ties: Ties, homes: Numbers) -> None:
         self._ties = ties
-        members = scale_columns(membership(homes), np.where(ties.insiders, 1, _OUTSIDERS_SAY))
-        say = np.log1p([person.documents for person in ties.people])
-        interests = scale_rows(unit_rows(ties.interests.sqrt()), say)
-        telling = _distinctive(members @ interests)
-        self._telling = {type: scale_columns(telling, ties.of_type(type)) for type in _SHOWN}
-        topical = unit_rows(largest(self._telling["topic"], _SHOWN["topic"]))
-        peopled = _distinctive(members @ (ties.mentions.log1p() + ties.ownership).T).sqrt()
-        self._documents = peopled + peopled.multiply(topical @ unit_rows(ties.coverage).T) * 10
+        say = np.where(ties.insiders, 1, _OUTSIDERS_SAY)
+        presence = scale_columns(ties.mentions.log1p() + _OWNERS_SAY * ties.ownership, say)
+        written = membership(homes) @ shares(presence).T @ unit_rows(ties.coverage.log1p())
+        known = say * np.log1p([person.documents for person in ties.people])
+        beside = membership(homes) @ scale_rows(unit_rows(ties.interests.sqrt()), known)
+        both = _distinctive(beside).multiply(_distinctive(written)).multiply(_shares(written))
+        documents = np.array([subject.documents for subject in ties.subjects])
+        is_particular = documents < max(_EVERYWHERE, len(ties.documents) / 2)
+        self._telling = scale_columns(both.sqrt(), np.log1p(documents) * is_particular)
+
+        topics = largest(scale_columns(self._telling, ties.of_type("topic")), _SHOWN["topic"])
+        on_topic = unit_rows(topics) @ unit_rows(ties.coverage).T
+        peopled = _distinctive(membership(homes) @ presence.T).sqrt()
+        self._documents = (peopled + 10 * peopled.multiply(on_topic)).tocsr()
 
     def subjects(self, group: int, type: EntityType) -> list[Subject]:
-        found = ranked(self._telling[type], group, _SHOWN[type])
-        return [self._ties.subjects[column] for column, _ in found]
+        subjects = self._ties.subjects
+        found = [pair for pair in ranked(self._telling, group) if subjects[pair[0]].type == type]
+        return [subjects[column] for column, _ in leading(found[: _SHOWN[type]], _LEAST[type])]
 
     def documents(self, group: int) -> tuple[KeyDocument, ...]:
         """Those that name many of its people and few others, and are about its topics."""
-        found = ranked(self._documents, group, _DOCUMENTS)
+        found = leading(ranked(self._documents, group, _DOCUMENTS), 0.2)
         return tuple(self._ties.documents[column] for column, _ in found)
 
+    def label(self, group: int, centre: Person, taken: Container[str]) -> str:
+        """The two most telling subjects that go together, and that no other community goes by."""
+        found = (self._ties.subjects[column] for column, _ in ranked(self._telling, group))
+        subjects = list(islice(filter(_can_name, found), _SHOWN["topic"]))
+        pairs = (pair for pair in combinations(subjects, 2) if _go_together(*pair))
+        choices = [f"{first.name} and {second.name}" for first, second in pairs]
+        labels = (_sentence(text) for text in (*choices, *(one.name for one in subjects)))
+        return next((label for label in labels if label not in taken), f"Around {centre.name}")
 
-def label(subjects: Sequence[Subject], centre: Person, taken: Container[str]) -> str:
-    """The two most telling subjects that share no word, and that no other community goes by."""
-    names = [subject.name for subject in subjects]
-    pairs = (pair for pair in combinations(names, 2) if not _words(pair[0]) & _words(pair[1]))
-    for choice in (*(f"{first} and {second}" for first, second in pairs), *names):
-        if (text := _sentence(choice)) not in taken:
-            return text
-    return f"Around {centre.name}"
+
+def _can_name(subject: Subject) -> bool:
+    is_short = len(subject.name.split()) <= _LONGEST_PROJECT
+    return subject.type == "topic" or (subject.type == "project" and is_short)
+
+
+def _go_together(first: Subject, second: Subject) -> bool:
+    """One must be a topic, since two projects' names tell an outsider nothing."""
+    return "topic" in (first.type, second.type) and not _words(first.name) & _words(second.name)
+
+
+def _shares(amounts: Matrix) -> Matrix:
+    """Each group's share of all there is of a thing."""
+    return scale_columns(amounts, inverse(amounts.sum(axis=0)))
 
 
 def _distinctive(amounts: Matrix) -> Matrix:
-    """Each group's amount of a thing, times the group's share of all there is of it."""
-    return amounts.multiply(scale_columns(amounts, inverse(amounts.sum(axis=0)))).tocsr()
+    return amounts.multiply(_shares(amounts)).tocsr()
 
 
 def _words(name: str) -> set[str]:

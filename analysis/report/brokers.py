@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corder.analysis.communities.matrices import inverse, membership, ranked, within
+from corder.analysis.communities.matrices import inverse, leading, membership, ranked, within
 from corder.analysis.report.records import Broker, Reach
 from corder.analysis.report.scene import Scene
 
@@ -21,8 +21,8 @@ def brokers(scene: Scene, count: int) -> list[Broker]:
     found = []
     for person in np.argsort(-score, kind="stable")[: min(count, np.count_nonzero(score > 0))]:
         abroad = [pair for pair in ranked(by_community, person) if pair[0] != scene.homes[person]]
-        main = [group for group, amount in abroad[:_REACHES] if amount >= abroad[0][1] / 4]
-        reaches = tuple(_reach(scene, person, group) for group in main)
+        main = leading(abroad[:_REACHES], 0.25)
+        reaches = tuple(_reach(scene, person, group) for group, _ in main)
         found.append(Broker(scene.figure(person), float(share[person]), reaches))
     return found
 

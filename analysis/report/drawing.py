@@ -11,35 +11,39 @@ from corder.analysis.report.labels import Labels
 from corder.analysis.report.shapes import Circle, Drawing, Line
 
 WIDTH = 900
-MOST_DISCS = 60
 MOST_DOTS = 300
 """In one disc. The most central members are drawn."""
 # Up to this many people, all are named and their ties are drawn. Above it, communities are tied.
 FEW_PEOPLE = 60
 
-_TALLEST = 720
-_MARGIN = 44
-_LARGEST_SCALE = 80
+_MARGIN = 36
+_STRAIGHTNESS = 2
+_LARGEST_SCALE = 85
 
 Bonds = Mapping[tuple[str, str], float]
 """How much two people, or two communities, work together. Each pair is there once, by its ids."""
 
 
-def draw_map(communities: Sequence[Community], bonds: Bonds) -> Drawing:
-    """Communities are numbered in the order given. Those at level 2 only steer the seating."""
-    wholes = [c for c in communities if c.level == 1][:MOST_DISCS]
+def draw_map(
+    wholes: Sequence[Community],
+    parts: Sequence[Community],
+    colours: Mapping[str, str],
+    bonds: Bonds,
+) -> Drawing:
+    """The communities at level 1 are numbered in the order given. Their parts steer the seating."""
     if not wholes:
         return Drawing(WIDTH, 0)
-    shown = [whole.among({member.id for member in whole.members[:MOST_DOTS]}) for whole in wholes]
+    shown = [replace(whole, members=whole.members[:MOST_DOTS]) for whole in wholes]
     members = [member for whole in shown for member in whole.members]
     few = len(members) <= FEW_PEOPLE
-    gap = 0.7 if few else 0.075 * math.sqrt(len(members))
-    parts = [c for c in communities if c.level == 2]
-    canvas = _Canvas(lay_out([*shown, *parts], gap=gap))
-    discs = [canvas.disc(d, whole) for d, whole in zip(canvas.layout.discs, wholes, strict=True)]
+    # The gap leaves room for a title, whatever the scale turns out to be.
+    layout = lay_out([*shown, *parts], gap=max(0.14 * math.sqrt(len(members)), 0.6))
+    canvas = _Canvas(layout, colours, tallest=620 if few else 760)
+    discs = [canvas.disc(disc, whole) for disc, whole in zip(layout.discs, wholes, strict=True)]
     dots = [canvas.dot(member) for member in members]
-    labels = Labels(WIDTH, canvas.height, dots if few else ())
-    titles = [labels.title(number, disc, discs) for number, disc in enumerate(discs, 1)]
+    numbers = [_number(number, disc) for number, disc in enumerate(discs, 1)]
+    labels = Labels(WIDTH, canvas.height, [*numbers, *dots] if few else numbers)
+    titles = [labels.title(disc, discs) for disc in discs]
     names = [labels.name(dot) for dot in dots] if few else []
     return Drawing(
         WIDTH,
@@ -47,7 +51,8 @@ def draw_map(communities: Sequence[Community], bonds: Bonds) -> Drawing:
         tuple(discs),
         _lines(dots if few else discs, bonds, to_the_rim=not few),
         tuple(dots),
-        tuple(titles),
+        tuple(numbers),
+        tuple(filter(None, titles)),
         tuple(filter(None, names)),
     )
 
@@ -66,41 +71,56 @@ def draw_circle(centre: Circle, colleagues: Sequence[tuple[Circle, float]]) -> D
     bonds = {(centre.id, colleague.id): strength for colleague, strength in colleagues}
     labels = Labels(width, height, dots)
     names = tuple(filter(None, (labels.name(dot, above=dot.y < height / 2) for dot in dots[1:])))
-    return Drawing(width, height, (), _lines(dots, bonds, False), tuple(dots), (), names)
+    return Drawing(width, height, lines=_lines(dots, bonds, False), dots=tuple(dots), names=names)
 
 
 class _Canvas:
     """Scales a layout to the page."""
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout, discs = layout, layout.discs
+    def __init__(self, layout: Layout, colours: Mapping[str, str], tallest: int) -> None:
+        self._places, self._colours, discs = layout.places, colours, layout.discs
         left, right = min(d.x - d.radius for d in discs), max(d.x + d.radius for d in discs)
         top, bottom = min(d.y - d.radius for d in discs), max(d.y + d.radius for d in discs)
-        room = (WIDTH - 2 * _MARGIN) / (right - left), (_TALLEST - 2 * _MARGIN) / (bottom - top)
+        room = (WIDTH - 2 * _MARGIN) / (right - left), (tallest - 2 * _MARGIN) / (bottom - top)
         self._scale = min(*room, _LARGEST_SCALE)
         self.height = round((bottom - top) * self._scale + 2 * _MARGIN)
         self._middle = (left + right) / 2, (top + bottom) / 2
 
     def disc(self, disc: Disc, whole: Community) -> Circle:
         radius = round(disc.radius * self._scale, 1)
-        return Circle(whole.id, whole.label, *self._at(disc.x, disc.y), radius, disc.colour)
+        return Circle(
+            whole.id, whole.label, *self._at(disc.x, disc.y), radius, self._colours[whole.id]
+        )
 
     def dot(self, member: Member) -> Circle:
-        place = self.layout.places[member.id]
+        place = self._places[member.id]
         radius = round(min(0.42 * self._scale, 11) * (0.55 + 0.45 * member.centrality), 1)
         at = self._at(place.x, place.y)
-        return Circle(member.id, member.name, *at, radius, place.colour, member.role == "core")
+        return Circle(
+            member.id,
+            member.name,
+            *at,
+            radius,
+            self._colours[place.community],
+            member.role == "core",
+        )
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
         x, y = (x - self._middle[0]) * self._scale, (y - self._middle[1]) * self._scale
         return round(WIDTH / 2 + x, 1), round(self.height / 2 + y, 1)
 
 
+def _number(number: int, disc: Circle) -> Circle:
+    """On the rim, at the upper left."""
+    at = complex(disc.x, disc.y) + disc.radius * complex(-0.8, -0.6)
+    return Circle(disc.id, str(number), *_rounded(at), 10, disc.colour)
+
+
 def _lines(ends: Sequence[Circle], bonds: Bonds, to_the_rim: bool) -> tuple[Line, ...]:
-    """The strongest bonds: two or three for each end, as more would hide the rest."""
+    """The strongest bonds: about two for each end, as more would hide the rest."""
     known = {end.id: end for end in ends}
     drawable = ((-amount, a, b) for (a, b), amount in bonds.items() if a in known and b in known)
-    strongest = sorted(drawable)[: (2 if to_the_rim else 3) * len(ends)]
+    strongest = sorted(drawable)[: round((1.5 if to_the_rim else 2.5) * len(ends))]
     lines = []
     for amount, first, second in reversed(strongest):
         a, b = known[first], known[second]
@@ -108,7 +128,10 @@ def _lines(ends: Sequence[Circle], bonds: Bonds, to_the_rim: bool) -> tuple[Line
         way = (end - start) / abs(end - start) * to_the_rim
         start, end = start + way * a.radius, end - way * b.radius
         width = (7 if to_the_rim else 4) * math.sqrt(amount / strongest[0][0])
-        lines.append(Line(*_rounded(start), *_rounded(end), round(width, 1), a.colour != b.colour))
+        radius = round(_STRAIGHTNESS * abs(end - start))
+        lines.append(
+            Line(*_rounded(start), *_rounded(end), radius, round(width, 1), a.colour != b.colour)
+        )
     return tuple(lines)
 
 

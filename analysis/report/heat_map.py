@@ -1,15 +1,16 @@
-"""The core people against the topics of their communities."""
+"""The topics of the largest communities, and the people who have most to do with them."""
 
 import math
 from collections.abc import Sequence
 from itertools import zip_longest
 
+from corder.analysis.communities.matrices import Matrix, Numbers, membership, ranked
+from corder.analysis.communities.records import Community
 from corder.analysis.report.records import Cell, HeatMap, HeatRow
 from corder.analysis.report.scene import Scene
-from corder.extract import strength
 
 # What one printed page has room for.
-_COMMUNITIES = 12
+_COMMUNITIES = 10
 _PEOPLE = 36
 _TOPICS = 24
 _SHADES = 5
@@ -17,15 +18,30 @@ _SHADES = 5
 
 def heat_map(scene: Scene) -> HeatMap:
     """Rows and columns are both grouped by community, so each community is a block."""
-    wholes = scene.wholes[:_COMMUNITIES]
-    people = _dealt([[scene.rows[m.id] for m in whole.members] for whole in wholes], _PEOPLE)
-    topics = _dealt([[scene.columns[id] for id in whole.topic_ids] for whole in wholes], _TOPICS)
-    columns = [_column(scene, topic, people) for topic in topics]
-    rows = zip(people, zip(*columns, strict=True), strict=False)
+    wholes = scene.main[:_COMMUNITIES]
+    interests = (membership(scene.homes) @ scene.credit).tocsr()
+    topics = _dealt([_topics(scene, interests, group) for group in range(len(wholes))], _TOPICS)
+    if not topics:
+        return HeatMap((), ())
+    credit = scene.credit[:, topics].toarray().round().astype(int)
+    people = _dealt([_people(scene, credit.sum(axis=1), whole) for whole in wholes], _PEOPLE)
+    columns = [_column(column) for column in credit[people].T.tolist()]
+    rows = zip(people, zip(*columns, strict=True), strict=True)
     return HeatMap(
         tuple(scene.ties.subjects[topic].name for topic in topics),
         tuple(HeatRow(scene.figure(person), cells) for person, cells in rows),
     )
+
+
+def _topics(scene: Scene, interests: Matrix, group: int) -> list[int]:
+    """Of those that set the community apart, the most mentioned first."""
+    telling = {scene.columns[id] for id in scene.wholes[group].topic_ids}
+    return [topic for topic, amount in ranked(interests, group) if topic in telling and amount >= 1]
+
+
+def _people(scene: Scene, totals: Numbers, whole: Community) -> list[int]:
+    rows = [scene.rows[member.id] for member in whole.members]
+    return sorted((row for row in rows if totals[row]), key=lambda row: -totals[row])
 
 
 def _dealt(hands: Sequence[Sequence[int]], count: int) -> list[int]:
@@ -38,11 +54,6 @@ def _dealt(hands: Sequence[Sequence[int]], count: int) -> list[int]:
     return sorted(owners, key=owners.__getitem__)
 
 
-def _column(scene: Scene, topic: int, people: Sequence[int]) -> list[Cell]:
-    holders, sums = scene.holders(topic)
-    weights = dict(zip(holders.tolist(), strength.weights(sums).tolist(), strict=True))
-    passages = dict(zip(holders.tolist(), sums[:, strength.SHARED].tolist(), strict=True))
-    most = max(weights.get(person, 0) for person in people) or 1
-    # A weight grows with the square of the passages, and the eye should see the passages.
-    shades = (math.ceil(_SHADES * math.sqrt(weights.get(person, 0) / most)) for person in people)
-    return [Cell(passages.get(p, 0), shade) for p, shade in zip(people, shades, strict=True)]
+def _column(mentions: list[int]) -> list[Cell]:
+    most = max([*mentions, _SHADES])
+    return [Cell(count, math.ceil(_SHADES * count / most)) for count in mentions]

@@ -8,7 +8,7 @@ from corder.analysis.report.shapes import Circle, Label
 
 # These follow the font sizes in the style sheet.
 _LINE = 14
-_NAME_LETTER, _TITLE_LETTER = 6.4, 7.0
+_NAME_LETTER, _TITLE_LETTER = 6.2, 6.7
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -24,17 +24,18 @@ class Labels:
             for dot in dots
         ]
 
-    def title(self, number: int, disc: Circle, discs: Sequence[Circle]) -> Label:
-        """Above or below the disc, or else only its number across it."""
+    def title(self, disc: Circle, discs: Sequence[Circle]) -> Label | None:
+        """Under or over the disc. Where there is no room for all of it, its first half will do."""
         others = [other for other in discs if other is not disc]
-        text, widest = f"{number}. {disc.title}", max(round(2 * disc.radius / _TITLE_LETTER), 22)
-        for width, most_lines in ((widest + 8, 2), (widest, 3), (widest - 6, 3), (widest - 6, 2)):
-            lines = _wrapped(text, width, most_lines)
-            for label in _around(disc, lines, above=True):
+        room = round(2 * disc.radius / _TITLE_LETTER)
+        whole = [_wrapped(disc.title, room + more, 2) for more in (10, 4)]
+        half = [_wrapped(disc.title.partition(" and ")[0], width, 2) for width in (26, 20, 14)]
+        for lines in (*(lines for lines in (*whole, *half) if "…" not in lines[-1]), *half):
+            for label in _around(disc, lines, above=False):
                 box = _box(label, _TITLE_LETTER)
                 if not any(_touches(box, other) for other in others) and self._claim(box):
                     return label
-        return Label((str(number),), disc.x, round(disc.y + _LINE / 3, 1), disc.colour)
+        return None
 
     def name(self, dot: Circle, above: bool = False) -> Label | None:
         for width in (16, 10):

@@ -25,4 +25,4 @@ def _short(source: str) -> str:
     """A host or a folder's name. A whole address may hold a password, and a path a user's name."""
     if "://" in source:
         return urlsplit(source).hostname or "a site"
-    return f"“{name}”" if (name := PurePath(source).name) else "the project’s folder"
+    return PurePath(source).name or "the project’s folder"

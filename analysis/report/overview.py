@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from scipy import sparse
 
+from corder.analysis.communities.layout import colours
 from corder.analysis.communities.matrices import Matrix
+from corder.analysis.communities.partition import SMALLEST
 from corder.analysis.communities.records import Community
 from corder.analysis.communities.rows import left_outside
 from corder.analysis.report.brokers import brokers
@@ -19,8 +21,6 @@ from corder.analysis.report.sole_holders import sole_holders, varied
 from corder.analysis.report.strangers import Matchmaker
 from corder.base.history import Change
 
-FULL_SECTIONS = 30
-"""Further communities get a row in a table."""
 _ROWS = 10
 
 
@@ -28,7 +28,7 @@ def overview(scene: Scene, origin: Origin, changes: Sequence[Change], listed: bo
     """`listed` leaves out every name that is not one of the organisation's own."""
     ties, matchmaker = scene.ties, Matchmaker(scene)
     own = [person for person, inside in zip(ties.people, ties.insiders, strict=True) if inside]
-    holders = sole_holders(scene, range(len(ties.subjects)))
+    holders = sole_holders(scene)
     return Report(
         origin=origin,
         has_list=ties.has_list,
@@ -37,6 +37,7 @@ def overview(scene: Scene, origin: Origin, changes: Sequence[Change], listed: bo
         topics=int(ties.of_type("topic").sum()),
         map=community_map(scene),
         sections=_sections(scene, listed),
+        described=len(scene.main),
         brokers=tuple(brokers(scene, min(_ROWS, max(len(own) // 5, 3)))),
         sole_holders=tuple(varied(holders, each=2))[:_ROWS],
         sole_count=len(holders),
@@ -50,11 +51,13 @@ def overview(scene: Scene, origin: Origin, changes: Sequence[Change], listed: bo
 
 def community_map(scene: Scene) -> Drawing:
     """The organisation's own people, in their communities."""
-    if sum(whole.size for whole in scene.wholes) <= FEW_PEOPLE:
+    if sum(whole.size for whole in scene.main) <= FEW_PEOPLE:
         bonds = _bonds(scene.collaboration + scene.collaboration.T, list(scene.rows))
     else:
         bonds = _bonds(scene.traffic, [whole.id for whole in scene.wholes])
-    return draw_map(scene.own, bonds)
+    return draw_map(
+        scene.main, [c for c in scene.own if c.parent], colours(scene.communities), bonds
+    )
 
 
 def _bonds(matrix: Matrix, ids: Sequence[str]) -> Bonds:
@@ -73,8 +76,8 @@ def _sections(scene: Scene, listed: bool) -> tuple[Section, ...]:
             badge,
             whole,
             () if listed else tuple(m for m in everyone[whole.id] if not scene.is_own(m.id)),
-            tuple(part for part in parts[whole.id] if 1 < part.size < whole.size),
-            _evidence(scene, whole) if badge.number <= FULL_SECTIONS else None,
+            tuple(part for part in parts[whole.id] if SMALLEST <= part.size < whole.size),
+            _evidence(scene, whole) if badge.number <= len(scene.main) else None,
         )
         for badge, whole in zip(scene.badges, scene.wholes, strict=True)
     )
@@ -82,7 +85,7 @@ def _sections(scene: Scene, listed: bool) -> tuple[Section, ...]:
 
 def _evidence(scene: Scene, whole: Community) -> Quote | None:
     pairs = ((member.id, topic) for topic in whole.topic_ids[:3] for member in whole.members[:3])
-    return quote(scene, pairs)
+    return quote(scene, pairs, direct=False)
 
 
 def _news(scene: Scene, changes: Sequence[Change], listed: bool) -> tuple[Change, ...] | None:

@@ -3,7 +3,7 @@
 import math
 
 from corder.analysis.communities.layout import GREY
-from corder.analysis.communities.matrices import inverse, ranked, scale_rows
+from corder.analysis.communities.matrices import inverse, leading, ranked, scale_rows
 from corder.analysis.communities.records import KeyDocument
 from corder.analysis.report.drawing import draw_circle
 from corder.analysis.report.quotes import quote
@@ -17,6 +17,8 @@ from corder.base.entities import Entity, EntityType
 _TOPICS = 8
 _COLLEAGUES = 8
 _FEW = 3
+# Ties weaker than this part of the strongest are mostly those of long lists.
+_LEAST = 0.15
 
 
 def profile(scene: Scene, origin: Origin, entity: Entity, listed: bool) -> Profile:
@@ -25,10 +27,9 @@ def profile(scene: Scene, origin: Origin, entity: Entity, listed: bool) -> Profi
     topics = _subjects(scene, person, "topic")
     colleagues = [
         (other, amount)
-        for other, amount in ranked(ties.collaboration, person)
+        for other, amount in leading(ranked(ties.collaboration, person), _LEAST)
         if ties.insiders[other] or not listed
     ][:_COLLEAGUES]
-    holders = sole_holders(scene, (topic for topic, _ in topics))
     return Profile(
         origin=origin,
         person=scene.figure(person),
@@ -46,7 +47,7 @@ def profile(scene: Scene, origin: Origin, entity: Entity, listed: bool) -> Profi
         colleagues=tuple(ties.people[other] for other, _ in colleagues),
         organizations=_ties(scene, person, _subjects(scene, person, "organization")[:_FEW]),
         projects=_ties(scene, person, _subjects(scene, person, "project")[:_FEW]),
-        sole_topics=tuple(h for h in holders if h.person.id == entity.id)[:_FEW],
+        sole_topics=tuple(h for h in sole_holders(scene) if h.person.id == entity.id)[:_FEW],
         strangers=tuple(Matchmaker(scene).for_person(person, _FEW)),
         quotes=_quotes(scene, entity.id, [topic for topic, _ in topics[:_FEW]]),
         key_documents=_documents(scene, person),
@@ -55,9 +56,7 @@ def profile(scene: Scene, origin: Origin, entity: Entity, listed: bool) -> Profi
 
 def _subjects(scene: Scene, person: int, type: EntityType) -> list[tuple[int, float]]:
     found = ranked(scene.ties.interests, person)
-    return [
-        (column, weight) for column, weight in found if scene.ties.subjects[column].type == type
-    ]
+    return leading([pair for pair in found if scene.ties.subjects[pair[0]].type == type], _LEAST)
 
 
 def _ties(scene: Scene, person: int, subjects: list[tuple[int, float]]) -> tuple[Tie, ...]:

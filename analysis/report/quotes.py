@@ -1,8 +1,10 @@
 """The words that best show a person's tie to a topic."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from corder.analysis.report.records import Quote
 from corder.analysis.report.scene import Scene
@@ -11,27 +13,29 @@ from corder.analysis.search.records import Passage, Role
 from corder.extract.fragments import AUTHOR, SUBJECT, TEXT
 from corder.extract.words import Offsets
 
-_PAGES_TRIED = 8
+_PAGES_TRIED = 4
 _MENTIONS_TRIED = 50
+_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3}[.!?]) (?=[A-Z])")
 _ROLES: dict[int, Role] = {AUTHOR: "author", SUBJECT: "subject"}
 
 
-def quote(scene: Scene, pairs: Iterable[tuple[str, str]]) -> Quote | None:
-    """For pairs of a person's and a topic's id, in order of preference.
+def quote(scene: Scene, pairs: Iterable[tuple[str, str]], direct: bool = True) -> Quote | None:
+    """Running text for one of these pairs of a person's and a topic's id, in order of preference.
 
-    A passage that names both comes before one that the person only wrote, and running text before
-    a heading or an entry in a list.
+    A passage that names both comes first, then one from the person's own page or pen. Unless it
+    must be `direct`, any passage on the topic from a page that names the person will do.
     """
-    best: tuple[int, Quote] | None = None
+    best: tuple[int, Quote | None] = (0 if direct else -1, None)
     for person, topic in pairs:
+        name = scene.ties.people[scene.rows[person]].name
         for passage in _passages(scene, person, topic):
-            merit = 2 * _is_prose(passage.text) + (passage.role == "named")
-            found = Quote(passage, scene.ties.people[scene.rows[person]].name)
-            if merit == 3:
-                return found
-            if not best or merit > best[0]:
-                best = merit, found
-    return best[1] if best and best[0] >= 2 else None
+            names_them = any(mark.entity == person for mark in passage.marks)
+            merit = 2 if names_them else int(passage.role != "named")
+            if merit > best[0] and _is_prose(passage.text):
+                best = merit, Quote(passage, name)
+            if best[0] == 2:
+                return best[1]
+    return best[1]
 
 
 def _passages(scene: Scene, person: str, topic: str) -> Iterator[Passage]:
@@ -43,15 +47,24 @@ def _passages(scene: Scene, person: str, topic: str) -> Iterator[Passage]:
         theirs, its = (mentions[mentions["entity"] == number] for number, _ in entities)
         words, named = its["word"][its["role"] == TEXT], theirs["word"][theirs["role"] == TEXT]
         words = words[:_MENTIONS_TRIED]
-        near = words[_distances(words, named) < CONTEXT_WORDS].tolist()
-        role = _ROLES.get(int(theirs["role"].max()))
+        nearest = words[_distances(words, named).argsort(kind="stable")[:3]]
+        role = _ROLES.get(int(theirs["role"].max()), "named")
         text = PageText(scene.corpus, page)
-        for word in near[:3]:
-            passage = text.passage([word], entities=entities)
-            if any(mark.entity == person for mark in passage.marks):
-                yield passage
-        if role:
-            yield from (text.passage([w], entities=entities, role=role) for w in words[:3].tolist())
+        yield from (_sentences(text, word, entities, role) for word in nearest.tolist())
+
+
+def _sentences(
+    text: PageText, word: int, entities: Sequence[tuple[int, str]], role: Role
+) -> Passage:
+    """The text around a word, less the scraps of other sentences at its ends."""
+    passage = text.passage([word], entities=entities, role=role)
+    if not passage.marks:
+        return passage
+    edges = [found.end() for found in _SENTENCE_END.finditer(passage.text)]
+    start = max((edge for edge in edges if edge <= passage.marks[0].start), default=0)
+    end = min((edge for edge in edges if edge > passage.marks[-1].end), default=None)
+    marks = tuple(replace(m, start=m.start - start, end=m.end - start) for m in passage.marks)
+    return replace(passage, text=passage.text[start:end].rstrip(), marks=marks)
 
 
 def _distances(words: Offsets, others: Offsets) -> Offsets:
@@ -62,4 +75,4 @@ def _distances(words: Offsets, others: Offsets) -> Offsets:
 
 def _is_prose(text: str) -> bool:
     words = text.split()
-    return len(words) >= 12 and sum(word.islower() for word in words) >= 0.6 * len(words)
+    return len(words) >= 9 and sum(word.islower() for word in words) >= 0.6 * len(words)

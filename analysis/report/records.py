@@ -60,8 +60,8 @@ class SoleHolder(Struct, frozen=True):
     topic: str
     person: Figure
     share: float
-    """Their part of all the strength that ties the organisation's people to the topic."""
-    passages: int
+    """Their part of the topic's mentions that are credited to the organisation's people."""
+    mentions: int
     documents: int
     next: str
     """The name of the colleague with the next strongest tie, if anyone has one."""
@@ -82,9 +82,9 @@ class DistantGroups(Struct, frozen=True):
 
 
 class Cell(Struct, frozen=True):
-    passages: int
+    mentions: int
     shade: int
-    """From 0 for no tie to 5 for the strongest that the topic has with anyone shown."""
+    """From 0 for none to 5 for the most that anyone shown has of the topic."""
 
 
 class HeatRow(Struct, frozen=True):
@@ -118,6 +118,8 @@ class Report(Struct, frozen=True):
     topics: int
     map: Drawing
     sections: tuple[Section, ...]
+    described: int
+    """How many of the sections are worth a full description. The others get a row in a table."""
     brokers: tuple[Broker, ...]
     sole_holders: tuple[SoleHolder, ...]
     sole_count: int

@@ -11,11 +11,10 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from corder.analysis.report.drawing import MOST_DISCS, MOST_DOTS
-from corder.analysis.report.overview import FULL_SECTIONS
+from corder.analysis.report.credit import CROWD
+from corder.analysis.report.drawing import MOST_DOTS
 from corder.analysis.report.records import Profile, Report
 from corder.analysis.report.sole_holders import LEAST_SHARE
-from corder.analysis.report.strangers import CROWD
 from corder.analysis.search.records import Passage
 
 Format = Literal["html", "md"]
@@ -47,8 +46,6 @@ def environment(format: Format = "html") -> Environment:
     jinja.filters |= {"counted": counted, "percent": percent, "pieces": pieces, "web": web}
     jinja.globals |= {
         "CROWD": CROWD,
-        "FULL_SECTIONS": FULL_SECTIONS,
-        "MOST_DISCS": MOST_DISCS,
         "MOST_DOTS": MOST_DOTS,
         "SOLE_SHARE": LEAST_SHARE,
     }

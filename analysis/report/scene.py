@@ -13,11 +13,14 @@ from corder.analysis.communities.matrices import (
     scale_columns,
     scale_rows,
 )
+from corder.analysis.communities.partition import SMALLEST
 from corder.analysis.communities.records import Community
 from corder.analysis.communities.ties import Ties
+from corder.analysis.report.credit import credit
 from corder.analysis.report.records import Badge, Figure
-from corder.extract import strength
 from corder.extract.cache.corpus import Corpus
+
+_MOST_DESCRIBED = 24
 
 
 @dataclass(frozen=True)
@@ -53,8 +56,14 @@ class Scene:
         return [community for community in self.own if community.level == 1]
 
     @cached_property
+    def main(self) -> list[Community]:
+        """The first of `wholes`, which are drawn and described in full."""
+        large = [whole for whole in self.wholes if whole.size >= SMALLEST]
+        return (large or self.wholes)[:_MOST_DESCRIBED]
+
+    @cached_property
     def badges(self) -> list[Badge]:
-        colour = colours(self.wholes)
+        colour = colours(self.communities)
         return [Badge(c.id, rank, c.label, colour[c.id]) for rank, c in enumerate(self.wholes, 1)]
 
     @cached_property
@@ -77,6 +86,11 @@ class Scene:
         members = membership(self.homes)
         return (members @ (self.collaboration + self.collaboration.T) @ members.T).tocsr()
 
+    @cached_property
+    def credit(self) -> Matrix:
+        """People by subjects: the mentions of each topic that are each person's."""
+        return credit(self.corpus, self.ties, self.numbers)
+
     def is_own(self, id: str) -> bool:
         return bool(self.ties.insiders[self.rows[id]])
 
@@ -86,17 +100,3 @@ class Scene:
 
     def pages(self, id: str) -> set[int]:
         return {page for page, _ in self.corpus.appearances(self.numbers[id])}
-
-    def holders(self, topic: int) -> tuple[Numbers, strength.PairSums]:
-        """The organisation's people who are tied to a topic, with their unpruned sums."""
-        sums = self.corpus.sums(self.numbers[self.ties.subjects[topic].id])
-        people = self._own_rows[strength.others(sums)]
-        return people[people >= 0], sums[people >= 0]
-
-    @cached_property
-    def _own_rows(self) -> Numbers:
-        """By number in the cache."""
-        rows = np.full(max(self.numbers.values(), default=0) + 1, -1)
-        for id, row in self.rows.items():
-            rows[self.numbers[id]] = row if self.ties.insiders[row] else -1
-        return rows

@@ -14,10 +14,13 @@ class Circle(Struct, frozen=True):
 
 
 class Line(Struct, frozen=True):
+    """Slightly bent, so that lines between things in a row do not hide each other."""
+
     x1: float
     y1: float
     x2: float
     y2: float
+    radius: int
     width: float
     crossing: bool
     """Whether it joins two communities."""
@@ -38,5 +41,6 @@ class Drawing(Struct, frozen=True):
     discs: tuple[Circle, ...] = ()
     lines: tuple[Line, ...] = ()
     dots: tuple[Circle, ...] = ()
+    numbers: tuple[Circle, ...] = ()
     titles: tuple[Label, ...] = ()
     names: tuple[Label, ...] = ()

@@ -3,21 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
+from corder.analysis.communities.matrices import Matrix, ranked
 from corder.analysis.report.records import SoleHolder
 from corder.analysis.report.scene import Scene
-from corder.extract import strength
 
-LEAST_SHARE = 0.75
-_LEAST_PASSAGES = 3
+LEAST_SHARE = 0.7
+_LEAST_MENTIONS = 3
 _LEAST_DOCUMENTS = 2
 
 
-def sole_holders(scene: Scene, topics: Iterable[int]) -> list[SoleHolder]:
-    """Those of these topics that rest on one person, the best attested first."""
-    found = [holder for topic in topics for holder in _sole_holder(scene, topic)]
-    return sorted(found, key=lambda h: (-(h.share**2) * h.documents, -h.passages, h.topic))
+def sole_holders(scene: Scene) -> list[SoleHolder]:
+    """The best attested first."""
+    by_topic = scene.credit.T.tocsr()
+    topics = (by_topic.sum(axis=1) >= _LEAST_MENTIONS).nonzero()[0]
+    found = [holder for topic in topics for holder in _sole_holder(scene, by_topic, topic)]
+    return sorted(found, key=lambda h: (-(h.share**2) * h.documents * h.mentions, h.topic))
 
 
 def varied(holders: Iterable[SoleHolder], each: int) -> Iterator[SoleHolder]:
@@ -29,22 +29,17 @@ def varied(holders: Iterable[SoleHolder], each: int) -> Iterator[SoleHolder]:
             yield holder
 
 
-def _sole_holder(scene: Scene, topic: int) -> Iterator[SoleHolder]:
-    subject = scene.ties.subjects[topic]
-    if subject.type != "topic" or subject.documents < _LEAST_DOCUMENTS:
+def _sole_holder(scene: Scene, by_topic: Matrix, topic: int) -> Iterator[SoleHolder]:
+    (first, mentions), *rest = ranked(by_topic, topic)
+    share = mentions / (mentions + sum(amount for _, amount in rest))
+    if share < LEAST_SHARE or mentions < _LEAST_MENTIONS:
         return
-    people, sums = scene.holders(topic)
-    if not (weights := strength.weights(sums)).any():
-        return
-    first, *rest = np.lexsort((people, -weights))[:2]
-    share, passages = weights[first] / weights.sum(), sums[first, strength.SHARED]
-    if share < LEAST_SHARE or passages < _LEAST_PASSAGES:
-        return
-    person = scene.figure(people[first])
+    subject, person = scene.ties.subjects[topic], scene.figure(first)
     pages = scene.pages(subject.id) & scene.pages(person.id)
-    # A topic that is mostly written of without anyone's name does not rest on the one who has.
+    # A topic that is mostly written of without this person does not rest on them.
     if len(pages) >= max(_LEAST_DOCUMENTS, subject.documents / 2):
-        runner_up = scene.ties.people[people[rest[0]]].name if rest else ""
+        runner_up = scene.ties.people[rest[0][0]].name if rest else ""
         latest = max(info.date for info in scene.corpus.infos(pages).values())
-        counts = (int(passages), len(pages))
-        yield SoleHolder(subject.name, person, float(share), *counts, runner_up, latest)
+        yield SoleHolder(
+            subject.name, person, share, round(mentions), len(pages), runner_up, latest
+        )

@@ -10,19 +10,18 @@ from corder.analysis.communities.affinity import kindred, profiles
 from corder.analysis.communities.matrices import (
     Matrix,
     largest,
+    leading,
     membership,
     ranked,
     scale_columns,
-    scale_rows,
     unit_rows,
 )
+from corder.analysis.report.credit import CROWD
 from corder.analysis.report.records import DistantGroups, Strangers
 from corder.analysis.report.scene import Scene
-from corder.extract.fragments import PERSON, fragments
+from corder.extract.fragments import fragments
 
-CROWD = 12
-"""To be named in a passage with more people than this, as in a staff list, is not to meet."""
-_LEAST_PASSAGES = 2
+_LEAST_MENTIONS = 1.5
 _LEAST_LIKENESS = 0.15
 _PAIRS_TRIED = 500
 _TOPICS = 3
@@ -30,10 +29,9 @@ _TOPICS = 3
 
 class Matchmaker:
     def __init__(self, scene: Scene) -> None:
-        self._scene, ties = scene, scene.ties
-        topics = scale_columns(ties.interests.sqrt(), ties.of_type("topic"))
-        attested = topics.multiply(ties.passages >= _LEAST_PASSAGES)
-        self._profiles = profiles(scale_rows(attested, ties.insiders.astype(float)))
+        self._scene = scene
+        self._profiles = profiles(_specialities(scene))
+        self._own = {scene.numbers[id] for id in scene.rows if scene.is_own(id)}
         self._circles, self._pages = cache(self._circles_on), cache(scene.pages)
 
     def pairs(self, count: int) -> list[Strangers]:
@@ -83,7 +81,7 @@ class Matchmaker:
     def _shared(self, interests: Matrix, first: int, second: int) -> tuple[str, ...]:
         both = ranked(interests[[first]].multiply(interests[[second]]).tocsr(), 0, _TOPICS)
         subjects = self._scene.ties.subjects
-        return tuple(subjects[topic].name for topic, amount in both if amount >= both[0][1] / 5)
+        return tuple(subjects[topic].name for topic, _ in leading(both, 0.2))
 
     def _have_met(self, first: int, second: int) -> bool:
         people = self._scene.ties.people
@@ -98,7 +96,19 @@ class Matchmaker:
         return any(circle & here and circle & there for circle in circles)
 
     def _circles_on(self, page: int) -> list[set[int]]:
-        """The people of each passage that is not a crowd."""
-        mentions = (f.mentions for f in fragments(self._scene.corpus.placement(page).placement()))
-        circles = (set(named["entity"][named["type"] == PERSON].tolist()) for named in mentions)
-        return [circle for circle in circles if 1 < len(circle) <= CROWD]
+        """The organisation's people on a page, or if they are a crowd, in each of its passages."""
+        placement = self._scene.corpus.placement(page).placement()
+        everyone = self._own.intersection(placement.mentions["entity"].tolist())
+        if len(everyone) <= CROWD:
+            return [everyone]
+        circles = (
+            everyone.intersection(f.mentions["entity"].tolist()) for f in fragments(placement)
+        )
+        return [circle for circle in circles if len(circle) <= CROWD]
+
+
+def _specialities(scene: Scene) -> Matrix:
+    """People by topics. What many communities speak of is no reason for an introduction."""
+    attested = scene.credit.multiply(scene.credit >= _LEAST_MENTIONS).tocsr()
+    spread = (membership(scene.homes) @ scene.credit >= 1).sum(axis=0)
+    return scale_columns(attested.sqrt(), 1.0 * (spread <= max(len(scene.wholes) / 4, 3)))
