@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from rdflib import Graph
+from rdflib import RDF, Graph
 
 from corder.base.errors import CorderError, UsageError
 from corder.base.files import replacing
@@ -12,7 +12,7 @@ from corder.base.files import replacing
 LARGEST_ONTOLOGY = 200_000_000
 
 _SYNTAXES = {".owl": "xml", ".rdf": "xml", ".xml": "xml", ".ttl": "turtle"}
-_OPENS_AS_XML = re.compile(rb"\W{0,8}?\s*<(?:[?!]|[\w:]+\s)|\xff\xfe|\xfe\xff")
+_OPENS_AS_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:[?!]|[\w:]+\s)")
 _OWL_XML = re.compile(rb"<Ontology\s[^>]*\bontologyIRI|<Declaration>")
 _ADVICE = "Save it as RDF/XML or Turtle, or write to another file."
 
@@ -20,7 +20,8 @@ _ADVICE = "Save it as RDF/XML or Turtle, or write to another file."
 def check_destination(path: Path) -> None:
     if path.suffix.lower() not in _SYNTAXES:
         raise UsageError(
-            f"Cannot tell a format from “{path.name}”. End it in .owl or .rdf for RDF/XML, or in .ttl for Turtle."
+            f"Cannot tell a format from “{path.name}”. "
+            "End it in .owl or .rdf for RDF/XML, or in .ttl for Turtle."
         )
     if path.is_dir() or not path.parent.is_dir():
         raise CorderError(f"Cannot write {path}. Name a file in a folder that exists.")
@@ -34,19 +35,17 @@ def read_ontologies(paths: Iterable[Path]) -> Graph:
 
 
 def _read(graph: Graph, path: Path) -> None:
-    """The syntax is told from the content, since an .owl file may hold either. No import is fetched."""
+    """An .owl file may hold either syntax, so the content decides. No import is fetched."""
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_ONTOLOGY + 1)
     except OSError as error:
         raise CorderError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if len(content) > LARGEST_ONTOLOGY:
-        raise CorderError(
-            f"{path} is over {LARGEST_ONTOLOGY // 10**6} MB. Write to another file, and import that."
-        )
+        raise CorderError(f"{path} is over {LARGEST_ONTOLOGY // 10**6} MB. Write to another file.")
     syntax = "xml" if _OPENS_AS_XML.match(content) else "turtle"
-    if syntax == "xml" and _OWL_XML.search(content):
-        raise CorderError(f"{path} is in OWL/XML, which corder cannot extend. {_ADVICE}")
+    if syntax == "xml" and (_OWL_XML.search(content) or str(RDF).encode() not in content):
+        raise CorderError(f"{path} is not a readable ontology: its XML is not RDF. {_ADVICE}")
     try:
         graph.parse(data=content, format=syntax, publicID=path.as_uri())
     except Exception as error:  # rdflib's parsers share no class of errors.

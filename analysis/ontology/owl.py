@@ -65,7 +65,7 @@ class OwlWriter:
                 for relation in self._relations(node):
                     self._erase(relation)
                 self._erase(node)
-        for name in _ANNOTATIONS:
+        for name in ("alias", "evidence", "sourceDocument"):
             for node, text in list(graph.subject_objects(self._ours[name])):
                 if (masked := mask(str(text))) != str(text):
                     graph.remove((node, self._ours[name], text))
@@ -89,7 +89,7 @@ class OwlWriter:
             graph.add((ours[name], RDF.type, OWL.AnnotationProperty))
 
     def _individual(self, term: RelatedTerm, chosen: bool) -> None:
-        """A class or a label that it has already may be the user's, so only a verdict replaces it."""
+        """A class or a label that it has may be the user's, so only a verdict replaces it."""
         graph, node = self._graph, self._iri(term.id)
         for held in self._classes if chosen else ():
             graph.remove((node, RDF.type, held))
@@ -120,8 +120,10 @@ class OwlWriter:
         graph, ours = self._graph, self._ours
         for relation in self._relations(subject) & self._relations(term):
             source, target = (graph.value(relation, ours[end]) for end in ("source", "target"))
-            graph.remove((source, ours[str(graph.value(relation, ours["kind"]))], target))
-            self._erase(relation)
+            kind = str(graph.value(relation, ours["kind"]))
+            if kind != "relatedTo" or source == subject:
+                graph.remove((source, ours[kind], target))
+                self._erase(relation)
         is_bare = set(graph.predicates(term)) <= {RDF.type, RDFS.label, ours["alias"]}
         if is_bare and (None, None, term) not in graph:
             self._erase(term)

@@ -1,10 +1,12 @@
 """One subject's part of the ontology: its terms, and how each is tied to it."""
 
+from collections.abc import Collection as Many
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from corder.analysis.ontology.records import Kind, Profile, Relation
+from corder.analysis.ontology.clauses import cues
+from corder.analysis.ontology.records import Profile, Relation
 from corder.analysis.ontology.ties import Tie, stated_ties
 from corder.analysis.terms.articles import read_articles
 from corder.analysis.terms.records import Example, RelatedTerm, TermType
@@ -13,12 +15,7 @@ from corder.analysis.terms.survey import EXAMPLES
 from corder.analysis.terms.verdicts import Verdicts, find_term
 from corder.base.progress import Progress
 from corder.extract.cache.corpus import Corpus
-
-_IMPLIED_TYPES: Mapping[Kind, TermType] = {
-    "acquired": "company",
-    "makes": "product",
-    "partnersWith": "organization",
-}
+from corder.extract.words import name_key
 
 
 def make_profile(
@@ -30,67 +27,69 @@ def make_profile(
     progress: Progress,
 ) -> Profile:
     """It holds the vector, and any other of the ranked terms whose tie a sentence states."""
-    subject, vector = collection.subject, verdicts.vector(ranked, 0, limit)
-    own = subject.as_term()
-    every = {term.id: term for term in (*ranked, *verdicts.unseen(ranked).values(), *vector, own)}
+    own = _as_company(collection.subject.as_term())
+    vector = {term.id: term for term in verdicts.vector(ranked, 0, limit) if term.id != own.id}
+    every = {term.id: term for term in ranked} | verdicts.unseen(ranked) | vector | {own.id: own}
     chosen = {id: type for id, term in every.items() if (type := verdicts.type(*term.names))}
-    rejected = [id for id, term in every.items() if id != own.id and verdicts.rejects(*term.names)]
-    stated = stated_ties(read_articles(corpus, collection), subject, chosen, progress)
-    typed = [
-        r
-        for r in _typed(stated, every, own.id, vector)
-        if {r.source, r.target}.isdisjoint(rejected)
-    ]
-    tied = {id for relation in typed for id in (relation.source, relation.target)}
-    plain = [
-        Relation(own.id, "relatedTo", term.id, term.score, term.examples)
-        for term in vector
-        if term.id not in tied and term.id != own.id
-    ]
-    terms = {id: every[id] for id in sorted({own.id, *tied, *(term.id for term in vector)})}
+    rejected = {id for id, term in every.items() if verdicts.rejects(*term.names)} - {own.id}
+    stated = stated_ties(read_articles(corpus, collection), collection.subject, chosen, progress)
+    typed = [r for r in _typed(stated, every, own.id, vector) if rejected.isdisjoint(r.ends)]
+    tied = {id for relation in typed for id in relation.ends}
     terms = {
-        id: replace(t, type=chosen.get(id) or _implied(t, own, typed)) for id, t in terms.items()
+        id: replace(every[id], type=chosen.get(id) or _implied(every[id], typed))
+        for id in sorted({own.id, *tied, *vector})
     }
-    reclassified = tuple(id for id in terms if id in chosen)
     return Profile(
-        terms.pop(own.id), tuple(terms.values()), (*typed, *plain), tuple(rejected), reclassified
+        reclassified=tuple(sorted(terms.keys() & chosen.keys())),
+        subject=terms.pop(own.id),
+        terms=tuple(terms.values()),
+        relations=(*typed, *(_related(own, t) for t in vector.values() if t.id not in tied)),
+        rejected=tuple(sorted(rejected)),
     )
+
+
+def _as_company(subject: RelatedTerm) -> RelatedTerm:
+    """An organization that is asked about is a company, unless a name of its says otherwise."""
+    words = name_key(" ".join(subject.names)).split()
+    is_company = subject.type == "organization" and cues("public").isdisjoint(words)
+    return replace(subject, type="company") if is_company else subject
+
+
+def _related(subject: RelatedTerm, term: RelatedTerm) -> Relation:
+    return Relation(subject.id, "relatedTo", term.id, term.score, term.examples)
 
 
 def _typed(
     stated: Mapping[Tie, Sequence[Example]],
     terms: Mapping[str, RelatedTerm],
     own: str,
-    vector: Iterable[RelatedTerm],
+    vector: Many[str],
 ) -> Iterator[Relation]:
-    leading = {term.id for term in vector}
     for tie, sentences in stated.items():
-        first = sentences[0]
-        written = first.text[first.start : first.end]
-        other = terms.get(tie.target if tie.source == own else tie.source) or find_term(
-            terms.values(), written
-        )
+        written = sentences[0].text[sentences[0].start : sentences[0].end]
+        other = terms.get(tie.other) or find_term(terms.values(), written)
         # "Makes mistakes" names no product, so plain nouns count only among the best terms.
-        if not other or other.id == own or (written.islower() and other.id not in leading):
+        if not other or other.id == own or (written.islower() and other.id not in vector):
             continue
-        if tie.kind == "worksFor" and replace(tie, kind="leads") in stated:
-            continue
-        source, target = (own, other.id) if tie.source == own else (other.id, own)
-        evidence = tuple(
-            sorted(set(sentences), key=lambda s: (len(s.text), s.document, s.text, s.start))
-        )
-        yield Relation(source, tie.kind, target, other.score, evidence[:EXAMPLES])
+        if tie.kind != "worksFor" or replace(tie, kind="leads") not in stated:
+            ends = (own, other.id) if tie.outward else (other.id, own)
+            source, target = sorted(ends) if tie.kind == "partnersWith" else ends
+            yield Relation(source, tie.kind, target, other.score, _shortest(sentences))
 
 
-def _implied(term: RelatedTerm, own: RelatedTerm, relations: Iterable[Relation]) -> TermType:
-    """What is bought is a company, and what is made is a product. So is a body that is asked about."""
-    if term.type not in ("concept", "organization"):
+def _shortest(sentences: Iterable[Example]) -> tuple[Example, ...]:
+    ordered = sorted(set(sentences), key=lambda s: (len(s.text), s.document, s.text, s.start))
+    return tuple(ordered[:EXAMPLES])
+
+
+def _implied(term: RelatedTerm, relations: Sequence[Relation]) -> TermType:
+    """Ties tell what the recogniser could not: what is made is a product, and so on."""
+    outward = {relation.kind for relation in relations if relation.source == term.id}
+    inward = {relation.kind for relation in relations if relation.target == term.id}
+    if term.type in ("concept", "organization") and "acquired" in outward | inward:
+        return "company"
+    if term.type != "concept":
         return term.type
-    for relation in relations:
-        is_maker = relation.kind == "makes" and relation.source == term.id
-        if term.id in (relation.source, relation.target):
-            implied = "company" if is_maker else _IMPLIED_TYPES.get(relation.kind)
-            if implied and implied != "organization":
-                return implied
-            term = replace(term, type=implied or term.type)
-    return "company" if term.id == own.id and term.type == "organization" else term.type
+    if "makes" in inward:
+        return "product"
+    return "organization" if outward | inward else "concept"

@@ -19,6 +19,10 @@ class Relation(Struct, frozen=True):
     """The score of the end that is not the subject."""
     evidence: tuple[Example, ...]
 
+    @property
+    def ends(self) -> tuple[str, str]:
+        return self.source, self.target
+
 
 class Profile(Struct, frozen=True):
     """One subject's part of an ontology."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from spacy.language import Language
+from spacy.matcher import Matcher
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
@@ -31,9 +32,10 @@ _LABELS: Mapping[TermType, str] = {
 
 
 class Tie(Struct, frozen=True, order=True):
-    source: str
     kind: Kind
-    target: str
+    other: str
+    outward: bool
+    """Whether it leads from the subject to the other. A partnership always does."""
 
 
 class _Party(Struct, frozen=True):
@@ -54,21 +56,22 @@ def stated_ties(
     titles, ties = patterns.title_matcher(english.vocab), defaultdict(list)
     with progress.task("Reading ties", len(places)) as advance:
         for (article, sentence), doc in zip(places, _parse(english, places), strict=True):
-            parties = _mark(doc, sentence, list(_parties(doc, sentence, subject, types)))
-            for first, kind, second in patterns.statements(doc, titles):
-                source, target = parties[first.ent_kb_id_], parties[second.ent_kb_id_]
-                if (source.id == subject.id) != (target.id == subject.id):
-                    other = target if source.id == subject.id else source
-                    ends = (
-                        sorted((source.id, target.id))
-                        if kind == "partnersWith"
-                        else (source.id, target.id)
-                    )
-                    ties[Tie(ends[0], kind, ends[1])].append(
-                        article.example(sentence, other.start, other.end)
-                    )
+            for tie, other in _ties(doc, sentence, subject, types, titles):
+                ties[tie].append(article.example(sentence, other.start, other.end))
             advance(1)
     return dict(sorted(ties.items()))
+
+
+def _ties(
+    doc: Doc, sentence: Sentence, subject: Subject, types: Mapping[str, TermType], titles: Matcher
+) -> Iterator[tuple[Tie, _Party]]:
+    parties = list(_parties(doc, sentence, subject, types))
+    _mark(doc, sentence, parties)
+    for first, kind, second in patterns.statements(doc, titles):
+        source, target = parties[int(first.ent_kb_id_)], parties[int(second.ent_kb_id_)]
+        if (outward := source.id == subject.id) != (target.id == subject.id):
+            other = target if outward else source
+            yield Tie(kind, other.id, outward or kind == "partnersWith"), other
 
 
 def _may_state(sentence: Sentence) -> bool:
@@ -104,8 +107,8 @@ def _parties(
             yield _Party(phrase.start, phrase.end, id, patterns.THINGS)
 
 
-def _mark(doc: Doc, sentence: Sentence, parties: Sequence[_Party]) -> dict[str, _Party]:
-    """Make each party one token, whose `ent_kb_id_` is its key in the result."""
+def _mark(doc: Doc, sentence: Sentence, parties: Sequence[_Party]) -> None:
+    """Make each party one token, whose `ent_kb_id_` is its place in the list."""
     tokens = list(TOKEN.finditer(sentence.text))
     firsts = {token.start(): at for at, token in enumerate(tokens)}
     lasts = {token.end(): at + 1 for at, token in enumerate(tokens)}
@@ -119,4 +122,3 @@ def _mark(doc: Doc, sentence: Sentence, parties: Sequence[_Party]) -> dict[str, 
         for span in spans:
             tag = "NNS" if span.label_ == patterns.THINGS else "NNP"
             retokenizer.merge(span, {"TAG": tag})
-    return {str(number): party for number, party in enumerate(parties)}

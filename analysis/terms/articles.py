@@ -1,4 +1,4 @@
-"""A document of the collection, as sentences that know their names and whether they hold the query."""
+"""A document of the collection, as sentences that know their names and where the query stands."""
 
 from bisect import bisect_right
 from collections import Counter

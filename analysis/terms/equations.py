@@ -1,7 +1,7 @@
 """Equations 7 to 13 of "Knowledge Discovery in Web-Directories", by Debnath and others."""
 
 from collections.abc import Iterable, Mapping
-from math import fsum, log, sqrt
+from math import hypot, log
 
 from corder.analysis.terms.records import Window
 
@@ -31,7 +31,7 @@ def significance(
     `sentences` is N. Dividing tf by its largest value cancels out, so it is not done. The paper
     divides by n itself, which is 0 for half of the terms.
     """
-    length = sqrt(fsum(tf * tf for tf in frequencies.values()))
+    length = hypot(*frequencies.values())
     return {
         term: tf / length * log(sentences / (outside.get(term, 0) + 1))
         for term, tf in frequencies.items()

@@ -15,7 +15,8 @@ from corder.extract.wordlists import word_lines, word_set
 from corder.extract.words import name_key
 
 # A sentence is spelled with a letter for each token or known name, and terms are found in that:
-#   H person   O another name   P proper noun   N noun   A adjective   D date   L legal form   9 number
+#   H a person   O another known name   P a proper noun   L a legal form, such as Inc
+#   N a noun     A an adjective         D a month or day  9 a number
 _TERM = re.compile(
     r"""H | O L | O P{1,2} (?![PH]) | O | D | P{1,6} L? | A{0,2} N{1,4}""", re.VERBOSE
 )

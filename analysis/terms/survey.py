@@ -34,7 +34,7 @@ class Candidate(Struct, frozen=True, array_like=True):
     frequency: float
     """tf: its uses, each times its sentence's weight."""
     spread: float
-    """tf with diminishing returns within a document, and less from one that is about other things."""
+    """tf with diminishing returns within a document, and less from a passing mention."""
     outside: int
     """n: the sentences outside every window that hold it."""
     counted: float
