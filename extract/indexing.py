@@ -84,4 +84,4 @@ def _forms(words: Words) -> bytes:
 def _blocks(words: Words) -> bytes:
     placed = zip(words.block_starts.tolist(), words.page.blocks, strict=True)
     rows = [(word, block.start, BLOCK_KINDS.index(block.kind)) for word, block in placed]
-    return np.array(rows, BLOCK).tobytes()
+    return np.array(rows or [(0, 0, 0)], BLOCK).tobytes()

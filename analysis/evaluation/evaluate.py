@@ -85,7 +85,7 @@ def _our_rankings(
 def _experts(corpus: Corpus, query: str) -> dict[str, list[Person]]:
     people = everyone(corpus)
     search = search_among(corpus, query, people)
-    return {m: list(Ranking(search, m, people).scores) if search else [] for m in METHODS}
+    return {m: Ranking(search, m, people).people if search else [] for m in METHODS}
 
 
 def _ties(corpus: Corpus, judged: JudgedList) -> dict[str, list[str]]:

@@ -1,12 +1,13 @@
 """The strongest chain of introductions.
 
-A tie of strength s has the closeness s / (1 + s), read as the chance that an introduction works.
-The best chain has the highest product, so a few close ties beat one slight acquaintance.
+A tie of strength s has the closeness s² / (s² + 0.25²), read as the chance that an introduction
+works: a half for two people named together once, and next to nothing for neighbours on a staff
+list. The best chain has the highest product, so a few close ties beat one slight acquaintance.
 """
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from corder.analysis.neighbourhoods.records import Step
@@ -15,8 +16,9 @@ from corder.base.entities import Entity
 
 ReadTies = Callable[[Iterable[str]], Mapping[str, Sequence[Tie]]]
 
+EVEN_CHANCE = 0.25
 # Even between close colleagues each introduction is a bother.
-_EACH_STEP = 0.8
+EACH_STEP = 0.8
 _READ_AT_ONCE = 25
 
 
@@ -24,11 +26,12 @@ def strongest_path(read: ReadTies, first: Entity, last: Entity) -> list[Step]:
     """Dijkstra's search from both ends. `read` gives entities' ties with people."""
     ahead, back = _Side.start(read, first.id), _Side.start(read, last.id)
     best, meeting = (0.0, first.id) if first.id == last.id else (math.inf, "")
-    while ahead.reach + back.reach < best and (side := _next_side(ahead, back)):
-        other = back if side is ahead else ahead
+    for side, other in _turns(ahead, back):
         for id in side.advance():
             if (total := side.costs[id] + other.costs.get(id, math.inf)) < best:
                 best, meeting = total, id
+        if side is back and ahead.reach + back.reach >= best:
+            break
     if not meeting:
         return []
     there, onward = ahead.route(meeting)[::-1], back.route(meeting)
@@ -51,7 +54,7 @@ def strongest_path(read: ReadTies, first: Entity, last: Entity) -> list[Step]:
 
 def closeness(tie: Tie) -> float:
     strength = tie.weight / tie.cooccurrences if tie.collaboration is None else tie.collaboration
-    return strength / (1 + strength)
+    return strength**2 / (strength**2 + EVEN_CHANCE**2)
 
 
 @dataclass
@@ -95,12 +98,13 @@ class _Side:
         return route
 
 
-def _next_side(ahead: _Side, back: _Side) -> _Side | None:
-    """Both ends go first, because one that is not a person cannot be reached from the other."""
-    open_sides = [side for side in (ahead, back) if side.queue]
-    return min(open_sides, key=lambda side: side.reach, default=None)
+def _turns(ahead: _Side, back: _Side) -> Iterator[tuple[_Side, _Side]]:
+    """Each end has a turn, because one that is not a person cannot be reached from the other."""
+    while ahead.queue and back.queue:
+        yield ahead, back
+        yield back, ahead
 
 
 def _cost(tie: Tie) -> float:
-    chance = closeness(tie) * _EACH_STEP
+    chance = closeness(tie) * EACH_STEP
     return -math.log(chance) if chance else math.inf

@@ -34,7 +34,7 @@ def find_team(
     if len(topics) > MOST_TOPICS:
         raise UsageError(f"A team can have {MOST_TOPICS} topics. Give fewer.")
     found = {topic: rank_people(corpus, topic, "best", people, since) for topic in topics}
-    rankings = {topic: ranking for topic, ranking in found.items() if ranking and ranking.scores}
+    rankings = {topic: ranking for topic, ranking in found.items() if ranking and ranking.people}
     skills = {topic: _shares(ranking) for topic, ranking in rankings.items()}
     knows = cache(lambda person: colleagues(corpus, person.number))
     duties = _duties(choose(skills, knows), skills)
@@ -65,8 +65,8 @@ def choose(skills: Skills, knows: Knows) -> frozenset[Person]:
 
 
 def _shares(ranking: Ranking) -> dict[Person, float]:
-    top = max(ranking.scores.values())
-    return {person: score / top for person, score in islice(ranking.scores.items(), _CANDIDATES)}
+    top = ranking.score(ranking.people[0])
+    return {person: ranking.score(person) / top for person in ranking.people[:_CANDIDATES]}
 
 
 def _merit(team: Set[Person], skills: Sequence[Mapping[Person, float]], knows: Knows) -> float:

@@ -1,6 +1,5 @@
 """Who knows about something, and the passages that say so."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -24,17 +23,17 @@ class Ranking:
     def __init__(self, search: Search, method: Method, people: Mapping[int, Person]) -> None:
         self._search = search
         self._votes = votes = _vote(search, method)
-        # Rounding keeps the order of additions from breaking a tie.
-        scored = [
-            (people[n], float(f"{score:.9g}")) for n, score in votes.scores.items() if n in people
-        ]
-        self.scores = dict(sorted(scored, key=lambda entry: (-entry[1], entry[0].id)))
+        found = [people[number] for number in votes.scores if number in people]
+        self.people = sorted(found, key=lambda person: (-self.score(person), person.id))
         self._voters = search.scroll.mentions["entity"][votes.mentions]
+
+    def score(self, person: Person) -> float:
+        return self._votes.scores[person.number]
 
     def expert(self, person: Person, passages: int = PASSAGES) -> Expert:
         rows = self._best_of_each_page(person)
         evidence = tuple(self._passage(person, row) for row in rows[:passages])
-        score = self.scores[person]
+        score = self.score(person)
         return Expert(
             person.id, person.name, score, len(rows), person.groups, person.outsider, evidence
         )
@@ -44,10 +43,7 @@ class Ranking:
         rows = np.flatnonzero((self._voters == person.number) & (self._votes.strengths > 0))
         rows = rows[np.argsort(-self._votes.strengths[rows], kind="stable")]
         pages = self._search.scroll.mention_pages[self._votes.mentions[rows]]
-        by_page = defaultdict(list)
-        for page, row in zip(pages.tolist(), rows.tolist(), strict=True):
-            by_page[page].append(row)
-        return [own[0] for own in by_page.values()]
+        return list(rows[np.sort(np.unique(pages, return_index=True)[1])].tolist())
 
     def _passage(self, person: Person, row: int) -> Passage:
         scroll, mention = self._search.scroll, self._votes.mentions[row]

@@ -34,7 +34,8 @@ class Matches:
         weights[: len(found[0][0])] = _likeness(scroll, found[0][0], clue.typed.words)
         weights *= np.where(scroll.forms[everywhere] & IN_CODE, AS_CODE, 1)
         kept = np.unique(everywhere, return_index=True)[1]
-        kept = kept[scroll.unmasked(everywhere[kept], clue)]
+        if scroll.may_be_masked(clue):
+            kept = kept[scroll.unmasked(everywhere[kept])]
         return cls(everywhere[kept], lengths[kept], scroll.page_at(everywhere[kept]), weights[kept])
 
     def distances(self, places: Places, pages: Places) -> Scores:

@@ -1,8 +1,8 @@
 """Quoting a few words of a page, with marks and without the names of forgotten people."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 import numpy as np
 from msgspec import Struct
@@ -10,7 +10,7 @@ from msgspec import Struct
 from corder.analysis.search.records import Mark, Passage, Role
 from corder.base.packing import unpack
 from corder.extract.cache.corpus import Corpus, document_id
-from corder.extract.cache.pages import packed_page
+from corder.extract.cache.pages import PageInfo, packed_page
 from corder.extract.fragments import TEXT
 from corder.extract.indexing import BLOCK
 from corder.extract.words import Offsets, locate_words
@@ -48,10 +48,10 @@ class PageText:
             "SELECT blocks FROM page_terms WHERE id = ?", (id,)
         ).fetchone()
         table = np.frombuffer(blocks, BLOCK)
-        self._first_words: list[int] = table["word"].tolist()
-        self._edges: list[int] = [*table["start"].tolist(), len(self._text) + 1]
+        self._first_words = table["word"].copy()
+        self._edges = np.append(table["start"], len(self._text) + 1)
         mentions = corpus.placement(id).placement().mentions
-        self._mentions = mentions[mentions["role"] == TEXT]
+        self._mentions = mentions[: np.count_nonzero(mentions["role"] == TEXT)]
         self._mention_starts = self._mentions["start"].copy()
         self._blocks: dict[int, _Block] = {}
 
@@ -87,7 +87,7 @@ class PageText:
             is_cut = end < block.end
         info = self.info
         text += " …" if text and is_cut else ""
-        address = info.url or info.key
+        address = _address(info)
         return Passage(
             document_id(info.id), address, info.title, info.date, text, tuple(marks), role
         )
@@ -109,7 +109,7 @@ class PageText:
         return pieces
 
     def _names(self, start: int, end: int, ids: dict[int, str]) -> Iterator[Mark]:
-        first, last = self._mention_starts.searchsorted((start, end))
+        first, last = self._mention_starts.searchsorted(np.array((start, end), np.int32))
         for entity, _, begins, ends, *_ in self._mentions[first:last].tolist():
             if entity in ids:
                 yield Mark(begins, ends, ids[entity])
@@ -120,16 +120,27 @@ class PageText:
         return int(start), int(last.word_ends[word + length - 1 - last.first_word])
 
     def _block(self, word: int) -> _Block:
-        at = bisect_right(self._first_words, word) - 1
+        at = int(self._first_words.searchsorted(np.int32(word), "right")) - 1
         if at not in self._blocks:
-            start, end = self._edges[at], self._edges[at + 1] - 1
+            start, end = int(self._edges[at]), int(self._edges[at + 1]) - 1
             text = self._text[start:end]
             _, starts, ends = locate_words(text)
             block = _Block(
-                self._first_words[at], start, end, self._mask(text), starts + start, ends + start
+                int(self._first_words[at]),
+                start,
+                end,
+                self._mask(text),
+                starts + start,
+                ends + start,
             )
             self._blocks[at] = block
         return self._blocks[at]
+
+
+def _address(info: PageInfo) -> str:
+    """The records of one file share its URL, so each adds its id."""
+    is_record = info.url.startswith("file:") and not unquote(info.url).endswith(info.key)
+    return f"{info.url}#{info.key}" if is_record else info.url or info.key
 
 
 def _apart(marks: Collection[Mark], start: int, end: int) -> list[Mark]:

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 from msgspec import Struct
 
+from corder.analysis.search.scroll import joined
+from corder.base.entities import ENTITY_TYPES
 from corder.base.errors import CorderError, NotFoundError
-from corder.extract import strength
 from corder.extract.cache.corpus import Corpus
 from corder.extract.cache.entities import decode_entity
+from corder.extract.fragments import MENTION, SUBJECT, TEXT
 from corder.extract.words import name_key
 
-# What one mention beside an organization gives: an affiliation, and not merely the same section.
-_AFFILIATION = 0.25
+_ORGANIZATION = ENTITY_TYPES.index("organization")
+# As in "Ida Norvell, a senior scientist at Kestel Labs".
+_AFFILIATION_WORDS = 10
 
 
 class Person(Struct, frozen=True, gc=False):
@@ -74,6 +78,17 @@ def _in_group(people: Mapping[int, Person], group: str) -> dict[int, Person]:
 
 
 def _affiliated(corpus: Corpus, organization: int) -> list[int]:
-    sums = corpus.sums(organization)
-    close = sums[:, strength.STRENGTH] >= _AFFILIATION * strength.UNIT
-    return list(strength.others(sums)[close].tolist())
+    """Those whose name it is the next organization to follow, or who share an own page with it."""
+    statement = "SELECT mentions FROM placements JOIN appearances ON page = id WHERE entity = ?"
+    mentions, pages = joined(
+        [row[0] for row in corpus.db.execute(statement, (organization,))], MENTION
+    )
+    entities, roles = mentions["entity"], mentions["role"]
+    its_pages = pages[(entities == organization) & (roles == SUBJECT)]
+    places = pages << 32 | mentions["word"]
+    bodies = (mentions["type"] == _ORGANIZATION) & (roles == TEXT)
+    following = places[bodies].searchsorted(places)
+    follows = np.append(entities[bodies], -1)[following] == organization
+    closely = np.append(places[bodies], 0)[following] - places <= _AFFILIATION_WORDS
+    tied = (follows & closely & (roles == TEXT)) | (roles == SUBJECT) | np.isin(pages, its_pages)
+    return list(np.unique(entities[tied]).tolist())

@@ -113,7 +113,7 @@ class _MalformedError(Exception):
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        tokens = _TOKEN.findall(text)
+        tokens = _TOKEN.findall(text.replace("()", " "))
         self._tokens = [token for token in reversed(tokens) if token in "()" or _words(token)]
 
     def whole(self) -> Query:

@@ -7,7 +7,8 @@ Nearness. Each match is shared among the names around it:
     near  = the sum over pages of sqrt(the person's shares there), over mentions ** 0.25
 
 So a long list of names gains no more than one name, and ten pages say more than one page that says
-it ten times. The subject of a page has a pull on every match in it.
+it ten times. The subject of a page has a pull on every match in it, and a match in its title
+counts in full for each author.
 
 Presence. Everyone on a page, its authors too, gains the square of its BM25 score:
 
@@ -27,14 +28,15 @@ from corder.analysis.search.people import Person
 from corder.analysis.search.query import Phrase
 from corder.analysis.search.scroll import Places, Scores, Scroll
 from corder.analysis.search.searching import Search
-from corder.analysis.search.votes import Votes, spread, strongest
-from corder.extract.fragments import PERSON, SUBJECT, TEXT
+from corder.analysis.search.votes import Votes, spread, strongest, summed
+from corder.extract.fragments import AUTHOR, PERSON, SUBJECT, TEXT
 
 REACH, BLOCK_GAP, HEADING_GAP = 40, 80, 160
 NEIGHBOURS = 10
 """The names on either side of a match that can share it."""
 SHARING = 1.0
 OWN_PAGE_PULL = 0.5
+AUTHORS_TITLE = 1.0
 IN_A_LIST = 0.5
 STRICTNESS = 3
 PAGE_POWER = 0.5
@@ -58,31 +60,41 @@ def best(search: Search, people: Mapping[int, Person]) -> Votes:
     rows = np.flatnonzero(scroll.mentions["type"] == PERSON)
     rows = rows[scroll.mention_places[rows].argsort(kind="stable")]
     shares = {phrase: _shares(scroll, rows, found) for phrase, found in search.matches.items()}
-    size = len(rows)
-    near = search.blend(
-        search.query, lambda p: np.bincount(shares[p].mentions, shares[p].amounts, size), STRICTNESS
-    )
-    near = near * np.where(
-        scroll.is_listing[scroll.block_at(scroll.mention_places[rows])], IN_A_LIST, 1
-    )
-
+    near = _nearness(search, rows, shares)
     entities, person_of = np.unique(scroll.mentions["entity"][rows], return_inverse=True)
     pairs, pair_of = np.unique(person_of << 32 | scroll.mention_pages[rows], return_inverse=True)
     persons, pages = pairs >> 32, pairs & 0xFFFFFFFF
-    fame = (
-        ASSUMED_MENTIONS + np.array([people[n].mentions for n in entities.tolist()], float)[persons]
+    mentions = np.array([people[number].mentions for number in entities.tolist()], np.int64)
+    gains = _gains(
+        search, persons, pages, np.bincount(pair_of, near, len(pairs)).astype(float), mentions
     )
-    nearness = np.bincount(pair_of, near, len(pairs)) ** PAGE_POWER / fame**NEAR_FAME
-    presence = search.page_scores(search.query)[pages] ** 2 / fame**PRESENT_FAME
-    factors = scroll.factors[pages]
-    gains = _scaled(factors * nearness, persons) + PRESENCE * _scaled(factors * presence, persons)
-
     # A byline or a page of their own shows more than a name that stands far from every match.
-    chosen = strongest(pair_of, near + 1e-3 * (scroll.mentions["role"][rows] != TEXT))
-    matches = _tied_matches(search, rows, shares)[chosen]
-    return Votes.of(
-        rows[chosen], matches, gains, entities, np.bincount(persons, gains, len(entities))
-    )
+    shown = strongest(pair_of, near + 1e-3 * (scroll.mentions["role"][rows] != TEXT))
+    matches = _tied_matches(search, rows, shares)[shown]
+    return Votes.of(rows[shown], matches, gains, *summed(entities[persons], gains))
+
+
+def _nearness(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -> Scores:
+    """Of each mention, to the whole query."""
+    scroll, roles = search.scroll, search.scroll.mentions["role"][rows]
+    in_list = scroll.is_listing[scroll.block_at(scroll.mention_places[rows])] & (roles == TEXT)
+
+    def to_phrase(phrase: Phrase) -> Scores:
+        titled = search.headed[phrase][scroll.mention_pages[rows]] & (roles == AUTHOR)
+        shared = np.bincount(shares[phrase].mentions, shares[phrase].amounts, len(rows))
+        return np.where(in_list, IN_A_LIST, 1) * shared + AUTHORS_TITLE * titled
+
+    return search.blend(search.query, to_phrase, STRICTNESS)
+
+
+def _gains(
+    search: Search, persons: Places, pages: Places, near: Scores, mentions: Places
+) -> Scores:
+    """What each page adds to the score of each person on it."""
+    fame, factors = ASSUMED_MENTIONS + mentions[persons], search.scroll.factors[pages]
+    nearness = factors * near**PAGE_POWER / fame**NEAR_FAME
+    presence = factors * search.page_scores(search.query)[pages] ** 2 / fame**PRESENT_FAME
+    return _scaled(nearness, persons) + PRESENCE * _scaled(presence, persons)
 
 
 def _scaled(gains: Scores, persons: Places) -> Scores:

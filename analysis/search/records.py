@@ -22,7 +22,7 @@ class Passage(Struct, frozen=True):
     document: str
     """The id of the document's node."""
     address: str
-    """Its URL, or else its path or record id."""
+    """Its URL. For one record of a file, with `#` and its id."""
     title: str
     date: str
     text: str

@@ -59,6 +59,11 @@ def pages_with(corpus: Corpus, clue: Clue) -> int:
     return int(corpus.db.execute(statement, (_any_of(clue.phrases),)).fetchone()[0])
 
 
+def pages_headed(corpus: Corpus, clue: Clue) -> list[int]:
+    statement = "SELECT rowid FROM page_index WHERE head MATCH ?"
+    return [id for (id,) in corpus.db.execute(statement, (_any_of(clue.phrases),))]
+
+
 def _expression(corpus: Corpus, query: Query) -> str:
     """In the index's own language. The user's words reach it only as quoted terms."""
     if isinstance(query, Phrase | Plain):

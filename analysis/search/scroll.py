@@ -39,17 +39,17 @@ class Scroll:
         self.forms = np.frombuffer(_SEAM[:1].join([*forms, b""]), np.uint8)
         self.lengths: Places = _sizes(codes, np.dtype(np.uint32))
         self.starts: Places = np.cumsum(self.lengths + 1) - self.lengths - 1
-        table, block_pages = _joined(blocks, BLOCK)
+        table, block_pages = joined(blocks, BLOCK)
         self.block_starts: Places = table["word"] + self.starts[block_pages]
         self.is_heading: Flags = table["kind"] == _HEADING
         self.is_listing: Flags = (table["kind"] == _ITEM) | (table["kind"] == _ROW)
         self.headings_passed: Places = self.is_heading.cumsum()
-        self.mentions, self.mention_pages = _joined(mentions, MENTION)
+        self.mentions, self.mention_pages = joined(mentions, MENTION)
         self.mention_places: Places = self.mentions["word"] + self.starts[self.mention_pages]
 
     @cached_property
     def fragment_starts(self) -> Places:
-        starts, pages = _joined(self._fragments, np.dtype(np.int32))
+        starts, pages = joined(self._fragments, np.dtype(np.int32))
         return np.add(starts, self.starts[pages], dtype=np.int64)
 
     def page_at(self, places: Places) -> Places:
@@ -66,11 +66,12 @@ class Scroll:
             self._texts[page] = PageText(self._corpus, self.pages[page])
         return self._texts[page]
 
-    def unmasked(self, places: Places, clue: Clue) -> Flags:
+    def may_be_masked(self, clue: Clue) -> bool:
         """The index holds the text as it was, with the names of forgotten people."""
         forgotten = set(terms_of(" ".join(self._corpus.mask.forms)))
-        if not any(forgotten.intersection(phrase.terms) for phrase in clue.phrases):
-            return np.ones(len(places), bool)
+        return any(forgotten.intersection(phrase.terms) for phrase in clue.phrases)
+
+    def unmasked(self, places: Places) -> Flags:
         pages = self.page_at(places)
         words = zip(pages.tolist(), (places - self.starts[pages]).tolist(), strict=True)
         return np.array([not self.text(page).is_masked(word) for page, word in words], bool)
@@ -80,7 +81,7 @@ def _sizes(blobs: Sequence[bytes], kind: np.dtype) -> Places:
     return np.fromiter(map(len, blobs), np.int64, len(blobs)) // kind.itemsize
 
 
-def _joined(blobs: Sequence[bytes], kind: np.dtype) -> tuple[NDArray[np.void], Places]:
+def joined(blobs: Sequence[bytes], kind: np.dtype) -> tuple[NDArray[np.void], Places]:
     """Every page's rows, and the page of each."""
     pages = np.repeat(np.arange(len(blobs)), _sizes(blobs, kind))
     return np.frombuffer(b"".join(blobs), kind), pages

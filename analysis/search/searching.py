@@ -11,8 +11,8 @@ from corder.analysis.search.matches import Matches
 from corder.analysis.search.passages import CONTEXT_WORDS
 from corder.analysis.search.query import Both, Either, Phrase, Query, parse, wanted
 from corder.analysis.search.records import Passage, Role
-from corder.analysis.search.retrieval import page_count, pages_with, usual_length
-from corder.analysis.search.scroll import Places, Scores, Scroll
+from corder.analysis.search.retrieval import page_count, pages_headed, pages_with, usual_length
+from corder.analysis.search.scroll import Flags, Places, Scores, Scroll
 from corder.analysis.search.votes import strongest
 from corder.extract.cache.corpus import Corpus
 
@@ -60,6 +60,7 @@ class Search:
         def score(phrase: Phrase) -> Scores:
             matches = self.matches[phrase]
             counts = np.bincount(matches.pages, matches.weights, len(damping))
+            counts = np.maximum(counts, self.headed[phrase])
             return counts / (counts + damping)
 
         return self.blend(query, score, strictness=1)
@@ -69,6 +70,17 @@ class Search:
         """The inverse document frequency."""
         holding = {phrase: pages_with(self.corpus, clue) for phrase, clue in self.clues.items()}
         return {p: math.log(1 + page_count(self.corpus) / max(n, 1)) for p, n in holding.items()}
+
+    @cached_property
+    def headed(self) -> dict[Phrase, Flags]:
+        """The pages with each phrase in their title or byline, which need not be in their text."""
+        return {
+            phrase: np.isin(
+                self.scroll.pages,
+                () if self.scroll.may_be_masked(clue) else pages_headed(self.corpus, clue),
+            )
+            for phrase, clue in self.clues.items()
+        }
 
     @cached_property
     def best_places(self) -> Places:

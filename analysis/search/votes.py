@@ -23,7 +23,11 @@ class Votes:
     def of(
         cls, mentions: Places, matches: Places, strengths: Scores, people: Places, scores: Scores
     ) -> "Votes":
-        totals = zip(people.tolist(), scores.tolist(), strict=True)
+        # Rounding keeps the order of additions from breaking a tie.
+        fractions, exponents = np.frexp(scores)
+        totals = zip(
+            people.tolist(), np.ldexp(fractions.round(12), exponents).tolist(), strict=True
+        )
         return cls(mentions, matches, strengths, {person: n for person, n in totals if n > 0})
 
 

@@ -39,7 +39,7 @@ class Searching(Evaluating):
             ranking = rank_people(corpus, query, method, people, first_day(since))
             if not ranking:
                 return []
-            return [ranking.expert(person) for person in list(ranking.scores)[: limit or None]]
+            return [ranking.expert(person) for person in ranking.people[: limit or None]]
 
     def search(self, query: str, since: Since = None, limit: int = 10) -> list[Hit]:
         """The documents about any words, or about what the network relates to them."""

@@ -27,7 +27,9 @@ def experts(
     context: typer.Context,
     query: Query,
     group: Group = None,
-    organization: Annotated[str | None, typer.Option(help="Only people named beside it.")] = None,
+    organization: Annotated[
+        str | None, typer.Option(help="Only people of this organization.")
+    ] = None,
     since: Since = None,
     listed: Listed = False,
     method: Annotated[Method, typer.Option(help="Ours, the paper's, or its baseline.")] = "best",

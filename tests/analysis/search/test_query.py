@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corder.analysis.search.query import Both, Either, Phrase, Plain, parse
+from corder.analysis.search.retrieval import first_day
+from corder.base.errors import UsageError
+
+
+def plain(text):
+    return Plain(tuple(text.split()))
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("sea ice", plain("sea ice")),
+        ("“sea ice”", Phrase(("sea", "ice"))),
+        ('"sea ice" buoys', Both((Phrase(("sea", "ice")), plain("buoys")))),
+        ("x OR y AND z", Either((plain("x"), Both((plain("y"), plain("z")))))),
+        ("(x OR y) NOT z", Both((Either((plain("x"), plain("y"))),), (plain("z"),))),
+        ("NOT z AND x", Both((plain("x"),), (plain("z"),))),
+        ("open() AND read()", Both((plain("open"), plain("read")))),
+        ("cats and dogs", plain("cats and dogs")),
+        ("i/o .net", plain("I/O .NET")),
+    ],
+)
+def test_the_language(text, query):
+    assert parse(text) == query
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('"sea ice', "sea ice"),
+        ("(sea ice", "sea ice"),
+        ("NOT NULL", "NOT NULL"),
+        ("x OR", "x OR"),
+        ("x-", "x"),
+        ("(" * 500 + "x" + ")" * 500, "x"),
+    ],
+    ids=range(6),
+)
+def test_what_does_not_parse_is_plain_words(text, words):
+    assert parse(text) == plain(words)
+
+
+def test_a_question_is_read_for_its_subject():
+    assert plain("who knows about theory of mind").whole() == Phrase(("theory", "of", "mind"))
+    assert plain("IT in schools").singles() == [Phrase(("IT",)), Phrase(("schools",))]
+
+
+def test_an_endless_query_is_refused():
+    with pytest.raises(UsageError, match="64 words"):
+        parse("word " * 65)
+
+
+def test_since_takes_a_year_a_month_or_a_day_and_guesses_nothing():
+    assert [first_day(x) for x in (2024, "2024-06", "2024/6/3")] == [
+        "2024-01-01",
+        "2024-06-01",
+        "2024-06-03",
+    ]
+    for doubtful in ("01/02/2024", "2024-13", "soon", ""):
+        with pytest.raises(UsageError):
+            first_day(doubtful)
+
+
+PIECES = [
+    "sonar",
+    "ice",
+    "Ida Norvell",
+    "Amara Diallo",
+    "AND",
+    "OR",
+    "NOT",
+    "NEAR",
+    "head:",
+    *'()"*^-+{} ',
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(st.characters(), max_size=3), max_size=8))
+def test_no_text_breaks_a_search_and_every_answer_has_evidence(lab, pieces):
+    text = " ".join(pieces)
+    passages = [hit.passage for hit in lab.search(text)]
+    for method in ("best", "corder"):
+        experts = lab.experts(text, method=method)
+        assert all(expert.evidence and expert.score > 0 for expert in experts)
+        passages += [passage for expert in experts for passage in expert.evidence]
+    for passage in passages:
+        edges = [edge for mark in passage.marks for edge in (mark.start, mark.end)]
+        assert [0, *edges, len(passage.text)] == sorted([0, *edges, len(passage.text)])
+    assert len(lab.near_terms(text)) <= 5
