@@ -13,7 +13,7 @@ from corder.extract.curation import Curation
 from corder.extract.evidence import Site
 from corder.extract.lists.records import ListedName
 from corder.extract.names.acronyms import settle_acronyms
-from corder.extract.names.casing import Usage, is_common
+from corder.extract.names.casing import Usage
 from corder.extract.names.forms import make_lexicon
 from corder.extract.names.handles import settle_handles
 from corder.extract.names.judging import Link, Verdict, Verdicts, judge
@@ -67,7 +67,7 @@ def _shortened(verdicts: Verdicts, usage: Usage) -> Verdicts:
     return {
         text: Verdict(cores[text], verdict.sightings)
         for text, verdict in verdicts.items()
-        if not verdict.type and text in cores and not (is_common(text) and usage.is_ordinary(text))
+        if not verdict.type and text in cores and not all(map(usage.is_everyday, text.split()))
     }
 
 

@@ -22,7 +22,7 @@ def settle_acronyms(site: Site, verdicts: Verdicts) -> tuple[Verdicts, list[Link
         # Where the name is rejected, only firm evidence on the acronym itself still counts.
         if not kind and own == "project" and acronym in tools:
             continue
-        if not kind and own == "organization" and acronym in employers and head(name) != "thing":
+        if not kind and own == "organization" and acronym in employers and head(name) is None:
             kind = own
         settled |= {text: Verdict(kind, verdicts[text].sightings) for text in (acronym, name)}
         links += [(acronym, name)] if kind else []

@@ -37,6 +37,9 @@ class Usage:
     def is_ordinary(self, word: str) -> bool:
         return self.ordinary_pages(word) > 0 or zipf(word.lower()) > _EVERYWHERE
 
+    def is_everyday(self, word: str) -> bool:
+        return is_common(word) and self.is_ordinary(word)
+
 
 def is_common(word: str) -> bool:
     return zipf(word.lower()) > _COMMON

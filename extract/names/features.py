@@ -10,7 +10,7 @@ from corder.extract.evidence import Site
 from corder.extract.names.casing import Usage, is_common
 from corder.extract.names.shapes import head, is_full_name
 from corder.extract.names.signals import CUES, NOMINATIONS, VOTES, Signal
-from corder.extract.words import fold
+from corder.extract.words import fold, split_words
 
 Features = dict[str, float]
 
@@ -20,7 +20,10 @@ _PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}e?s")
 _PLURAL = re.compile(r" \w+[^\Wsiu]s$")
 _RIVALS = (Signal.ORGANIZATION_CUE, Signal.SOFTWARE_CUE, Signal.PROJECT_NOUN, Signal.AMONG_PEOPLE)
 _LONGEST_ACRONYM = 4
-_SURE = 80
+_SURE = 0.8
+# The share of organizations among the one-word names of things in general prose, and a number of
+# imagined ones that keeps a small site from looking technical by chance.
+_USUAL_ORGANIZATIONS, _PRIOR_NAMES = 0.2, 5.0
 # To be surely a thing is not yet to be a project: so are laws, formats and products.
 _SUREST_THING = 0.93
 
@@ -55,17 +58,30 @@ def _pool(text: str) -> str:
     return f"={text}" if apart else fold(text)
 
 
-def first_names(names: Iterable[Name]) -> Counter[str]:
+@dataclass(frozen=True)
+class Background:
+    """What the site's names, taken together, lead us to expect of each."""
+
+    first_names: Counter[str]
     """How many names that the recogniser is sure are people's begin with each word."""
-    sure = (
-        next(iter(name.spellings))
-        for name in names
-        if name.signals.get(Signal.PERSON, 0) > _SURE * name.signals.get(Signal.SEEN, 0)
-    )
-    return Counter(text.partition(" ")[0] for text in sure if " " in text)
+    technical: float
+    """Near 1 where hardly any one-word name is an organization's, as in a software manual."""
+
+    @classmethod
+    def of(cls, names: Iterable[Name]) -> "Background":
+        first_names: Counter[str] = Counter()
+        lone = organizations = _PRIOR_NAMES
+        for name in names:
+            first, space, _ = next(iter(name.spellings)).partition(" ")
+            person, organization, _place, other = _chances(name.signals)
+            if space:
+                first_names[first] += person > _SURE
+            else:
+                lone, organizations = lone + organization + other, organizations + organization
+        return cls(first_names, max(0, 1 - organizations / lone / _USUAL_ORGANIZATIONS))
 
 
-def describe(name: Name, usage: Usage, given: Mapping[str, int]) -> Features:
+def describe(name: Name, usage: Usage, background: Background) -> Features:
     """Votes as log odds, and all else from 0 to 1."""
     text = min(name.spellings, key=lambda one: (one.isupper(), -name.spellings[one]))
     seen = sum(name.spellings.values())
@@ -75,10 +91,12 @@ def describe(name: Name, usage: Usage, given: Mapping[str, int]) -> Features:
         for signal, count in name.signals.items()
     }
     features.update(_votes(name.signals))
-    features.update(_word(text) if " " not in text else ())
+    if " " not in text:
+        features.update(_word(text))
+        features["rare on a technical site"] = background.technical / seen**0.5
     features.update(_spelling(text))
     if "full name" in features:
-        features["known first name"] = min(1, given.get(text.partition(" ")[0], 0) / 2)
+        features["known first name"] = min(1, background.first_names[text.partition(" ")[0]] / 2)
     features.update(_casing(text, seen - name.signals.get(Signal.OPENING, 0), usage))
     return features
 
@@ -91,9 +109,14 @@ def _telling(signals: Mapping[Signal, int], seen: int) -> float:
     return max(0.25 * seen**0.75, 0.5 * max([signals.get(cue, 0) for cue in _RIVALS]))
 
 
+def _chances(signals: Mapping[Signal, int]) -> list[float]:
+    """The recogniser's mean chance of each kind."""
+    most = 100 * signals.get(Signal.SEEN, 1)
+    return [signals.get(kind, 0) / most for kind in VOTES]
+
+
 def _votes(signals: Mapping[Signal, int]) -> Iterator[tuple[str, float]]:
-    seen = signals.get(Signal.SEEN, 1)
-    person, organization, place, other = (signals.get(kind, 0) / (100 * seen) for kind in VOTES)
+    person, organization, place, other = _chances(signals)
     yield "tagged person", _odds(person)
     yield "tagged organization", _odds(organization)
     yield "tagged thing", _odds(min(organization + other, _SUREST_THING))
@@ -116,6 +139,7 @@ def _word(text: str) -> Iterator[tuple[str, float]]:
 
 
 def _spelling(text: str) -> Iterator[tuple[str, float]]:
+    yield "all capitals", " " in text and text.isupper()
     if kind := head(text):
         yield f"{kind} word", 1
     elif " " in text:
@@ -128,7 +152,7 @@ def _spelling(text: str) -> Iterator[tuple[str, float]]:
 
 def _casing(text: str, in_sentences: int, usage: Usage) -> Iterator[tuple[str, float]]:
     """How the site's lower-case uses of the words compare with the name's within sentences."""
-    words = text.replace("-", " ").split()
+    words = split_words(text)
     if pages := min(map(usage.ordinary_pages, words), default=0):
         yield "ordinary words" if " " in text else "ordinary word", pages / (pages + in_sentences)
     if in_sentences <= 0 and all(word.lower() in usage.lower_case for word in words):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from corder.base.entities import EntityType
 from corder.extract.evidence import Site
 from corder.extract.names.casing import Usage
-from corder.extract.names.features import Features, describe, first_names, gather
+from corder.extract.names.features import Background, Features, describe, gather
 from corder.extract.names.signals import Signal
 
 _TYPES: tuple[EntityType, ...] = ("person", "organization", "project")
@@ -54,8 +54,10 @@ WEIGHTS: dict[str, tuple[float, float, float]] = {
     "full name":                  ( 0.5,  0.0, -0.5),
     "known first name":           ( 1.0,  0.0,  0.0),
     "odd phrase":                 (-2.0,  0.0, -1.0),
+    "all capitals":               ( 0.0, -1.5, -1.0),
     "plural":                     ( 0.0, -0.3, -2.0),
     "one word":                   (-0.5,  0.0,  0.0),
+    "rare on a technical site":   ( 0.0, -2.0,  0.0),
     "acronym":                    (-3.0, -0.5, -1.2),
     "plural acronym":             ( 0.0, -3.0, -3.0),
     "inner capital":              (-1.0, -0.7,  0.5),
@@ -82,10 +84,10 @@ Link = tuple[str, str]
 def judge(site: Site, threshold: float, usage: Usage) -> Verdicts:
     """A verdict on each spelling of each string that may be a name."""
     names = gather(site)
-    given = first_names(names)
+    background = Background.of(names)
     verdicts: Verdicts = {}
     for name in names:
-        kind = _likeliest(describe(name, usage, given), threshold)
+        kind = _likeliest(describe(name, usage, background), threshold)
         verdicts |= {text: Verdict(kind, count) for text, count in name.spellings.items()}
     return verdicts
 

@@ -25,7 +25,8 @@ _LONGEST_AUTHORS = 200
 
 def cited_authors(page: Page, guesses: Sequence[Guess]) -> list[tuple[int, int]]:
     """Their characters. The tagger has a say, since "Lyon, France" has the same shape."""
-    personal = {edge for g in guesses if g.person > g.location for edge in (g.start, g.end)}
+    people = (g for g in guesses if g.person > max(g.organization, g.location, g.other))
+    personal = {edge for guess in people for edge in (guess.start, guess.end)}
     impersonal = {guess.start for guess in guesses if guess.location + guess.organization > 0.5}
     spans = [span for span in _first_authors(page) if not personal.isdisjoint(span)]
     spans += [

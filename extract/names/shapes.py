@@ -97,10 +97,10 @@ def head(text: str) -> Head | None:
         return "thing"
     if _GENERIC.issuperset(words):
         return "generic"
-    if len(words) < 2:
-        return None
     if last in _THINGS or words[-1] in _MODIFIERS:
         return "thing"
+    if len(words) < 2:
+        return None
     if last in _ORGANIZATIONS or words[-1] in _COMPANIES:
         return "organization"
     return "unit" if last in _UNITS or words[0] in _ORGANIZATIONS else None

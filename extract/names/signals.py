@@ -24,6 +24,7 @@ class Signal(StrEnum):
     OPENING = "opens a sentence"
     ARTICLE = "after the"
     TITLED = "titled"
+    """It follows "Dr." or the like, or comes before an "et al.", as only a person does."""
     VERSIONED = "versioned"
     AFFILIATED = "affiliated"
     """It is the first part of "Person (Affiliation)"."""

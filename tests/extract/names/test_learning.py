@@ -36,7 +36,9 @@ def test_numbered_projects_stay_apart():
 
 
 def test_a_name_is_known_without_its_label():
-    site = LittleSite("Project Heron uses Veldhaven Subsea Ltd.", "Heron hired Veldhaven Subsea.")
+    site = LittleSite(
+        "Project Heron uses Veldhaven Subsea Ltd.", "We moved Heron to Veldhaven Subsea."
+    )
     assert site.names_on(1) == site.names_on(0)
     assert len(site.names_on(1)) == 2
 
@@ -175,7 +177,9 @@ def test_a_listed_topic_is_found_in_either_number():
 
 
 def test_a_staff_list_may_put_family_names_first():
-    site = LittleSite("Brekke, Tomas\n\nFerrante, Lucia\nOptics\n\nLyon, France")
+    site = LittleSite(
+        "Brekke, Tomas\n\nFerrante, Lucia\nOptics\n\nOslo, Norway\n\nALTER TABLE, DROP TABLE"
+    )
     assert site.counts("person") == {"Tomas Brekke": 1, "Lucia Ferrante": 1}
 
 
