@@ -1,6 +1,20 @@
 """Who knows what, and who knows whom."""
 
-from corder.api.network import Network
+from typing import TYPE_CHECKING
+
 from corder.base.errors import CorderError
+
+if TYPE_CHECKING:
+    from corder.api.network import Network
+else:
+
+    def __getattr__(name):
+        # Workers, the crawl and the server's keeper import this package too, and need no API.
+        if name != "Network":
+            raise AttributeError(name)
+        from corder.api.network import Network
+
+        return Network
+
 
 __all__ = ["CorderError", "Network"]

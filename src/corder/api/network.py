@@ -3,6 +3,7 @@
 from corder.api.asking import Asking
 from corder.api.building import Building
 from corder.api.curating import Curating
+from corder.api.exploring import Exploring
 from corder.api.exporting import Exporting
 from corder.api.neighbourhoods import Neighbourhoods
 from corder.api.overview import Overview
@@ -12,7 +13,16 @@ from corder.api.terms import Terms
 
 
 class Network(
-    Building, Overview, Asking, Searching, Neighbourhoods, Reporting, Exporting, Terms, Curating
+    Building,
+    Overview,
+    Asking,
+    Searching,
+    Neighbourhoods,
+    Reporting,
+    Exporting,
+    Exploring,
+    Terms,
+    Curating,
 ):
     """The network of the project in a folder. Each command is a method of the same name.
 

@@ -14,6 +14,7 @@ from corder.cli import (  # noqa: F401
     overview,
     reporting,
     searching,
+    serving,
     terms,
 )
 from corder.cli.app import app

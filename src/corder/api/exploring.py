@@ -1,0 +1,7 @@
+"""What the web explorer asks."""
+
+from corder.api.core import Core
+
+
+class Exploring(Core):
+    pass

@@ -1,0 +1,1 @@
+"""`corder serve`: the web explorer."""
