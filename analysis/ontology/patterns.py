@@ -109,7 +109,7 @@ def _by_clause(token: Token) -> Iterator[Statement]:
 def _active(verb: Token) -> Iterator[Statement]:
     word, doers, things = verb.lower_, subjects(verb), objects(verb)
     if word in cues("acquire"):
-        yield from _each(doers, "acquired", things)
+        yield from _each(doers, "acquired", [*things, *_bought_whole(things)])
     if word in cues("complete"):
         deals = (deal for deal in things if deal.lower_ in cues("takeover"))
         yield from _each(doers, "acquired", [noun for deal in deals for noun in after(deal, "of")])
@@ -127,6 +127,14 @@ def _active(verb: Token) -> Iterator[Statement]:
     if word in cues("form"):
         for deal in (deal for deal in things if deal.lower_ in cues("partnership")):
             yield from _each(doers, "partnersWith", after(deal, "with") + after(verb, "with"))
+
+
+def _bought_whole(things: Iterable[Token]) -> Iterator[Token]:
+    """As in "all the stock of Lumo" and "all of the shares of Lumo"."""
+    for thing in things:
+        if "all" in (thing.lower_, *(word.lower_ for word in thing.lefts)):
+            for stock in (thing, *after(thing, "of")):
+                yield from after(stock, "of") if stock.lower_ in cues("stock") else ()
 
 
 def _passive(verb: Token) -> Iterator[Statement]:

@@ -1,5 +1,6 @@
 """The ties that the sentences about a subject state plainly."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -22,6 +23,7 @@ from corder.base.progress import Progress
 from corder.extract.english import load_english
 
 _PARSER = ("tok2vec", "tagger", "parser")
+_TICKER = re.compile(r"[(<](?:\w+: ?)?[A-Z][A-Z\d.]{0,9}[)>]|[<>]")
 _LABELS: Mapping[TermType, str] = {
     "person": patterns.PERSON,
     "company": patterns.BODY,
@@ -55,8 +57,8 @@ def stated_ties(
     english = load_english(progress, _PARSER)
     titles, ties = patterns.title_matcher(english.vocab), defaultdict(list)
     with progress.task("Reading ties", len(places)) as advance:
-        for (article, sentence), doc in zip(places, _parse(english, places), strict=True):
-            for tie, other in _ties(doc, sentence, subject, types, titles):
+        for (article, sentence), (plain, doc) in zip(places, _parse(english, places), strict=True):
+            for tie, other in _ties(doc, plain, subject, types, titles):
                 ties[tie].append(article.example(sentence, other.start, other.end))
             advance(1)
     return dict(sorted(ties.items()))
@@ -79,8 +81,18 @@ def _may_state(sentence: Sentence) -> bool:
     return not cues(*patterns.VERBS_AND_TITLES).isdisjoint(words)
 
 
-def _parse(english: Language, places: Iterable[tuple[Article, Sentence]]) -> Iterator[Doc]:
-    return english.pipe((as_doc(english, TOKEN.findall(s.text)) for _, s in places), batch_size=32)
+def _parse(
+    english: Language, places: Iterable[tuple[Article, Sentence]]
+) -> Iterator[tuple[Sentence, Doc]]:
+    plain = [_without_tickers(sentence) for _, sentence in places]
+    docs = (as_doc(english, TOKEN.findall(sentence.text)) for sentence in plain)
+    return zip(plain, english.pipe(docs, batch_size=32), strict=True)
+
+
+def _without_tickers(sentence: Sentence) -> Sentence:
+    """They mislead the parser. Spaces take their place, so that offsets still hold."""
+    text = _TICKER.sub(lambda ticker: " " * len(ticker[0]), sentence.text)
+    return Sentence(text, [n for n in sentence.names if text[n.start] != " "], sentence.queries)
 
 
 def _parties(

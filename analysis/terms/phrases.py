@@ -52,7 +52,7 @@ def find_phrases(sentence: Sentence, tags: Sequence[str]) -> Iterator[Phrase]:
         first, last = units[found.start()], units[found.end() - 1]
         key = _key(sentence.text[first.start : last.end], last.plural)
         entity = first.entity if found[0] in ("H", "O", "OL") else None
-        counted = letters[: found.start()].endswith("9") and first.letter != "A"
+        counted = letters.endswith("9", 0, found.start())
         yield Phrase(first.start, last.end, key, entity, last.letter != "N", counted)
 
 
@@ -86,6 +86,8 @@ def _letter(word: str, tag: str) -> str:
         return "-"
     if letter == "A" and lower in word_set(__package__, "empty-adjectives"):
         return "-"
+    if letter == "P" and word.islower():
+        return "N"
     if letter == "P" and lower in _date_names():
         return "D"
     return "L" if letter == "P" and lower in legal_forms() else letter

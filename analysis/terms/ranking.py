@@ -14,7 +14,8 @@ from corder.analysis.terms.survey import Candidate, Survey, is_known_name
 from corder.extract.wordlists import word_set
 from corder.extract.words import name_key
 
-_MOSTLY = 0.75
+_MOSTLY, _OFTEN = 0.75, 0.25
+_RARE = 3.5
 _FEWEST_FOR_A_HABIT = 3
 # English at large counts as this many words of background, which matters where there are few.
 _ENGLISH_WORDS = 50_000
@@ -65,14 +66,17 @@ def _is_measure(candidate: Candidate) -> bool:
     """A date, or a unit: a word that mostly follows a number."""
     if is_known_name(candidate.term) and " " in candidate.key:
         return False
-    return is_date(candidate.key) or candidate.counted >= _MOSTLY
+    is_abbreviation = len(candidate.key) <= 4 and candidate.english < _RARE and not candidate.proper
+    return is_date(candidate.key) or candidate.counted >= (_OFTEN if is_abbreviation else _MOSTLY)
 
 
 def _is_habitual(candidate: Candidate, survey: Survey, rest: Background) -> bool:
     """Whether the source writes it whatever the story is about."""
     here, others = candidate.term.documents, rest.documents[candidate.term.id]
     share, elsewhere = here / survey.documents, others / (rest.pages or 1)
-    if candidate.apart >= _MOSTLY and here + others >= _FEWEST_FOR_A_HABIT:
+    # A ticker or a dateline is one at first sight.
+    is_stamp = candidate.term.term.isupper() and not is_known_name(candidate.term)
+    if candidate.apart >= _MOSTLY and (is_stamp or here + others >= _FEWEST_FOR_A_HABIT):
         return True
     # A big company is in much of the news, and may still be the subject's rival.
     least = 0.5 if candidate.proper else 0.1

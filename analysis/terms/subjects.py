@@ -15,6 +15,7 @@ from corder.extract.wordlists import word_set
 from corder.extract.words import name_key
 
 EVERY_CATEGORY = "*"
+_TYPES: dict[str, TermType] = {"person": "person", "project": "product", "topic": "concept"}
 
 
 class Subject(Struct, frozen=True):
@@ -91,7 +92,7 @@ def term_id(key: str) -> str:
 def type_of(entity: Entity) -> TermType:
     """An organization is a company if the user listed it, or if a name of its says so."""
     if entity.type != "organization":
-        return {"person": "person", "project": "product", "topic": "concept"}[entity.type]
+        return _TYPES[entity.type]
     endings = {name_key(name).rpartition(" ")[2] for name in (entity.name, *entity.aliases)}
     return "company" if entity.listed or endings & legal_forms() else "organization"
 

@@ -6,6 +6,8 @@ STATED = {
     "Lumetra has acquired Brask for 5 mln euros.": "lumetra acquired brask",
     "Lumetra said it bought Brask and Corvane.": "lumetra acquired brask, lumetra acquired corvane",
     "Lumetra, which was acquired by Corvane in May, has grown.": "corvane acquired lumetra",
+    "Lumetra (NYSE: LUM) chairman Ada Vell spoke first.": "ada-vell leads lumetra",
+    "Lumetra has bought all of the stock of Brask.": "lumetra acquired brask",
     "Lumetra completed its acquisition of Brask.": "lumetra acquired brask",
     "Lumetra's chief executive, Ada Vell, spoke first.": "ada-vell leads lumetra",
     "Ada Vell, the founder and chairman of Lumetra, spoke first.": "ada-vell leads lumetra",

@@ -39,7 +39,9 @@ def staged(folder, settings):
 
 
 def copy_example(folder):
-    return shutil.copytree(EXAMPLE, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*"))
+    return shutil.copytree(
+        EXAMPLE, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*", "*.toml")
+    )
 
 
 def example(folder, settings=""):
