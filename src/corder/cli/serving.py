@@ -1,1 +1,33 @@
 """`corder serve`: the web explorer."""
+
+import os
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from corder.api.exploring import DEFAULT_PORT
+from corder.cli.app import app, network
+from corder.cli.output import note, say
+
+
+@app.command()
+def serve(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 for any free one.")] = DEFAULT_PORT,
+    edit: Annotated[
+        bool, typer.Option("--edit", help="Let visitors correct names and give feedback.")
+    ] = False,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Beyond loopback, set CORDER_TOKEN.")
+    ] = "127.0.0.1",
+) -> None:
+    """Explore the network in a browser, and offer it as a JSON API.
+
+    Example: corder serve --edit
+    """
+    token = os.environ.get("CORDER_TOKEN", "").strip()
+    with network(context).serve(port, edit, host, token) as explorer, suppress(KeyboardInterrupt):
+        say(explorer.url)
+        note(f"The explorer is {'open to edits' if edit else 'read-only'}. Ctrl+C stops it.")
+        explorer.wait()

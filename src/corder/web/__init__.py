@@ -1,0 +1,1 @@
+"""The web explorer: pages and a JSON API in front of `Network`."""

@@ -1,0 +1,108 @@
+"""The pages that show one thing, or list many."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from fastapi import APIRouter, Request
+from starlette.responses import RedirectResponse, Response
+
+from corder.analysis.communities.layout import colour
+from corder.analysis.report.shapes import Drawing
+from corder.base.entities import ENTITY_TYPES, EntityType
+from corder.web.rendering import PLURALS, Offset, Opened, Text, address, render
+
+Row = TypeVar("Row")
+
+_PAGE = 60
+_TIES = 25
+
+router = APIRouter()
+
+
+@router.get("/")
+def home(request: Request, network: Opened) -> Response:
+    return render(
+        request,
+        "home",
+        totals=network.status(),
+        topics=network.browse(type="topic", limit=12),
+        communities=[(whole, colour(whole)) for whole in network.communities(limit=6)],
+    )
+
+
+@router.get("/map")
+def overview(request: Request, network: Opened) -> Response:
+    drawing = network.community_map()
+    communities = [(whole, colour(whole)) for whole in network.communities()]
+    return render(request, "map", drawing=drawing, links=_links(drawing), communities=communities)
+
+
+@router.get("/browse")
+def browse(
+    request: Request,
+    network: Opened,
+    type: EntityType = "person",
+    start: Text = "",
+    offset: Offset = 0,
+) -> Response:
+    rows = _paged(network.browse(start, type, _PAGE + 1, offset), offset)
+    return render(request, "browse", type=type, start=start, **rows)
+
+
+@router.get("/documents")
+def documents(request: Request, network: Opened, name: Text, offset: Offset = 0) -> Response:
+    entity = network.entity(name)
+    rows = _paged(network.documents(entity.id, _PAGE + 1, offset), offset)
+    return render(request, "documents", entity=entity, **rows)
+
+
+@router.get("/community/{key:path}")
+def community(request: Request, network: Opened, key: str) -> Response:
+    found = network.community(f"community:{key}")
+    if found.id != f"community:{key}":
+        return RedirectResponse(address(found.id))
+    whole = network.community(found.parent) if found.parent else found
+    parts = [part for part in network.communities(level=2) if part.parent == found.id]
+    return render(
+        request, "community", community=found, whole=whole, colour=colour(whole), parts_of=parts
+    )
+
+
+def entity(request: Request, network: Opened, key: str, map: EntityType | None = None) -> Response:
+    """An id that a merge or a rename has ended leads to the new one."""
+    asked = f"{request.scope['path'].split('/')[1]}:{key}"
+    card = network.card(asked)
+    if card.id != asked:
+        return RedirectResponse(address(card.id))
+    ties = network.published.related(card.id, limit=0)
+    around = network.surroundings(card.id, map)
+    return render(
+        request,
+        "entity",
+        card=card,
+        ties={type: [tie for tie in ties if tie.type == type][:_TIES] for type in PLURALS},
+        around=around,
+        links=_links(around.drawing),
+        mapped=map,
+        similar=network.published.similar(card.id, 6) if card.type == "person" else [],
+        timeline=network.timeline(card.id),
+        documents=network.documents(card.id, 8),
+    )
+
+
+for _type in ENTITY_TYPES:
+    router.get(f"/{_type}/{{key:path}}")(entity)
+
+
+def _links(drawing: Drawing) -> dict[str, str]:
+    return {shape.id: address(shape.id) for shape in (*drawing.discs, *drawing.dots)}
+
+
+def _paged(rows: Sequence[Row], offset: int) -> dict[str, object]:
+    """`rows` holds one more than a page if there is a next page."""
+    return {
+        "rows": rows[:_PAGE],
+        "offset": offset,
+        "earlier": max(offset - _PAGE, 0) if offset else None,
+        "later": offset + _PAGE if len(rows) > _PAGE else None,
+    }

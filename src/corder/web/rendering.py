@@ -1,0 +1,77 @@
+"""Pages from templates, and the address of each thing."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Depends, Query, Request
+from jinja2 import FileSystemLoader
+from starlette.responses import HTMLResponse
+
+from corder.analysis.exploring.surroundings import COLOURS
+from corder.analysis.report.rendering import TEMPLATES, environment
+from corder.api.network import Network
+from corder.base.entities import ENTITY_TYPES
+from corder.base.errors import CorderError, LockedError, NotFoundError
+
+LONGEST_TEXT = 500
+PLURALS = dict(zip(ENTITY_TYPES, ("people", "organizations", "projects", "topics"), strict=True))
+
+
+async def _network(request: Request) -> Network:
+    network: Network = request.app.state.network
+    return network
+
+
+Opened = Annotated[Network, Depends(_network)]
+Text = Annotated[str, Query(max_length=LONGEST_TEXT)]
+Offset = Annotated[int, Query(ge=0, le=10_000_000)]
+
+
+@lru_cache(maxsize=1 << 16)
+def address(id: str) -> str:
+    """`person:ada-lovelace` is at `/person/ada-lovelace`."""
+    kind, _, key = id.partition(":")
+    return f"/{kind}/{quote(key, safe=':')}"
+
+
+def link(path: str, **parameters: object) -> str:
+    given = {name: value for name, value in parameters.items() if value}
+    return f"{path}?{urlencode(given, doseq=True, safe=':')}" if given else path
+
+
+_jinja = environment()
+_jinja.loader = FileSystemLoader([Path(__file__).with_name("templates"), TEMPLATES])
+_jinja.auto_reload = False
+_jinja.filters["address"] = address
+_jinja.globals |= {"link": link, "PLURALS": PLURALS, "COLOURS": COLOURS}
+
+
+def render(request: Request, page: str, status: int = 200, **values: Any) -> HTMLResponse:
+    template = _jinja.get_template(f"{page}.html.jinja")
+    shared = {"edit": request.app.state.edit, "here": request.scope["path"], "problem": ""}
+    return HTMLResponse(template.render(shared | values), status)
+
+
+@contextmanager
+def beside_the_form(values: dict[str, Any]) -> Iterator[None]:
+    """A question that cannot be answered keeps its page, so that what was typed can be mended."""
+    try:
+        yield
+    except CorderError as error:
+        values |= {"problem": explained(error), "status": status_of(error)}
+
+
+def status_of(error: CorderError) -> int:
+    return {NotFoundError: 404, LockedError: 409}.get(type(error), 400)
+
+
+def explained(error: CorderError) -> str:
+    """A visitor has no terminal to list names in."""
+    if isinstance(error, NotFoundError):
+        return re.sub(r"`corder \w+` lists .*", "Try a part of the name.", str(error))
+    return str(error)

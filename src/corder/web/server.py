@@ -1,0 +1,103 @@
+"""Listening, in a thread of its own."""
+
+import ipaddress
+import socket
+import threading
+from contextlib import suppress
+from typing import Self
+
+import uvicorn
+
+from corder.api.network import Network
+from corder.base.errors import CorderError, UsageError
+from corder.web.app import create_app
+
+_SHORTEST_TOKEN = 16
+
+
+class Explorer:
+    """A running explorer."""
+
+    def __init__(self, network: Network, host: str, port: int, edit: bool, token: str) -> None:
+        family, address = _resolve(host)
+        _check_token(address, token)
+        network.browse(limit=1)
+        config = uvicorn.Config(
+            create_app(network, edit, token),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=3,
+        )
+        self._socket = _listen(family, address, port)
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=[[self._socket]], daemon=True)
+        self._thread.start()
+        threading.Thread(target=_warm_up, args=[network], daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def url(self) -> str:
+        address, port, *_ = self._socket.getsockname()
+        if ipaddress.ip_address(address).is_unspecified:
+            address = socket.gethostname()
+        return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
+
+    def wait(self) -> None:
+        # On Windows, Ctrl+C does not interrupt a wait without an end.
+        while self._thread.is_alive():
+            self._thread.join(0.5)
+
+    def close(self) -> None:
+        self._server.should_exit = True
+        self.wait()
+        self._socket.close()
+
+
+def _resolve(host: str) -> tuple[socket.AddressFamily, str]:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError) as error:
+        raise UsageError(
+            f"“{host}” is not an address to listen on. Give one such as 127.0.0.1, with no port."
+        ) from error
+    family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    return family, str(address[0])
+
+
+def _check_token(address: str, token: str) -> None:
+    advice = f"Set CORDER_TOKEN to a secret of {_SHORTEST_TOKEN} or more ASCII characters."
+    if token and (len(token) < _SHORTEST_TOKEN or not token.isascii()):
+        raise UsageError(f"That token will not do. {advice}")
+    if not token and not ipaddress.ip_address(address).is_loopback:
+        raise UsageError(f"Other machines can reach {address}, so visitors need a token. {advice}")
+
+
+def _listen(family: socket.AddressFamily, address: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((address, port), family=family, backlog=512)
+    except (OSError, OverflowError) as error:
+        raise CorderError(
+            f"Cannot listen on port {port} of {address}: {error}. Choose another with --port."
+        ) from error
+    # Connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _warm_up(network: Network) -> None:
+    """Import and read what the first visitor would otherwise wait for."""
+    with suppress(CorderError):
+        for person in network.browse(type="person", limit=1):
+            network.card(person.id)
+            network.published.similar(person.id)
+        for topic in network.browse(type="topic", limit=1):
+            network.experts(topic.name, limit=1)
+        network.community_map()

@@ -1,0 +1,1 @@
+"""The explorer's style sheet, scripts and icon."""
