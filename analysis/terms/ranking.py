@@ -78,14 +78,14 @@ def _is_habitual(candidate: Candidate, survey: Survey, rest: Background) -> bool
     is_stamp = candidate.term.term.isupper() and not is_known_name(candidate.term)
     if candidate.apart >= _MOSTLY and (is_stamp or here + others >= _FEWEST_FOR_A_HABIT):
         return True
-    # A big company is in much of the news, and may still be the subject's rival.
-    least = 0.5 if candidate.proper else 0.1
+    # A name or a phrase may be in much of the news, and still be a rival or a shared market.
+    least = 0.5 if candidate.proper or " " in candidate.key else 0.1
     return others >= _FEWEST_FOR_A_HABIT and elsewhere >= max(least, share / 2)
 
 
 def _support(candidate: Candidate) -> float:
     """What one document alone says may be chance."""
-    return candidate.term.documents / (candidate.term.documents + 1)
+    return (candidate.term.documents / (candidate.term.documents + 1)) ** 2
 
 
 def _keyness(candidate: Candidate, survey: Survey, rest: Background) -> float:

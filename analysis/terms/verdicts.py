@@ -40,7 +40,7 @@ class Verdicts:
 
     def type(self, *names: str) -> TermType | None:
         kinds = [decision.kind for decision in self._about(names) if decision.kind]
-        return term_type(kinds[-1]) if kinds else None
+        return term_type(kinds[-1], " in curation.toml") if kinds else None
 
     def vector(self, ranked: Sequence[RelatedTerm], zeta: float, limit: int) -> list[RelatedTerm]:
         """The best terms above zeta (equation 13), and every accepted one whatever its score."""
@@ -88,10 +88,11 @@ class Verdicts:
         return [decision for key, decision in self._decisions if key in keys]
 
 
-def term_type(written: str) -> TermType:
+def term_type(written: str, where: str = "") -> TermType:
     if type := _SYNONYMS.get(written.strip().lower()):
         return type
-    raise UsageError(f"“{written}” is not a class of terms. Choose from {', '.join(TERM_TYPES)}.")
+    known = ", ".join(TERM_TYPES)
+    raise UsageError(f"“{written}”{where} is not a class of terms. Choose from {known}.")
 
 
 def unknown_term(ranked: Iterable[RelatedTerm], name: str, subject: Subject) -> str:

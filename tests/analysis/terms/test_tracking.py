@@ -10,13 +10,13 @@ from tests.projects import corder, graph_contents, own_network
 AIRSHIP = "Halden Motors showed an airship. The airship amazed buyers of Halden Motors airships."
 
 
-def library(network, name, /, **parameters):
+def library(network, name, **parameters):
     statement = files("corder.cypher").joinpath(f"library/{name}.cypher").read_text("utf-8")
     return network.cypher(statement, parameters).rows
 
 
 def stored(network, name):
-    return [(row["term"], row["score"]) for row in library(network, "company-terms", name=name)]
+    return [(row["term"], row["score"]) for row in library(network, "company-terms", company=name)]
 
 
 def asked(network, name):
