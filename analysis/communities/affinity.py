@@ -22,7 +22,7 @@ PROJECT_WEIGHT = 2
 CONTEXT_WEIGHT = 2
 """What a person's documents are about, against what is named right beside them."""
 OUTSIDER_WEIGHT = 0.25
-"""Keeps the authors of a bibliography from deciding where the organisation's own belong."""
+"""Keeps the authors of a bibliography from deciding where those on the list belong."""
 
 # Bounds on a profile's subjects, and on the people offered for each, keep the work linear.
 _WIDEST = 25
@@ -32,7 +32,7 @@ _ROWS_AT_ONCE = 1000
 
 def affinity(ties: Ties) -> Matrix:
     """The symmetric graph of people that communities are cut from."""
-    say = np.where(ties.insiders, 1, OUTSIDER_WEIGHT)
+    say = np.where([person.outsider for person in ties.people], OUTSIDER_WEIGHT, 1)
 
     def weighed(links: Matrix) -> Matrix:
         links = scale_rows(scale_columns(links, say), say)

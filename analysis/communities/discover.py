@@ -3,14 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from corder.analysis.communities.affinity import affinity
 from corder.analysis.communities.matrices import Matrix, Numbers, groups
 from corder.analysis.communities.members import Roles
 from corder.analysis.communities.partition import second_level, top_level
 from corder.analysis.communities.records import Community, community_id
-from corder.analysis.communities.rows import in_order
 from corder.analysis.communities.themes import Themes
 from corder.analysis.communities.ties import Ties
 from corder.base.settings.reporting import CommunitySettings
@@ -27,7 +24,7 @@ def discover(ties: Ties, settings: CommunitySettings) -> list[Community]:
     wholes = _describe(ties, graph, top, 1, defaultdict(str))
     parents = {member.id: whole.id for whole in wholes for member in whole.members}
     parts = _describe(ties, graph, second_level(graph, top, settings), 2, parents)
-    return in_order([*wholes, *parts])
+    return [*wholes, *parts]
 
 
 def _describe(
@@ -36,7 +33,9 @@ def _describe(
     roles, themes = Roles(ties, graph, homes), Themes(ties, homes)
     described: list[Community] = []
     labels: set[str] = set()
-    for group, people in sorted(enumerate(groups(homes)), key=lambda pair: -np.size(pair[1])):
+    found = list(enumerate(groups(homes)))
+    found.sort(key=lambda pair: (-ties.insiders[pair[1]].sum(), -len(pair[1]), pair[1][0]))
+    for rank, (group, people) in enumerate(found, 1):
         members = roles.members(people)
         topics, organizations, projects = (
             themes.subjects(group, type) for type in ("topic", "organization", "project")
@@ -47,6 +46,7 @@ def _describe(
                 id=community_id(level, members[0].id),
                 label=name,
                 level=level,
+                rank=rank,
                 size=len(members),
                 parent=parents[members[0].id],
                 members=members,

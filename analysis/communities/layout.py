@@ -30,11 +30,9 @@ _ARRANGED = 60
 _WIDER_THAN_TALL = 1.4
 
 
-def colours(communities: Sequence[Community]) -> dict[str, str]:
-    """By community id, for both levels. A part has the colour of its whole."""
-    wholes = [community.id for community in communities if community.level == 1]
-    chosen = {id: PALETTE[rank % len(PALETTE)] for rank, id in enumerate(wholes)}
-    return chosen | {c.id: chosen[c.parent] for c in communities if c.parent in chosen}
+def colour(whole: Community) -> str:
+    """For a community at level 1."""
+    return PALETTE[(whole.rank - 1) % len(PALETTE)]
 
 
 def lay_out(
@@ -46,15 +44,15 @@ def lay_out(
     visits = _visits(wholes)
     radii = np.array([_radius(len(whole.members)) for whole in wholes] + [0.5] * len(outside))
     centres = _centres(radii + gap / 2, _bonds(wholes, visits), min(len(wholes), _ARRANGED))
-    colour, places, discs = colours(wholes), {}, []
+    places, discs = {}, []
     for whole, centre, radius in zip(wholes, centres, radii, strict=False):
-        discs.append(Disc(whole.id, *_xy(centre), round(float(radius), 2), colour[whole.id]))
+        discs.append(Disc(whole.id, *_xy(centre), round(float(radius), 2), colour(whole)))
         seats = dict(_seats(whole.members, parts))
         turn = _turn(
             (seats[m.id], centres[to] - centre) for m in whole.members for to in visits[m.id]
         )
         for id, seat in seats.items():
-            places[id] = Place(*_xy(centre + turn * seat), colour[whole.id], whole.id)
+            places[id] = Place(*_xy(centre + turn * seat), colour(whole), whole.id)
     for id, centre in zip(outside, centres[len(wholes) :], strict=True):
         places[id] = Place(*_xy(centre), GREY, "")
     return Layout(places, tuple(discs))

@@ -41,6 +41,8 @@ class Community(Struct, frozen=True):
     id: str
     label: str
     level: int
+    rank: int
+    """Its place at its level: 1 has the most of the organisation's own people."""
     size: int
     parent: str
     """The id of the community at level 1 that this is part of, or empty at level 1."""

@@ -18,7 +18,7 @@ from corder.graph.rows import Label, Links, Node, Scalar
 from corder.graph.staging import Staging
 
 _COPIED = (
-    *("label", "level", "size", "topics", "topic_ids"),
+    *("label", "level", "rank", "size", "topics", "topic_ids"),
     *("organizations", "organization_ids", "projects", "project_ids"),
 )
 
@@ -54,7 +54,8 @@ def stored_communities(staging: Staging, people: Mapping[str, Person]) -> list[C
         if links.type == "PART_OF"
         for part in links.others
     }
-    return in_order(_community(node, parents.get(node.id, ""), people, staging) for node in nodes)
+    found = (_community(node, parents.get(node.id, ""), people, staging) for node in nodes)
+    return sorted(found, key=lambda community: (community.level, community.rank))
 
 
 def left_outside(people: Iterable[Person], communities: Iterable[Community]) -> list[Person]:
@@ -76,16 +77,6 @@ def held_rows(graph: Connection, label: Label) -> Iterator[Node]:
         values = zip(*(values for _, values in row["links"]), strict=True)
         links = Links(type, others, dict(zip(columns, values, strict=False)))
         yield Node(row["node"]["id"], label, row["node"], (links,))
-
-
-def in_order(communities: Iterable[Community]) -> list[Community]:
-    """By level, and then those with the most people first. Outsiders only break ties."""
-
-    def order(community: Community) -> tuple[int, int, int, str]:
-        listed = sum(not member.outsider for member in community.members)
-        return community.level, -listed, -community.size, community.id
-
-    return sorted(communities, key=order)
 
 
 def member_order(member: Member) -> tuple[object, ...]:

@@ -6,6 +6,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from corder.analysis.communities.matrices import (
+    Amounts,
     Matrix,
     Numbers,
     inverse,
@@ -25,10 +26,13 @@ from corder.base.entities import EntityType
 _SHOWN: dict[EntityType, int] = {"topic": 8, "organization": 5, "project": 5}
 _LEAST: dict[EntityType, float] = {"topic": 0.02, "organization": 0.2, "project": 0.2}
 _DOCUMENTS = 5
+# These two bound the work for a community.
+_DOCUMENTS_TRIED = 50
+_SUBJECTS_OF_A_DOCUMENT = 200
 _OUTSIDERS_SAY = 0.1
 _OWNERS_SAY = 3
-# What this many documents name, and half of them all, is the whole organisation's subject.
 _EVERYWHERE = 30
+"""The fewest documents that can make a subject the whole organisation's."""
 _LONGEST_PROJECT = 2
 """In words, for a label."""
 
@@ -44,18 +48,14 @@ class Themes:
         self._ties = ties
         say = np.where(ties.insiders, 1, _OUTSIDERS_SAY)
         presence = scale_columns(ties.mentions.log1p() + _OWNERS_SAY * ties.ownership, say)
-        written = membership(homes) @ shares(presence).T @ unit_rows(ties.coverage.log1p())
+        about = unit_rows(largest(ties.coverage, _SUBJECTS_OF_A_DOCUMENT).log1p())
+        written = membership(homes) @ shares(presence).T @ about
         known = say * np.log1p([person.documents for person in ties.people])
         beside = membership(homes) @ scale_rows(unit_rows(ties.interests.sqrt()), known)
         both = _distinctive(beside).multiply(_distinctive(written)).multiply(_shares(written))
-        documents = np.array([subject.documents for subject in ties.subjects])
-        is_particular = documents < max(_EVERYWHERE, len(ties.documents) / 2)
-        self._telling = scale_columns(both.sqrt(), np.log1p(documents) * is_particular)
-
+        self._telling = scale_columns(both.sqrt(), _worth(ties, written))
         topics = largest(scale_columns(self._telling, ties.of_type("topic")), _SHOWN["topic"])
-        on_topic = unit_rows(topics) @ unit_rows(ties.coverage).T
-        peopled = _distinctive(membership(homes) @ presence.T).sqrt()
-        self._documents = (peopled + 10 * peopled.multiply(on_topic)).tocsr()
+        self._documents = _key_documents(membership(homes) @ presence.T, unit_rows(topics), about)
 
     def subjects(self, group: int, type: EntityType) -> list[Subject]:
         subjects = self._ties.subjects
@@ -75,6 +75,23 @@ class Themes:
         choices = [f"{first.name} and {second.name}" for first, second in pairs]
         labels = (_sentence(text) for text in (*choices, *(one.name for one in subjects)))
         return next((label for label in labels if label not in taken), f"Around {centre.name}")
+
+
+def _worth(ties: Ties, written: Matrix) -> Amounts:
+    """More for a subject of many documents, but nothing for that of the whole organisation."""
+    documents = np.array([subject.documents for subject in ties.subjects])
+    is_common = documents >= max(_EVERYWHERE, len(ties.documents) / 2)
+    has_owner = (_shares(written) > 2 / 3).sum(axis=0) > 0
+    worth: Amounts = np.log1p(documents) * (has_owner | ~is_common)
+    return worth
+
+
+def _key_documents(presence: Matrix, topics: Matrix, about: Matrix) -> Matrix:
+    """Groups by documents, from their presence in each, their topics, and what each is about."""
+    tried = largest(_distinctive(presence).sqrt(), _DOCUMENTS_TRIED).tocoo()
+    on_topic = topics[tried.row].multiply(about[tried.col]).sum(axis=1)
+    tried.data *= 0.1 + on_topic
+    return tried.tocsr()
 
 
 def _can_name(subject: Subject) -> bool:

@@ -20,8 +20,10 @@ Rows = Callable[[Label], Iterable[Node]]
 """Gives the nodes that have a label, as `Staging.nodes` does."""
 
 _SUBJECT_TYPES: tuple[EntityType, ...] = ("organization", "project", "topic")
-# Without a list, someone is taken for one of the organisation's own from this many documents on.
-_REGULAR = 3
+_REGULAR = 1.5
+"""Documents, of which one with more people than `_LONG_LIST` counts only in part."""
+_LONG_LIST = 20
+_FEWEST_INSIDERS = 15
 
 
 class Subject(Struct, frozen=True):
@@ -35,6 +37,7 @@ class Subject(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Ties:
+    has_list: bool
     people: list[Person]
     subjects: list[Subject]
     documents: list[KeyDocument]
@@ -52,17 +55,19 @@ class Ties:
     """Documents by subjects, counted as `mentions` are."""
 
     @cached_property
-    def has_list(self) -> bool:
-        return any(person.outsider for person in self.people)
-
-    @cached_property
     def insiders(self) -> NDArray[np.bool_]:
-        """The organisation's own people: those listed, or else authors and regulars."""
+        """The organisation's own people.
+
+        Without a list, they are the authors, those with a page, and those named in several
+        documents that are not mere lists. Where that leaves hardly anyone, they are everyone.
+        """
         if self.has_list:
             return np.array([not person.outsider for person in self.people], bool)
-        regular = np.array([person.documents >= _REGULAR for person in self.people], bool)
-        known: NDArray[np.bool_] = regular | (self.ownership.sum(axis=0) > 0)
-        return known if known.sum() >= _REGULAR else np.ones(len(self.people), bool)
+        named = self.mentions.sign()
+        standing = np.minimum(1, _LONG_LIST / np.maximum(named.sum(axis=1), 1)) @ named
+        known: NDArray[np.bool_] = (standing >= _REGULAR) | (self.ownership.sum(axis=0) > 0)
+        enough = known.sum() >= max(_FEWEST_INSIDERS, len(known) / 20)
+        return known if enough else np.ones(len(known), bool)
 
     def of_type(self, type: EntityType) -> NDArray[np.float64]:
         """One for each subject of this type, and zero for the others."""
@@ -87,6 +92,7 @@ def read_ties(rows: Rows) -> Ties:
     count.data += 1
     coverage.data += 1
     return Ties(
+        has_list,
         [person(node, has_list) for node in people],
         subjects,
         [key_document(node) for node in documents],

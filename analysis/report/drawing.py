@@ -14,7 +14,7 @@ WIDTH = 900
 MOST_DOTS = 300
 """In one disc. The most central members are drawn."""
 # Up to this many people, all are named and their ties are drawn. Above it, communities are tied.
-FEW_PEOPLE = 60
+FEW_PEOPLE = 40
 
 _MARGIN = 36
 _STRAIGHTNESS = 2
@@ -24,13 +24,10 @@ Bonds = Mapping[tuple[str, str], float]
 """How much two people, or two communities, work together. Each pair is there once, by its ids."""
 
 
-def draw_map(
-    wholes: Sequence[Community],
-    parts: Sequence[Community],
-    colours: Mapping[str, str],
-    bonds: Bonds,
-) -> Drawing:
-    """The communities at level 1 are numbered in the order given. Their parts steer the seating."""
+def draw_map(communities: Sequence[Community], bonds: Bonds) -> Drawing:
+    """A disc for each community at level 1. Those at level 2 only steer the seating."""
+    wholes = [community for community in communities if community.level == 1]
+    parts = [community for community in communities if community.level == 2]
     if not wholes:
         return Drawing(WIDTH, 0)
     shown = [replace(whole, members=whole.members[:MOST_DOTS]) for whole in wholes]
@@ -38,10 +35,10 @@ def draw_map(
     few = len(members) <= FEW_PEOPLE
     # The gap leaves room for a title, whatever the scale turns out to be.
     layout = lay_out([*shown, *parts], gap=max(0.14 * math.sqrt(len(members)), 0.6))
-    canvas = _Canvas(layout, colours, tallest=620 if few else 760)
+    canvas = _Canvas(layout, tallest=620 if len(members) <= 25 else 760)
     discs = [canvas.disc(disc, whole) for disc, whole in zip(layout.discs, wholes, strict=True)]
     dots = [canvas.dot(member) for member in members]
-    numbers = [_number(number, disc) for number, disc in enumerate(discs, 1)]
+    numbers = [_number(whole.rank, disc) for whole, disc in zip(wholes, discs, strict=True)]
     labels = Labels(WIDTH, canvas.height, [*numbers, *dots] if few else numbers)
     titles = [labels.title(disc, discs) for disc in discs]
     names = [labels.name(dot) for dot in dots] if few else []
@@ -77,8 +74,8 @@ def draw_circle(centre: Circle, colleagues: Sequence[tuple[Circle, float]]) -> D
 class _Canvas:
     """Scales a layout to the page."""
 
-    def __init__(self, layout: Layout, colours: Mapping[str, str], tallest: int) -> None:
-        self._places, self._colours, discs = layout.places, colours, layout.discs
+    def __init__(self, layout: Layout, tallest: int) -> None:
+        self._places, discs = layout.places, layout.discs
         left, right = min(d.x - d.radius for d in discs), max(d.x + d.radius for d in discs)
         top, bottom = min(d.y - d.radius for d in discs), max(d.y + d.radius for d in discs)
         room = (WIDTH - 2 * _MARGIN) / (right - left), (tallest - 2 * _MARGIN) / (bottom - top)
@@ -88,9 +85,7 @@ class _Canvas:
 
     def disc(self, disc: Disc, whole: Community) -> Circle:
         radius = round(disc.radius * self._scale, 1)
-        return Circle(
-            whole.id, whole.label, *self._at(disc.x, disc.y), radius, self._colours[whole.id]
-        )
+        return Circle(whole.id, whole.label, *self._at(disc.x, disc.y), radius, disc.colour)
 
     def dot(self, member: Member) -> Circle:
         place = self._places[member.id]
@@ -101,7 +96,7 @@ class _Canvas:
             member.name,
             *at,
             radius,
-            self._colours[place.community],
+            place.colour,
             member.role == "core",
         )
 

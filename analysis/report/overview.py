@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from scipy import sparse
 
-from corder.analysis.communities.layout import colours
 from corder.analysis.communities.matrices import Matrix
 from corder.analysis.communities.partition import SMALLEST
 from corder.analysis.communities.records import Community
@@ -55,9 +54,7 @@ def community_map(scene: Scene) -> Drawing:
         bonds = _bonds(scene.collaboration + scene.collaboration.T, list(scene.rows))
     else:
         bonds = _bonds(scene.traffic, [whole.id for whole in scene.wholes])
-    return draw_map(
-        scene.main, [c for c in scene.own if c.parent], colours(scene.communities), bonds
-    )
+    return draw_map([*scene.main, *(part for part in scene.own if part.parent)], bonds)
 
 
 def _bonds(matrix: Matrix, ids: Sequence[str]) -> Bonds:
@@ -76,7 +73,7 @@ def _sections(scene: Scene, listed: bool) -> tuple[Section, ...]:
             badge,
             whole,
             () if listed else tuple(m for m in everyone[whole.id] if not scene.is_own(m.id)),
-            tuple(part for part in parts[whole.id] if SMALLEST <= part.size < whole.size),
+            tuple(part for part in parts[whole.id] if part.topics and part.size >= SMALLEST),
             _evidence(scene, whole) if badge.number <= len(scene.main) else None,
         )
         for badge, whole in zip(scene.badges, scene.wholes, strict=True)

@@ -24,7 +24,7 @@ _LEAST = 0.15
 def profile(scene: Scene, origin: Origin, entity: Entity, listed: bool) -> Profile:
     """`listed` leaves out colleagues who are not the organisation's own."""
     ties, person = scene.ties, scene.rows[entity.id]
-    topics = _subjects(scene, person, "topic")
+    topics = _subjects(scene, person, "topic", _LEAST / 5)
     colleagues = [
         (other, amount)
         for other, amount in leading(ranked(ties.collaboration, person), _LEAST)
@@ -49,14 +49,16 @@ def profile(scene: Scene, origin: Origin, entity: Entity, listed: bool) -> Profi
         projects=_ties(scene, person, _subjects(scene, person, "project")[:_FEW]),
         sole_topics=tuple(h for h in sole_holders(scene) if h.person.id == entity.id)[:_FEW],
         strangers=tuple(Matchmaker(scene).for_person(person, _FEW)),
-        quotes=_quotes(scene, entity.id, [topic for topic, _ in topics[:_FEW]]),
+        quotes=_quotes(scene, entity.id, [topic for topic, _ in topics[:_TOPICS]]),
         key_documents=_documents(scene, person),
     )
 
 
-def _subjects(scene: Scene, person: int, type: EntityType) -> list[tuple[int, float]]:
+def _subjects(
+    scene: Scene, person: int, type: EntityType, least: float = _LEAST
+) -> list[tuple[int, float]]:
     found = ranked(scene.ties.interests, person)
-    return leading([pair for pair in found if scene.ties.subjects[pair[0]].type == type], _LEAST)
+    return leading([pair for pair in found if scene.ties.subjects[pair[0]].type == type], least)
 
 
 def _ties(scene: Scene, person: int, subjects: list[tuple[int, float]]) -> tuple[Tie, ...]:
@@ -91,6 +93,6 @@ def _quotes(scene: Scene, person: str, topics: list[int]) -> tuple[Quote, ...]:
 def _documents(scene: Scene, person: int) -> tuple[KeyDocument, ...]:
     """Their own pages first, then those that name them most and others least."""
     ties = scene.ties
-    prominence = scale_rows(ties.mentions, inverse(ties.mentions.sum(axis=1) ** 0.5))
+    prominence = scale_rows(ties.mentions, inverse(ties.mentions.sum(axis=1) ** 0.75))
     found = ranked((prominence + ties.ownership * 2).T.tocsr(), person, 5)
     return tuple(ties.documents[document] for document, _ in found)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from corder.analysis.communities.layout import colours
+from corder.analysis.communities.layout import colour
 from corder.analysis.communities.matrices import (
     Matrix,
     Numbers,
@@ -49,7 +49,7 @@ class Scene:
         """The communities of both levels, cut down to the organisation's own people."""
         ids = set(filter(self.is_own, self.rows))
         cut = (community.among(ids) for community in self.communities)
-        return sorted((c for c in cut if c.members), key=lambda c: (c.level, -c.size))
+        return [community for community in cut if community.members]
 
     @cached_property
     def wholes(self) -> list[Community]:
@@ -63,8 +63,7 @@ class Scene:
 
     @cached_property
     def badges(self) -> list[Badge]:
-        colour = colours(self.communities)
-        return [Badge(c.id, rank, c.label, colour[c.id]) for rank, c in enumerate(self.wholes, 1)]
+        return [Badge(whole.id, whole.rank, whole.label, colour(whole)) for whole in self.wholes]
 
     @cached_property
     def homes(self) -> Numbers:

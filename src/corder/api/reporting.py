@@ -34,7 +34,7 @@ class Reporting(Core):
         listed: bool = False,
         limit: int = 0,
     ) -> list[Community]:
-        """The communities of one level, the largest first. Level 1 is the top.
+        """The communities of one level, in order of rank. Level 1 is the top.
 
         Another algorithm or resolution than the settings' is tried on the network in Neo4j, and
         nothing is stored. `listed` leaves out those who are not on the list of people.

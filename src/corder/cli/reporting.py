@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from corder.analysis.communities.records import Community, Person
+from corder.base.errors import UsageError
 from corder.cli.app import Format, Limit, app, network
 from corder.cli.output import note, say, show
 
@@ -38,6 +39,8 @@ def communities(
     Example: corder communities --level 2
     """
     opened = network(context)
+    if outside and (algorithm or resolution):
+        raise UsageError("--outside is about the stored communities. Leave out the other options.")
     if outside:
         people = opened.outside_communities(listed, limit)
         show(people, format, ("name", "documents", "outsider"), empty="Nobody is left outside.")

@@ -21,4 +21,4 @@ class ReportSettings(Section, frozen=True):
     file: str = ""
     """Where every build and refresh writes the report. Empty for nowhere."""
     title: str = ""
-    """The organisation's name. By default the report goes by its sources."""
+    """The organisation's name, for the head of the report."""
