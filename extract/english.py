@@ -1,6 +1,7 @@
 """spaCy's English pipeline, which takes a second or two to load, so only on first need."""
 
 from functools import cache
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from corder.base.downloads import spacy_model
@@ -12,10 +13,12 @@ if TYPE_CHECKING:
 _COMPONENTS = ("tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "ner")
 TAGGER = ("tok2vec", "tagger")
 """Enough for `token.tag_`. `token.pos_` needs "attribute_ruler" too."""
+_loading = Lock()
 
 
 def load_english(progress: Progress, components: tuple[str, ...] = TAGGER) -> "Language":
-    return _load(spacy_model(progress), components)
+    with _loading:
+        return _load(spacy_model(progress), components)
 
 
 @cache

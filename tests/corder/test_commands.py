@@ -87,7 +87,7 @@ def test_questions_before_a_build_say_what_to_do_and_leave_nothing(tmp_path):
 
 @pytest.mark.parametrize(
     ("source", "message"),
-    [("missing", "no file or folder"), ("empty", "empty"), ("broken.jsonl", "line 2")],
+    [("missing", "no file or folder"), ("empty", "no documents"), ("broken.jsonl", "line 2")],
 )
 def test_a_bad_source_leaves_no_project_behind(tmp_path, source, message):
     (tmp_path / "empty").mkdir()

@@ -126,11 +126,13 @@ class Building(Core):
         first = not self.project.home.exists()
         try:
             with serving_demo(job.settings.sources if job.fetch else ()):
-                return run_exclusively(self.project, job, self.progress, executor)
+                summary = run_exclusively(self.project, job, self.progress, executor)
         except CorderError as error:
             if first and error.exit_code == 1 and not self.settings.sources:
                 shutil.rmtree(self.project.home, ignore_errors=True)
             raise
+        self._after_run()
+        return summary
 
     def _source(self, source: FilePath, must_exist: bool = True) -> str:
         """As `corder.toml` records it."""

@@ -119,6 +119,9 @@ class Core:
         self.progress.note("Rebuilding the cache from the stored documents.")
         run_exclusively(self.project, Job("rebuild", self.settings, fetch=False), self.progress)
 
+    def _after_run(self) -> None:
+        """Called once a build, a refresh or a decision has changed the network."""
+
     def _not_built(self) -> CorderError:
         advice = (
             "`corder refresh`"

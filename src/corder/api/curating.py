@@ -46,7 +46,10 @@ class Curator:
         """Make two entities one, under the second's name."""
         from corder.extract.curation import Merge
 
-        first, second = self._entity(name), self._entity(into)
+        second = self._entity(into)
+        if self._is_shared_form(name):
+            return self.decide(Merge(name, self._handle(second)))
+        first = self._entity(name)
         if first == second:
             raise CorderError(f"“{name}” and “{into}” are one entity already: {first.name}.")
         return self.decide(Merge(self._handle(first), self._handle(second)))
@@ -125,11 +128,21 @@ class Curator:
             except CorderError:
                 path.unlink() if before is None else path.write_bytes(before)
                 raise
+        network._after_run()
         return result
 
     def _entity(self, name: str) -> Entity:
         with self._network._corpus() as corpus:
             return self._network._find(corpus, name).entity
+
+    def _is_shared_form(self, name: str) -> bool:
+        """Such as "M. Velkor", which pages use for more than one person."""
+        from corder.extract.cache.database import recall
+        from corder.extract.names.lexicon import Lexicon
+
+        with self._network._corpus() as corpus:
+            forms = (recall(corpus.db, "lexicon", Lexicon) or Lexicon()).forms
+        return any(form.text == name and len(form.entities) > 1 for form in forms)
 
     def _handle(self, entity: Entity) -> str:
         """What the file calls an entity: its name, or its id where a namesake shares that."""

@@ -32,3 +32,7 @@ class Network(
 
     Failures raise `CorderError`. One `Network` can be shared between threads.
     """
+
+    def _after_run(self) -> None:
+        if self.settings.report.file:
+            self.report()

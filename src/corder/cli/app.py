@@ -4,12 +4,22 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
+from typer.core import TyperGroup
 
 from corder.api.network import Network
 from corder.base.entities import EntityType
 from corder.cli.progress import TerminalProgress
 
+_FIRST_IN_HELP = ("demo", "build", "refresh", "experts", "related", "report", "serve", "browser")
+
+
+class _InOrderOfUse(TyperGroup):
+    def list_commands(self, ctx: object) -> list[str]:
+        return [*_FIRST_IN_HELP, *sorted(self.commands.keys() - _FIRST_IN_HELP)]
+
+
 app = typer.Typer(
+    cls=_InOrderOfUse,
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,

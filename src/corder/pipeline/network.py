@@ -1,6 +1,8 @@
 """Making the network from the stored documents, and publishing it."""
 
-from collections.abc import Callable, Mapping
+import gc
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 from msgspec import Struct
 
@@ -23,6 +25,7 @@ from corder.pipeline.documents import read_documents, survey_pages
 from corder.pipeline.mentions import learn_site, match_pages
 from corder.pipeline.rows import stage_rows
 from corder.pipeline.terms import stage_terms
+from corder.pipeline.workers import RARE_COLLECTIONS
 
 
 class Outcome(Struct, frozen=True):
@@ -31,6 +34,17 @@ class Outcome(Struct, frozen=True):
     forgotten: frozenset[str] = frozenset()
 
 
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    usual = gc.get_threshold()
+    gc.set_threshold(*RARE_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_rarely()
 def update_network(context: Context, run: int, connect: Callable[[], Connection]) -> Published:
     """One transaction on the cache spans it all, so readers see the last network until the end."""
     cache = context.cache
@@ -50,6 +64,7 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
     return published
 
 
+@_collecting_rarely()
 def stage_network(context: Context, staging: Staging) -> Outcome:
     """Bring the cache and the staged rows up to date. With the same inputs there is no work."""
     stored = store.listing(context.workspace, context.settings.sources)

@@ -1,10 +1,11 @@
 """A whole run: fetch the sources, update the network, and tell what happened."""
 
 import sqlite3
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,6 +26,7 @@ from corder.crawler.collect import collect
 from corder.crawler.reports import SourceReport
 from corder.extract.cache.corpus import Corpus
 from corder.extract.cache.database import open_for_writing
+from corder.extract.english import load_english
 from corder.graph.connection import Connection
 from corder.graph.publish import Published, check_ownership
 from corder.graph.server import Server
@@ -98,7 +100,7 @@ def _fetch(
     if job.settings.neo4j.server == "own":
         check_ownership(connect(), context.workspace)
     if job.command == "build":
-        context.workers.warm_up()
+        _warm_up(context)
     reports: Sequence[SourceReport] = ()
     if job.fetch:
         reports = collect(
@@ -115,6 +117,22 @@ def _fetch(
         for source in dropped:
             store.remove_source(context.workspace, source)
     return reports
+
+
+def _warm_up(context: Context) -> None:
+    """A crawl leaves this process idle, so the later stages' slow imports happen meanwhile."""
+
+    def load() -> None:
+        # The stage that needs the model tries again, and reports what goes wrong.
+        with suppress(CorderError):
+            load_english(context.progress)
+
+    context.workers.warm_up()
+    if (
+        context.settings.topics.discover
+        and not context.cache.execute("SELECT 1 FROM pages").fetchone()
+    ):
+        threading.Thread(target=load, daemon=True).start()
 
 
 def _own_files(project: Project, settings: Settings) -> list[Path]:

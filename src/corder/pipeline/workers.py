@@ -1,5 +1,6 @@
 """Running a job over batches of records, in a process pool or on any other executor."""
 
+import gc
 import os
 import signal
 import threading
@@ -23,6 +24,10 @@ _BATCH_BYTES = 400_000
 _BATCH_ITEMS = 250
 # The workers already fill the cores.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# A user's file in the current folder must not pass for a library.
+_ENVIRONMENT = {**_ONE_THREAD, "PYTHONSAFEPATH": "1"}
+# A run makes millions of small records and hardly any cycles, so looking for those is waste.
+RARE_COLLECTIONS = (500_000, 50, 100)
 
 
 class Workers:
@@ -95,7 +100,7 @@ class Workers:
         # Unlike the standard pool, loky's needs no `__main__` guard in the caller's script, and
         # replaces itself after a worker dies.
         return self._executor or loky.get_reusable_executor(
-            self._width, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD
+            self._width, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ENVIRONMENT
         )
 
     @contextmanager
@@ -145,6 +150,7 @@ def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[Seq
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end with it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*RARE_COLLECTIONS)
 
     def watch() -> None:
         with suppress(psutil.Error):

@@ -1,0 +1,49 @@
+"""corder from a source to scored, pruned edges, with no Neo4j. Prints its CPU seconds and edges.
+
+Arguments: the source, a project's folder, and optionally a file for the pages' text. All work stays
+in this process. Loading the models and importing spaCy are timed too.
+"""
+
+import json
+import sys
+import time
+from concurrent.futures import Executor, Future
+from pathlib import Path
+
+from corder.base.progress import Progress
+from corder.base.project import Project
+from corder.base.settings import Settings
+from corder.base.workspace import open_workspace, transaction
+from corder.crawler.collect import collect
+from corder.extract.cache.corpus import Corpus
+from corder.extract.cache.database import open_for_writing
+from corder.graph.staging import Staging
+from corder.pipeline.context import Choices, Context
+from corder.pipeline.network import stage_network
+from corder.pipeline.workers import Workers
+
+
+class Here(Executor):
+    def submit(self, job, /, *arguments):
+        future = Future()
+        future.set_result(job(*arguments))
+        return future
+
+
+source, folder, *texts = sys.argv[1:]
+project, settings = Project(Path(folder)), Settings(sources=(str(Path(source).resolve()),))
+with open_workspace(project) as workspace:
+    collect(project, settings, Progress())
+    cache = open_for_writing(project)
+    context = Context(
+        Choices.read(project, settings), workspace, cache, Workers(Here()), Progress()
+    )
+    started = time.process_time()
+    with transaction(cache):
+        stage_network(context, Staging(cache))
+    seconds = time.process_time() - started
+corpus = Corpus(cache)
+for path in texts:
+    records = (json.dumps({"text": corpus.page(id).text}) + "\n" for id in corpus.infos())
+    Path(path).write_text("".join(records), encoding="utf-8")
+print(seconds, corpus.totals().relations, corpus.totals().words)
