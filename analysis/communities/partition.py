@@ -12,7 +12,14 @@ import graspologic_native
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from corder.analysis.communities.matrices import Matrix, Numbers, groups, within
+from corder.analysis.communities.matrices import (
+    Matrix,
+    Numbers,
+    groups,
+    membership,
+    shares,
+    within,
+)
 from corder.base.settings.reporting import CommunitySettings
 
 SMALLEST = 3
@@ -21,10 +28,16 @@ _SMALLEST_TO_SPLIT = 10
 
 
 def top_level(graph: Matrix, settings: CommunitySettings, seed: int = 1) -> Numbers:
-    """Each person's group, or -1 for those in none."""
-    homes = _partition(graph, settings, seed)
-    large = np.bincount(homes) >= SMALLEST
-    return np.where(large[homes], np.cumsum(large)[homes] - 1, -1)
+    """Each person's group, or -1. Too small a group joins one that has most of its outer ties."""
+    found = _partition(graph, settings, seed)
+    large = np.bincount(found) >= SMALLEST
+    numbers = np.where(large, np.cumsum(large) - 1, -1)
+    outer = shares(membership(found) @ (graph - within(graph, found)))
+    pull = (outer @ membership(numbers[found]).T).tocoo()
+    joining = ~large[pull.row] & (pull.data > 0.5)
+    numbers[pull.row[joining]] = pull.col[joining]
+    homes: Numbers = numbers[found]
+    return homes
 
 
 def second_level(graph: Matrix, top: Numbers, settings: CommunitySettings) -> Numbers:

@@ -91,14 +91,7 @@ class _Canvas:
         place = self._places[member.id]
         radius = round(min(0.42 * self._scale, 11) * (0.55 + 0.45 * member.centrality), 1)
         at = self._at(place.x, place.y)
-        return Circle(
-            member.id,
-            member.name,
-            *at,
-            radius,
-            place.colour,
-            member.role == "core",
-        )
+        return Circle(member.id, member.name, *at, radius, place.colour, member.role == "core")
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
         x, y = (x - self._middle[0]) * self._scale, (y - self._middle[1]) * self._scale

@@ -33,7 +33,6 @@ def overview(scene: Scene, origin: Origin, changes: Sequence[Change], listed: bo
         has_list=ties.has_list,
         people=len(own),
         others=len(ties.people) - len(own),
-        topics=int(ties.of_type("topic").sum()),
         map=community_map(scene),
         sections=_sections(scene, listed),
         described=len(scene.main),

@@ -115,7 +115,6 @@ class Report(Struct, frozen=True):
     people: int
     """The organisation's own."""
     others: int
-    topics: int
     map: Drawing
     sections: tuple[Section, ...]
     described: int

@@ -77,6 +77,11 @@ def test_one_team_is_one_community_and_a_pair_is_none():
     assert [one.name for one in left_outside(ties_of(nodes).people, found)] == ["X", "Y", "Z"]
 
 
+def test_a_close_pair_with_one_weak_tie_is_not_left_outside():
+    pair = [person("x", {"y": 50.0, "a": 0.1}), person("y", {"x": 50.0})]
+    assert members(found_in([*clique("abcd"), *pair])) == {frozenset("abcdxy")}
+
+
 def test_a_go_between_has_one_home_and_visits_the_other():
     between = person("m", {"a": 3.0, "b": 3.0, "c": 3.0, "w": 2.0})
     found = found_in([*clique("abcd"), *clique("wxyz"), between])
@@ -101,7 +106,8 @@ def test_a_higher_resolution_gives_smaller_communities(algorithm):
     nodes = planted(teams=8, size=10, strays=6)
     low, high = (found_in(nodes, algorithm=algorithm, resolution=r) for r in (1, 12))
     assert len(members(low)) == 8
-    assert 0 < max(map(len, members(high))) < min(map(len, members(low)))
+    assert members(high) != members(low)
+    assert all(any(part <= team for team in members(low)) for part in members(high))
 
 
 def test_without_a_list_those_who_are_only_in_bibliographies_are_not_the_organisations_own():
