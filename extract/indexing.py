@@ -1,7 +1,6 @@
 """A page as the full-text index holds it, and finding a phrase's places in it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import get_args
 from zlib import crc32
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from corder.crawler.documents import BlockKind
 from corder.extract.page import Words
+from corder.extract.word_memory import by_word
 from corder.extract.words import fold, split_words, term
 
 TermCodes = NDArray[np.uint32]
@@ -46,12 +46,12 @@ def terms_of(phrase: str) -> list[str]:
     return [term(word) for word in split_words(phrase)]
 
 
-@lru_cache(maxsize=1 << 19)
+@by_word
 def term_code(indexed: str) -> int:
     return crc32(indexed.encode())
 
 
-@lru_cache(maxsize=1 << 19)
+@by_word
 def form_code(word: str) -> int:
     """Tells apart the words that share a term, other than by case or a plural's "s"."""
     return crc32(fold(word).removesuffix("s").encode()) % IN_CODE
@@ -73,11 +73,7 @@ def find_phrase(codes: TermCodes, terms: Sequence[str]) -> NDArray[np.intp]:
 
 def _forms(words: Words) -> bytes:
     forms = np.frombuffer(bytearray(map(form_code, words.words)), np.uint8)
-    code = [span for span in words.page.spans if span.kind == "code"]
-    edges = np.zeros(len(forms) + 1, np.int32)
-    np.add.at(edges, words.at([span.start for span in code]), 1)
-    np.add.at(edges, words.starts.searchsorted([span.end for span in code]), -1)
-    forms[edges.cumsum()[:-1] > 0] += IN_CODE
+    forms[words.in_code] += IN_CODE
     return forms.tobytes()
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from corder.base.entities import EntityType
 from corder.crawler.documents import BlockKind, Document, Span
@@ -54,6 +55,15 @@ class Words:
     def block_starts(self) -> Offsets:
         """The index of each block's first word."""
         return self.at([block.start for block in self.page.blocks])
+
+    @cached_property
+    def in_code(self) -> NDArray[np.bool_]:
+        """For each word, whether it is set as inline code."""
+        code = [span for span in self.page.spans if span.kind == "code"]
+        edges = np.zeros(len(self.words) + 1, np.int32)
+        np.add.at(edges, self.at([span.start for span in code]), 1)
+        np.add.at(edges, self.starts.searchsorted([span.end for span in code]), -1)
+        return edges.cumsum()[:-1] > 0
 
     def at(self, characters: Collection[int]) -> Offsets:
         """The index of the word at, or next after, each of these characters."""

@@ -31,6 +31,8 @@ class SiteModel(Struct, frozen=True):
     entities: dict[str, Entity]
     lexicon: Lexicon
     doubts: tuple[Doubt, ...]
+    forgotten: tuple[str, ...]
+    """Every written form of the people who must not be shown."""
 
 
 def learn(
@@ -49,7 +51,7 @@ def learn(
         candidates, links = [*accepted, *topics.candidates], [*links, *topics.links]
         joined = join_variants(candidates, listed, curation, links)
         lexicon = make_lexicon(joined, rejected, usage, _webmasters(site))
-    return SiteModel(joined.entities, lexicon, joined.doubts)
+    return SiteModel(joined.entities, lexicon, joined.doubts, joined.forgotten)
 
 
 def _verdicts(site: Site, threshold: float, usage: Usage) -> tuple[Verdicts, list[Link]]:

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 from threading import Lock
 
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray
+
+from corder.extract.word_memory import by_word
 
 Offsets = NDArray[np.int32]
 
@@ -48,7 +49,7 @@ def name_key(name: str) -> str:
     return " ".join(map(fold, split_words(name)))
 
 
-@lru_cache(maxsize=1 << 19)
+@by_word
 def term(word: str) -> str:
     """The form under which a word is indexed, shared by its plural and other inflections."""
     with _stemmer_lock:

@@ -12,6 +12,7 @@ from ahocorasick_rs import AhoCorasick
 from corder.extract.names.lexicon import Casing, Form, Rank
 from corder.extract.names.masks import masked_ranges
 from corder.extract.page import Words
+from corder.extract.word_memory import by_word
 from corder.extract.words import fold, name_key, split_words
 
 # Punctuation that parts two words, unless the form has it too. An initial's full stop does not.
@@ -77,7 +78,7 @@ def _symbols(words: Words) -> str:
     return "".join(symbols)
 
 
-@lru_cache(maxsize=1 << 18)
+@by_word
 def _symbol(word: str) -> str:
     """Two words may share a symbol: `look_up` compares the words themselves."""
     return chr(_FIRST_SYMBOL + crc32(fold(word).encode(errors="replace")) % _SYMBOLS)

@@ -1,7 +1,7 @@
 """The trained network, run with NumPy. `training/network.py` is its twin in PyTorch."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from corder.extract.tagger.candidates import NEIGHBOURS, WINDOW, Indexes, Scene
 from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, stand_in, trait_rows
+from corder.extract.word_memory import by_word
 
 Floats = NDArray[np.float32]
 
@@ -27,8 +28,8 @@ class Network:
         self._piece_rows = {p: row for row, p in enumerate(names.tobytes().decode().split("\n"))}
         self._weights = {n: arrays[n].astype(np.float32) for n in arrays if n not in _TABLES}
         # Kept as bytes, since joining those is many times faster than stacking arrays.
-        self._word = lru_cache(1 << 16)(self._read_word)
-        self._gap = lru_cache(1 << 10)(self._read_gap)
+        self._word = by_word(self._read_word, 1 << 17)
+        self._gap = by_word(self._read_gap, 1 << 12)
 
     def chances(self, scene: Scene) -> Floats:
         """For each candidate, the probability of each of `KINDS`."""

@@ -1,11 +1,12 @@
 """Cutting a page into phrases: runs of words that no punctuation or grammar word interrupts."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corder.extract.page import Words
+from corder.extract.word_memory import by_word
 from corder.extract.wordlists import word_set
 from corder.extract.words import Offsets
 
@@ -22,7 +23,7 @@ def find_phrases(words: Words) -> tuple[Offsets, Offsets]:
     if not words.words:
         return words.starts, words.ends
     kinds = np.fromiter(map(_kind, words.words), np.uint8, len(words.words))
-    kinds[_in_code(words)] = _NOT_A_WORD
+    kinds[words.in_code] = _NOT_A_WORD
     spaced, hyphened, glued = _gaps(words)
     usable = (kinds == _CONTENT) | (kinds == _LATIN)
     usable[:-1] |= (kinds[:-1] == _BREAK) & (hyphened | (spaced & (kinds[1:] == _LATIN)))
@@ -49,15 +50,7 @@ def _gaps(words: Words) -> tuple[Flags, Flags, Flags]:
     return between == ord(" "), hyphened, glued
 
 
-def _in_code(words: Words) -> Flags:
-    spans = [span for span in words.page.spans if span.kind == "code"]
-    depth = np.zeros(len(words.words) + 1, np.int32)
-    np.add.at(depth, words.at([span.start for span in spans]), 1)
-    np.add.at(depth, words.at([span.end for span in spans]), -1)
-    return depth.cumsum()[:-1] > 0
-
-
-@lru_cache(maxsize=1 << 17)
+@by_word
 def _kind(word: str) -> int:
     lower = word.lower()
     if lower in _breaks() or (lower.endswith("ly") and not lower.endswith(_NOUNS_IN_LY)):

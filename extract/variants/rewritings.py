@@ -43,11 +43,11 @@ def inversions(
 ) -> Iterator[tuple[str, str]]:
     """Where the same words occur in both orders: the key with the family first, then the other."""
 
-    def given_first(name: PersonName) -> tuple[bool, bool, int, int, str]:
+    def given_first(name: PersonName) -> tuple[bool, bool, float, str]:
         abbreviated = f"{name.key[0]}.{name.parts[-1]}" in names
         known = (name.given in familiar_forms()) - (name.parts[-1] in familiar_forms())
         uses = sum(counts[form] for form in spellings[name.key])
-        return name.ordered, abbreviated, known, uses, name.key
+        return name.ordered, abbreviated, (uses + 1) * 3.0**known, name.key
 
     for name in names.values():
         for other in _rotations(name, names):

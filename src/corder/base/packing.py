@@ -1,5 +1,6 @@
 """Records as compressed bytes, for the workspace and for the trip to a worker."""
 
+import threading
 from functools import cache
 from hashlib import blake2b
 from typing import Any, TypeVar
@@ -10,12 +11,23 @@ import zstandard
 Record = TypeVar("Record")
 
 
+class _Contexts(threading.local):
+    """Making these costs more than packing a small record, and threads cannot share them."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(level=1)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_zstd = _Contexts()
+
+
 def pack(record: object) -> bytes:
-    return zstandard.compress(msgspec.msgpack.encode(record), 1)
+    return _zstd.compressor.compress(msgspec.msgpack.encode(record))
 
 
 def unpack(data: bytes, kind: type[Record]) -> Record:
-    record: Record = _decoder(kind).decode(zstandard.decompress(data))  # type: ignore[arg-type]
+    record: Record = _decoder(kind).decode(_zstd.decompressor.decompress(data))  # type: ignore[arg-type]
     return record
 
 

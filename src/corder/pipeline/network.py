@@ -14,7 +14,6 @@ from corder.extract.cache import database
 from corder.extract.cache.entities import stored_entities
 from corder.extract.cache.pages import PAGE_TABLES, READING_TABLES
 from corder.extract.cache.placements import PLACEMENT_TABLES, count_fragments
-from corder.extract.curation import Forget
 from corder.extract.forgotten import Mask
 from corder.graph.connection import Connection
 from corder.graph.publish import Published, publish
@@ -80,18 +79,16 @@ def _restage(context: Context, staging: Staging, stored: Mapping[int, tuple[str,
     read_documents(context, stored)
     changed = survey_pages(context)
     model = learn_site(context)
-    decisions = context.choices.curation.decisions
-    forgotten = tuple(n for d in decisions if isinstance(d, Forget) for n in (d.name, *d.aliases))
     before = stored_entities(cache)
     touched = match_pages(context, model, changed, before)
-    log = stage_rows(context, staging, touched, before, forgotten)
+    log = stage_rows(context, staging, touched, before, model.forgotten)
     database.remember(cache, "fragments", count_fragments(cache))
     database.remember(cache, "doubts", model.doubts)
     stage_communities(context, staging)
     terms = stage_terms(context, staging)
-    mask = Mask(forgotten)
+    mask = Mask(model.forgotten)
     erased = {id for id, old in log.gone.items() if mask.covers(old.name)} - log.successors.keys()
-    if forgotten:
+    if model.forgotten:
         erased = history.erase(context.workspace, erased, mask, mask.covers)
     changes = tuple(change for change in (*log.changes(), *terms) if change.id not in erased)
     return Outcome(changes, log.successors, frozenset(erased))
