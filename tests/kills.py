@@ -15,7 +15,7 @@ import psutil
 
 from corder import Network
 from tests.neo4j import empty
-from tests.projects import command, graph_contents
+from tests.projects import command, corder, graph_contents
 from tests.random_site import RandomSite
 from tests.sites import serve_folder
 
@@ -56,7 +56,7 @@ def kill_and_recover(scratch, times, seed, victims=("corder", "corder", "corder"
 
 def _run(lab, *words):
     started = time.monotonic()
-    subprocess.run(command(lab.project.folder, *words), check=True, capture_output=True)
+    corder(lab.project.folder, *words)
     return time.monotonic() - started
 
 

@@ -1,7 +1,6 @@
 """The runs of words that could be names, and the text around them that the network reads."""
 
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 from itertools import chain
 from operator import itemgetter
 
@@ -10,6 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.extract.page import Words
+from corder.extract.wordlists import word_set
 
 Indexes = NDArray[np.intp]
 Run = tuple[int, int]
@@ -29,16 +29,9 @@ _JOINTS = frozenset(
     | {' "', '" ', " “", "” "}
 )
 _ABBREVIATION_JOINTS = frozenset({". ", ". & "})
-
-
-def _word_list(name: str) -> frozenset[str]:
-    lines = files("corder.extract.tagger").joinpath(name).read_text("utf-8").splitlines()
-    return frozenset(line for line in lines if not line.startswith("#"))
-
-
-_PARTICLES = _word_list("particles.txt")
-_CONNECTORS = _word_list("connectors.txt") | _PARTICLES
-_OPENERS = _word_list("openers.txt")
+_PARTICLES = word_set(__package__, "particles")
+_CONNECTORS = word_set(__package__, "connectors") | _PARTICLES
+_OPENERS = word_set(__package__, "openers")
 
 
 class Row(Struct, frozen=True):

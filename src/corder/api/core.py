@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -11,8 +12,10 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from corder.base.entities import EntityType
 from corder.base.errors import CorderError, UsageError
+from corder.base.history import last_summary, successor
 from corder.base.progress import Progress
 from corder.base.project import Project
+from corder.base.workspace import damaged, open_workspace, project_id
 
 if TYPE_CHECKING:
     from corder.base.settings import Settings
@@ -75,7 +78,10 @@ class Core:
             inputs, memory = database.recall(db, "inputs", int), self._memory
             if memory[0] != inputs:
                 memory = self._memory = (inputs, {})
-            yield Corpus(db, memory[1])
+            try:
+                yield Corpus(db, memory[1])
+            except sqlite3.DatabaseError as error:
+                raise damaged(self.project, error) from error
 
     def _graph(self) -> Connection:
         with self._connecting:
@@ -84,7 +90,6 @@ class Core:
 
     def _ask(self, ask: Callable[[Connection, NetworkState], Answer]) -> Answer:
         """Ask Neo4j, and never take an answer from half a network."""
-        from corder.base.workspace import open_workspace, project_id
         from corder.graph.reading import consistently
 
         with open_workspace(self.project) as workspace:
@@ -98,16 +103,12 @@ class Core:
         return find_entity(corpus, name, self._successor, type)
 
     def _successor(self, id: str) -> str | None:
-        from corder.base.history import successor
-        from corder.base.workspace import open_workspace
 
         with open_workspace(self.project) as workspace:
             return successor(workspace, id)
 
     def _restore_cache(self) -> None:
         """After an upgrade or a deletion, the cache is made again from what was fetched."""
-        from corder.base.history import last_summary
-        from corder.base.workspace import open_workspace
         from corder.pipeline.run import Job, run_exclusively
 
         built = False

@@ -34,9 +34,24 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 @contextmanager
 def open_workspace(project: Project) -> Iterator[sqlite3.Connection]:
     """Open the store, creating it or bringing it up to this release's format."""
-    with closing(connect(project.make_home() / "workspace.sqlite")) as connection:
+    try:
+        connection = connect(project.make_home() / "workspace.sqlite")
+    except sqlite3.OperationalError as error:
+        raise CorderError(
+            f"Cannot open {project.home}: {error}. Check its permissions and free space."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        raise damaged(project, error) from error
+    with closing(connection):
         _migrate(connection, project)
         yield connection
+
+
+def damaged(project: Project, error: sqlite3.Error) -> CorderError:
+    return CorderError(
+        f"A file in {project.home} cannot be read ({error}). Delete cache.sqlite there and run "
+        "`corder refresh`. If that fails too, restore the folder from a backup, or build anew."
+    )
 
 
 def project_id(workspace: sqlite3.Connection) -> str:

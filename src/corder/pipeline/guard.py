@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from corder.base.errors import CorderError, LockedError
 from corder.base.progress import log
 from corder.base.project import Project
+from corder.base.workspace import damaged
 
 _LOG_BYTES = 1_000_000
 
@@ -27,6 +28,8 @@ def exclusive(project: Project, command: str) -> Iterator[None]:
             f"Cannot write to {project.home}: {error}. Check the folder's permissions and free "
             "space, then run again. Nothing that was stored is lost."
         ) from error
+    except sqlite3.DatabaseError as error:
+        raise damaged(project, error) from error
 
 
 @contextmanager
