@@ -11,6 +11,7 @@ from corder.api.core import Core, check_choice
 from corder.base.entities import ENTITY_TYPES, EntityType
 
 if TYPE_CHECKING:
+    from corder.cypher.library import Query
     from corder.graph.connection import Table
 
 
@@ -44,9 +45,39 @@ class Asking(Core):
         write: bool = False,
         limit: int = 0,
     ) -> Table:
-        """Run a Cypher statement. It can change nothing unless `write` is set."""
+        """Run a Cypher statement, or a library query by its name.
+
+        A statement can change nothing unless `write` is set.
+        """
+        from corder.cypher.library import is_name
+
         if not self.project.home.exists():
             raise self._not_built()
+        if is_name(statement):
+            query = self.query(statement)
+            statement, parameters = query.text, self._with_ids(query.arguments(parameters or {}))
         if write:
             return self._graph().run(statement, parameters, write=True, limit=limit)
         return self._ask(lambda graph, _: graph.run(statement, parameters, limit=limit))
+
+    def queries(self, limit: int = 0) -> list[Query]:
+        """The library of Cypher queries."""
+        from corder.cypher.library import queries
+
+        return list(queries().values())[: limit or None]
+
+    def query(self, name: str) -> Query:
+        """One query of the library, with its text and its parameters."""
+        from corder.cypher.library import query_named
+
+        return query_named(name)
+
+    def _with_ids(self, arguments: dict[str, object]) -> dict[str, object]:
+        """Here an alias or another spelling works too, and an unknown name is an error."""
+        from corder.cypher.library import ENTITY_PARAMETERS
+
+        if not (names := sorted(arguments.keys() & ENTITY_PARAMETERS.keys())):
+            return arguments
+        with self._corpus() as corpus:
+            found = {n: self._find(corpus, str(arguments[n]), ENTITY_PARAMETERS[n]) for n in names}
+        return arguments | {name: stored.entity.id for name, stored in found.items()}

@@ -6,9 +6,10 @@ from typing import Annotated
 import msgspec
 import typer
 
+from corder.api.network import Network
 from corder.base.errors import UsageError
 from corder.cli.app import Format, Limit, OfType, app, network
-from corder.cli.output import show
+from corder.cli.output import say, show
 
 
 @app.command()
@@ -34,27 +35,69 @@ def mentions(
 @app.command()
 def cypher(
     context: typer.Context,
-    statement: Annotated[str, typer.Argument(help="A Cypher statement.")],
+    statement: Annotated[
+        str | None, typer.Argument(help="A Cypher statement, or the name of a library query.")
+    ] = None,
     param: Annotated[
         list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="A parameter.")
     ] = None,
     write: Annotated[bool, typer.Option("--write", help="Allow changes.")] = False,
+    text: Annotated[
+        bool, typer.Option("--show", help="Print a library query, to paste into Neo4j Browser.")
+    ] = False,
     limit: Limit = 0,
     format: Format = "table",
 ) -> None:
-    """Run a Cypher statement against the network.
+    """Run a Cypher statement or a library query. With neither, list the library.
 
-    Example: corder cypher "MATCH (p:Person) RETURN p.name LIMIT 5"
+    \b
+    Examples: corder cypher "MATCH (p:Person) RETURN p.name LIMIT 5"
+              corder cypher experts -p topic="ocean acidification"
     """
-    table = network(context).cypher(statement, dict(map(_parameter, param or ())), write, limit)
-    show(table.rows, format, table.columns, empty="No rows.")
+    from corder.cypher.library import is_name
+
+    opened, given = network(context), dict(map(_parameter, param or ()))
+    if statement is None:
+        _list_library(opened, limit, format)
+    elif text:
+        say(opened.query(statement).text.rstrip())
+    elif is_name(statement):
+        table = opened.cypher(statement, given, write, limit)
+        rows = table.rows
+        if format == "table":
+            rows = [{column: _in_words(value) for column, value in row.items()} for row in rows]
+        show(rows, format, table.columns, empty="No rows.")
+    else:
+        values = {name: _decoded(value) for name, value in given.items()}
+        table = opened.cypher(statement, values, write, limit)
+        show(table.rows, format, table.columns, empty="No rows.")
 
 
-def _parameter(given: str) -> tuple[str, object]:
-    """A value is JSON where it can be, such as a number, and otherwise text."""
+def _list_library(opened: Network, limit: int, format: str) -> None:
+    rows = [
+        {"name": query.name, "parameters": list(query.parameters), "summary": query.summary}
+        for query in opened.queries(limit)
+    ]
+    show(rows, format, ("name", "parameters", "summary"))
+
+
+def _in_words(value: object) -> object:
+    """A path, which Browser would draw, as the names along it."""
+    if not isinstance(value, dict) or "nodes" not in value:
+        return value
+    nodes = (node["properties"] for node in value["nodes"])
+    return " > ".join(node.get("name") or node["label"] for node in nodes)
+
+
+def _parameter(given: str) -> tuple[str, str]:
     name, equals, value = given.partition("=")
     if not equals:
         raise UsageError(f"--param takes NAME=VALUE, not “{given}”.")
-    with suppress(msgspec.DecodeError):
-        return name, msgspec.json.decode(value)
     return name, value
+
+
+def _decoded(value: str) -> object:
+    """A value is JSON where it can be, such as a number, and otherwise text."""
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(value)
+    return value
