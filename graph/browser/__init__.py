@@ -1,0 +1,1 @@
+"""Neo4j Browser, with our colours and a guide to the query library."""
