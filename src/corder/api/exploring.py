@@ -96,19 +96,13 @@ class Exploring(Core):
         with self._corpus() as corpus:
             return surroundings(corpus, self._find(corpus, name).entity, type)
 
-    def community_map(self) -> Drawing:
-        """The report's map."""
-        from corder.analysis.communities.ties import read_ties
-        from corder.analysis.report.overview import community_map
-        from corder.analysis.report.scene import Scene
-        from corder.graph.staging import Staging
-
-        def draw() -> Drawing:
-            ties = read_ties(Staging(corpus.db).nodes)
-            return community_map(Scene(corpus, ties, _communities(corpus)))
+    def community_map(self, everyone: bool = False) -> Drawing:
+        """The report's map of the organisation's own people, or one of everyone who is named."""
+        from corder.analysis.exploring.overview import overview_maps
 
         with self._corpus() as corpus:
-            return corpus.memo("community map", draw)
+            maps = corpus.memo("overviews", lambda: overview_maps(corpus, _communities(corpus)))
+            return maps[everyone]
 
 
 class Published:

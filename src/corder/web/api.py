@@ -12,8 +12,7 @@ from corder.analysis.records import EntityRow, Period
 from corder.analysis.search.records import Expert, Hit, Method
 from corder.base.entities import EntityType
 from corder.web.openapi import Page, Paging, Ranks, Totals, endpoint, router
-from corder.web.questions import MOST_TOPICS, Rows
-from corder.web.rendering import LONGEST_TEXT, Opened
+from corder.web.parameters import LONGEST_TEXT, MOST_TOPICS, Opened, Rows
 
 __all__ = ["router"]
 

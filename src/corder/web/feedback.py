@@ -2,26 +2,19 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Form, Request
+from fastapi import APIRouter, Form, Request
 from starlette.responses import RedirectResponse, Response
 
 from corder.base.entities import EntityType
 from corder.base.errors import UsageError
-from corder.web.rendering import Opened, Text, beside_the_form, link, render
-from corder.web.review import Field
+from corder.web.parameters import Field, Fields, Opened, Text
+from corder.web.rendering import beside_the_form, link, render
 
 # As long as the lists that `evaluate` scores by default.
 _DEPTH = 10
 _RATINGS = {"-2": -2, "-1": -1, "0": 0, "1": 1, "2": 2, "unknown": None}
 
 router = APIRouter()
-
-
-async def _fields(request: Request) -> dict[str, str]:
-    return {name: value for name, value in (await request.form()).items() if isinstance(value, str)}
-
-
-Fields = Annotated[dict[str, str], Depends(_fields)]
 
 
 @router.get("/rate")

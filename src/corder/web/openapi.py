@@ -15,8 +15,8 @@ from fastapi.openapi.utils import get_openapi
 from msgspec import Struct, json
 from starlette.responses import Response
 
-from corder.web.questions import Rows
-from corder.web.rendering import Offset, render
+from corder.web.parameters import Offset, Rows
+from corder.web.rendering import render
 
 Item = TypeVar("Item")
 Answer = Callable[..., object]

@@ -9,7 +9,8 @@ from starlette.responses import RedirectResponse, Response
 from corder.analysis.communities.layout import colour
 from corder.analysis.report.shapes import Drawing
 from corder.base.entities import ENTITY_TYPES, EntityType
-from corder.web.rendering import PLURALS, Offset, Opened, Text, address, render
+from corder.web.parameters import Offset, Opened, Text
+from corder.web.rendering import PLURALS, address, render
 
 Row = TypeVar("Row")
 
@@ -31,10 +32,17 @@ def home(request: Request, network: Opened) -> Response:
 
 
 @router.get("/map")
-def overview(request: Request, network: Opened) -> Response:
-    drawing = network.community_map()
-    communities = [(whole, colour(whole)) for whole in network.communities()]
-    return render(request, "map", drawing=drawing, links=_links(drawing), communities=communities)
+def overview(request: Request, network: Opened, everyone: bool = False) -> Response:
+    drawing = network.community_map(everyone)
+    return render(
+        request,
+        "map",
+        drawing=drawing,
+        links=_links(drawing),
+        everyone=everyone,
+        has_others=len(network.community_map(not everyone).dots) != len(drawing.dots),
+        communities=[(whole, colour(whole)) for whole in network.communities()],
+    )
 
 
 @router.get("/browse")

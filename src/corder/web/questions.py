@@ -1,17 +1,13 @@
 """The pages that answer a question: who knows, why, through whom, and with which team."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from corder.base.errors import UsageError
-from corder.web.rendering import Opened, Text, beside_the_form, render
-
-MOST_ROWS = 100
-MOST_TOPICS = 12
-
-Rows = Annotated[int, Query(ge=1, le=MOST_ROWS)]
+from corder.web.parameters import MOST_TOPICS, Opened, Rows, Text, longer
+from corder.web.rendering import beside_the_form, render
 
 router = APIRouter()
 
@@ -40,14 +36,14 @@ def search(
                 else network.search(q, start, limit)
             )
             values["near"] = [] if values["found"] else network.near_terms(q)
-    more = _more(len(values["found"]), limit)
+    more = longer(len(values["found"]), limit)
     return render(request, "search", asked=asked, show=show, more=more, **values)
 
 
 @router.get("/why")
 def why(request: Request, network: Opened, first: Text, second: Text, limit: Rows = 10) -> Response:
     tie = network.why(first, second, limit)
-    return render(request, "why", why=tie, more=_more(tie.cooccurrences - 1, limit))
+    return render(request, "why", why=tie, more=longer(tie.cooccurrences - 1, limit))
 
 
 @router.get("/introduce")
@@ -71,8 +67,3 @@ def team(
         if wanted:
             values["team"] = network.team(wanted, group or None, since.strip() or None)
     return render(request, "team", topics=wanted, group=group, since=since, **values)
-
-
-def _more(found: int, limit: int) -> int:
-    """The next longer list's length, or 0 if there is no more to show."""
-    return min(3 * limit, MOST_ROWS) if found >= limit < MOST_ROWS else 0

@@ -5,31 +5,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import quote, urlencode
 
-from fastapi import Depends, Query, Request
+from fastapi import Request
 from jinja2 import FileSystemLoader
 from starlette.responses import HTMLResponse
 
 from corder.analysis.exploring.surroundings import COLOURS
 from corder.analysis.report.rendering import TEMPLATES, environment
-from corder.api.network import Network
 from corder.base.entities import ENTITY_TYPES
 from corder.base.errors import CorderError, LockedError, NotFoundError
 
-LONGEST_TEXT = 500
 PLURALS = dict(zip(ENTITY_TYPES, ("people", "organizations", "projects", "topics"), strict=True))
-
-
-async def _network(request: Request) -> Network:
-    network: Network = request.app.state.network
-    return network
-
-
-Opened = Annotated[Network, Depends(_network)]
-Text = Annotated[str, Query(max_length=LONGEST_TEXT)]
-Offset = Annotated[int, Query(ge=0, le=10_000_000)]
 
 
 @lru_cache(maxsize=1 << 16)

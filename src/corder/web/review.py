@@ -9,25 +9,24 @@ from corder.api.network import Network
 from corder.base.entities import EntityType
 from corder.base.errors import UsageError
 from corder.extract.curation import Forget
-from corder.web.rendering import LONGEST_TEXT, Opened, Text, address, link, render
+from corder.web.parameters import Field, Opened, Rows, Text, longer
+from corder.web.rendering import address, link, render
 
-Field = Annotated[str, Form(max_length=LONGEST_TEXT)]
-
-_PAIRS = 8
 _DECISIONS = 10
 
 router = APIRouter()
 
 
 @router.get("/review")
-def queue(request: Request, network: Opened, saved: bool = False) -> Response:
+def queue(request: Request, network: Opened, limit: Rows = 8, saved: bool = False) -> Response:
     pairs = [
         (pair, [(network.entity(id), network.passages(id, 2)) for id in ids])
-        for pair in network.curate.review(_PAIRS)
+        for pair in network.curate.review(limit)
         for ids in [(pair.first_id, pair.second_id)]
     ]
     decisions = _latest_decisions(network) if request.app.state.edit else {}
-    return render(request, "review", pairs=pairs, decisions=decisions, saved=saved)
+    more = longer(len(pairs), limit)
+    return render(request, "review", pairs=pairs, more=more, decisions=decisions, saved=saved)
 
 
 @router.get("/edit")

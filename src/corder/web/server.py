@@ -21,7 +21,7 @@ class Explorer:
     def __init__(self, network: Network, host: str, port: int, edit: bool, token: str) -> None:
         family, address = _resolve(host)
         _check_token(address, token)
-        network.browse(limit=1)
+        network.browse(limit=1)  # Fails here if there is no network, and not on the first page.
         config = uvicorn.Config(
             create_app(network, edit, token),
             log_config=None,
@@ -34,8 +34,9 @@ class Explorer:
         self._socket = _listen(family, address, port)
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=[[self._socket]], daemon=True)
+        self._warming = threading.Thread(target=_warm_up, args=[network], daemon=True)
         self._thread.start()
-        threading.Thread(target=_warm_up, args=[network], daemon=True).start()
+        self._warming.start()
 
     def __enter__(self) -> Self:
         return self
@@ -59,6 +60,7 @@ class Explorer:
         self._server.should_exit = True
         self.wait()
         self._socket.close()
+        self._warming.join()
 
 
 def _resolve(host: str) -> tuple[socket.AddressFamily, str]:
@@ -101,3 +103,4 @@ def _warm_up(network: Network) -> None:
         for topic in network.browse(type="topic", limit=1):
             network.experts(topic.name, limit=1)
         network.community_map()
+        network.curate.review(1)

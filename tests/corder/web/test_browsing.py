@@ -1,0 +1,112 @@
+"""What a visitor does, in Chromium. The `tab` fixture fails a test whose page leaves loopback."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+PAGES = [
+    "",
+    "map",
+    "browse?type=topic",
+    "search?q=microplastics",
+    "search?q=microplastics&show=documents",
+    "person/ida-norvell",
+    "why?first=Ida Norvell&second=Tomas Brekke",
+    "introduce?first=Ida Norvell&second=Wen Okafor",
+    "team?topics=microplastics%0Agliders",
+    "review",
+    "edit?name=Ida Norvell",
+    "rate?q=microplastics&rater=me",
+    "correct?name=Ida Norvell",
+    "api",
+]
+
+
+@pytest.fixture(autouse=True)
+def no_complaints(tab):
+    """Chromium tells the console of whatever the content security policy blocks."""
+    complaints = []
+    tab.on("pageerror", lambda error: complaints.append(error.message))
+    tab.on("console", lambda message: complaints.append(message.text))
+    yield
+    assert complaints == []
+
+
+def heading(tab):
+    return expect(tab.get_by_role("heading", level=1))
+
+
+def test_from_a_search_to_a_person_to_the_evidence_for_a_tie(tab, explorer):
+    tab.goto(explorer.url)
+    tab.get_by_role("combobox", name="Search").fill("harmful algal blooms")
+    tab.keyboard.press("Enter")
+    first = tab.locator(".results > li").first
+    expect(first.locator("mark", has_text=re.compile("algal", re.IGNORECASE)).first).to_be_visible()
+    first.get_by_role("link", name="Niamh Costigan", exact=True).first.click()
+    heading(tab).to_have_text("Niamh Costigan")
+    expect(tab.locator("#documents li").first).to_be_visible()
+    tab.get_by_role("link", name=re.compile("Why harmful algal bloom", re.IGNORECASE)).click()
+    heading(tab).to_contain_text("Niamh Costigan and")
+    expect(tab.locator("blockquote mark", has_text="Costigan").first).to_be_visible()
+
+
+def test_suggestions_are_chosen_by_keyboard(tab, explorer):
+    tab.goto(explorer.url)
+    tab.keyboard.type("brand")
+    expect(tab.get_by_role("option").first).to_have_text("Zoë Brändel")
+    tab.keyboard.press("ArrowDown")
+    tab.keyboard.press("Enter")
+    heading(tab).to_have_text("Zoë Brändel")
+
+
+def test_the_map_is_zoomed_and_searched(tab, explorer):
+    tab.goto(f"{explorer.url}map")
+    picture = tab.locator(".picture")
+    whole = picture.get_attribute("viewBox")
+    tab.get_by_role("button", name="Zoom in").click()
+    expect(picture).not_to_have_attribute("viewBox", whole)
+    tab.keyboard.press("0")
+    expect(picture).to_have_attribute("viewBox", whole.replace(" ", ","))
+    tab.get_by_label("Find a person").fill("sedlakova")
+    expect(tab.locator(".found")).to_have_count(1)
+    tab.keyboard.press("Enter")
+    heading(tab).to_have_text("Hana Sedláková")
+
+
+def test_a_dot_of_the_neighbourhood_lights_its_ties_and_opens_its_page(tab, explorer):
+    tab.goto(f"{explorer.url}person/ida-norvell?map=person")
+    dot = tab.locator(".dots a").nth(1)
+    name = dot.text_content()
+    dot.hover()
+    assert 0 < tab.locator(".lit").count() < tab.locator("[data-ends]").count()
+    dot.click()
+    heading(tab).to_have_text(name)
+
+
+def test_every_page_fits_a_phone_in_the_dark(tab, explorer):
+    tab.set_viewport_size({"width": 360, "height": 700})
+    tab.emulate_media(color_scheme="dark")
+    for page in PAGES:
+        assert tab.goto(explorer.url + page).ok, page
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 360, page
+    expect(tab.locator("body")).to_have_css("background-color", "rgb(21, 25, 30)")
+
+
+def test_forms_work_without_scripts(chromium, explorer):
+    with chromium.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(f"{explorer.url}introduce")
+        page.get_by_label("From").fill("Ida Norvell")
+        page.get_by_label("To", exact=True).fill("Wen Okafor")
+        page.get_by_role("button", name="Find the chain").click()
+        expect(page.locator(".chain h2").last).to_have_text("Wen Okafor")
+
+
+def test_a_token_is_asked_for_once(chromium, demo):
+    with demo.serve(port=0, token="correct horse battery") as guarded, chromium.new_page() as page:
+        page.goto(f"{guarded.url}person/ida-norvell")
+        page.get_by_label("Token").fill("correct horse battery")
+        page.keyboard.press("Enter")
+        heading(page).to_have_text("Ida Norvell")
+        assert page.goto(f"{guarded.url}map").ok

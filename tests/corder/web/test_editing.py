@@ -1,0 +1,157 @@
+"""Decisions and feedback, on a project of the test's own."""
+
+import csv
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+from playwright.sync_api import expect
+
+from corder import Network
+from corder.base.progress import Progress
+from tests.corder.web.visitors import HOSTILE, NOTES, client_of
+from tests.projects import write_records
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+
+def test_two_names_are_merged_from_the_queue_and_the_merge_is_undone(tab, lab, editable):
+    tab.goto(f"{editable.url}review")
+    pair = tab.locator(".pair", has_text="Mario Velkor")
+    expect(pair.locator("blockquote")).to_have_count(2)
+    pair.get_by_role("button", name="Merge as Maria Velkor").click()
+    expect(tab.get_by_role("status")).to_contain_text("Saved")
+    assert "Mario Velkor" in lab.project.curation_file.read_text("utf-8")
+    tab.goto(f"{editable.url}person/mario-velkor")
+    assert tab.url.endswith("/person/maria-velkor")
+    expect(tab.locator("#people li")).to_have_count(2)
+    tab.goto(f"{editable.url}review")
+    tab.get_by_role("button", name="Undo").click()
+    expect(pair).to_be_visible()
+    assert lab.curate.decisions() == ()
+
+
+def test_ratings_and_corrections_are_saved_for_evaluate(tab, lab, editable):
+    tab.goto(f"{editable.url}search?q=kelp forests")
+    tab.get_by_role("link", name="Rate these experts").click()
+    tab.get_by_label("Your name").fill("Sam")
+    tab.keyboard.press("Enter")
+    for name, choice in {"Tomas Brekke": "2", "Ida Norvell": "−2", "Priya Raman": "know"}.items():
+        rating = tab.get_by_role("radiogroup", name=name)
+        rating.get_by_role("radio", name=choice, exact=choice != "know").check()
+    tab.get_by_role("button", name="Save ratings").click()
+    expect(tab.get_by_role("status")).to_contain_text("saved")
+    ratings = lab.project.folder / "ratings.csv"
+    assert {row["name"]: row["rating"] for row in rows_of(ratings)} == {
+        "Tomas Brekke": "2",
+        "Ida Norvell": "-2",
+        "Priya Raman": "don't know",
+    }
+    evaluation = lab.evaluate(ratings)
+    assert (evaluation.kind, evaluation.lists) == ("ratings", 1) and evaluation.figures
+
+    tab.goto(f"{editable.url}correct?name=Ida Norvell&type=person")
+    first, second = tab.locator(".entry").all_text_contents()
+    tab.get_by_label(f"{first} is wrong").check()
+    tab.get_by_role("combobox", name="A missing person").first.fill("Nobody Known")
+    for _ in range(2):
+        tab.locator(".ordering li:has([name=entry-3])").get_by_role("button", name="up").click()
+    tab.get_by_role("button", name="Save this list").click()
+    expect(tab.get_by_role("status")).to_contain_text("saved")
+    corrections = lab.project.folder / "corrections.csv"
+    ranks = {row["name"]: row["rank"] for row in rows_of(corrections)}
+    assert ranks == {"Nobody Known": "1", second: "2", first: ""}
+    assert lab.evaluate(corrections).kind == "corrections"
+
+
+def test_crawled_text_and_names_stay_text(tab, lab, editable):
+    lab.curate.rename("Ida Norvell", "Ida <b>Norvell</b>")
+    id = lab.entity("Ida <b>Norvell</b>").id
+    for page in (
+        f"documents?name={id}",
+        f"why?first={id}&second=Tomas Brekke",
+        "search?q=kelp&show=documents",
+        f"search?q={HOSTILE}",
+        "person/tomas-brekke",
+    ):
+        tab.goto(editable.url + page)
+        expect(tab.locator("main")).to_contain_text("<script>document.title")
+        assert tab.locator("main :is(script, img, b), [href^='javascript' i]").count() == 0
+        assert tab.title() != "ran"
+    expect(tab.get_by_role("link", name="Thanks")).to_have_attribute("href", NOTES[1]["url"])
+    tab.get_by_role("combobox", name="Search").fill("ida")
+    expect(tab.get_by_role("option")).to_have_text("Ida <b>Norvell</b>")
+
+
+def test_rename_retype_ignore_and_forget(lab, editable):
+    with client_of(editable) as client:
+
+        def decide(action, name, **fields):
+            form = {"name": lab.entity(name).id, **fields}
+            return client.post(f"/curate/{action}", data=form, follow_redirects=True)
+
+        assert "<h1>Ida Berg</h1>" in decide("rename", "Ida Norvell", to="Ida Berg").text
+        assert decide("retype", "Mario Velkor", to="project").url.path.startswith("/project/")
+        assert decide("ignore", "Maria Velkor").is_success
+        assert decide("merge", "Priya Raman", into="Nobody Known").status_code == 404
+        assert decide("forget", "Ida Berg").status_code == 422
+        assert decide("forget", "Ida Berg", sure="yes").is_success
+        stale = client.post("/curate/undo", data={"number": 2, "text": "another decision"})
+        assert stale.status_code == 400
+        assert {person.name for person in lab.entities("person")} == {"Tomas Brekke", "Priya Raman"}
+        assert len(lab.curate.decisions()) == 4
+        for page in ("/review", "/search?q=kelp", "/person/tomas-brekke", "/map", "/api/entities"):
+            text = client.get(page).raise_for_status().text
+            assert "Norvell" not in text and "Berg" not in text, page
+
+
+def test_a_list_of_people_brings_groups_and_outsiders(tab, lab, editable, tmp_path):
+    staff = tmp_path / "staff.csv"
+    staff.write_text("name,groups\nIda Norvell,Chemistry\nTomas Brekke,Ecology\n", "utf-8")
+    lab.build(people=staff)
+    tab.goto(f"{editable.url}search?q=kelp")
+    expect(tab.locator(".results h2", has_text="Priya Raman")).to_contain_text("outsider")
+    tab.get_by_label("Group").select_option("Ecology")
+    tab.get_by_role("button", name="Search").click()
+    expect(tab.locator(".results h2")).to_have_text(["Tomas Brekke"])
+
+
+class PausingToPublish(Progress):
+    def __init__(self):
+        self.reached, self.resume = Event(), Event()
+
+    def task(self, label, total=None):
+        if "Neo4j" in label and not self.reached.is_set():
+            self.reached.set()
+            self.resume.wait(120)
+        return super().task(label, total)
+
+
+def test_the_last_network_is_shown_during_a_refresh_and_the_new_one_after(lab, editable, tmp_path):
+    news = {"id": "e", "text": "Dr. Priya Raman taught Dr. Jonas Eklund about kelp forests."}
+    write_records(tmp_path / "notes.jsonl", [*NOTES, news])
+    pages = ["/person/priya-raman", "/search?q=kelp", "/api/related?name=Priya Raman", "/browse"]
+    pause = PausingToPublish()
+    with (
+        client_of(editable) as client,
+        Network(lab.project.folder, pause) as other,
+        ThreadPoolExecutor() as pool,
+    ):
+
+        def shown():
+            return [client.get(page).raise_for_status().text for page in pages]
+
+        before = shown()
+        refresh = pool.submit(other.refresh)
+        try:
+            assert pause.reached.wait(120)
+            assert shown() == before
+            assert client.post("/curate/ignore", data={"name": "Priya Raman"}).status_code == 409
+        finally:
+            pause.resume.set()
+        while not refresh.done():
+            shown()
+        refresh.result()
+        assert all("Jonas Eklund" in text for text in shown())
+        assert not any("Jonas Eklund" in text for text in before)
