@@ -85,7 +85,7 @@ def _is_habitual(candidate: Candidate, survey: Survey, rest: Background) -> bool
 
 def _support(candidate: Candidate) -> float:
     """What one document alone says may be chance."""
-    return (candidate.term.documents / (candidate.term.documents + 1)) ** 2
+    return (candidate.support / (candidate.support + 1)) ** 2
 
 
 def _keyness(candidate: Candidate, survey: Survey, rest: Background) -> float:

@@ -21,6 +21,7 @@ from corder.extract.words import name_key, split_words
 
 EXAMPLES = 3
 _EXAMPLE_LENGTH = 140
+_CONTEXT_LENGTH = 15
 _IN_PROSE = re.compile(r"[a-z],? [\"“‘']?$")
 _PROSE_FOLLOWS = re.compile(r"(?:['’]s|[,\"”’']{0,2}) [a-z]")
 
@@ -34,7 +35,9 @@ class Candidate(Struct, frozen=True, array_like=True):
     frequency: float
     """tf: its uses, each times its sentence's weight."""
     spread: float
-    """tf with diminishing returns within a document, and less from a passing mention."""
+    """tf with less from repeats in a document, from stock sentences and from passing mentions."""
+    support: int
+    """The documents that hold it, or its different contexts if those are fewer."""
     outside: int
     """n: the sentences outside every window that hold it."""
     counted: float
@@ -159,8 +162,10 @@ def _merit(use: _Use) -> tuple[float, int, str]:
 
 def _candidate(term: RelatedTerm, uses: Sequence[_Use], outside: int) -> Candidate:
     by_page: defaultdict[int, float] = defaultdict(float)
-    for use in uses:
-        by_page[use.article.page] += use.weight * use.article.focus
+    contexts = [_context(use) for use in uses]
+    copies = Counter(contexts)
+    for use, context in zip(uses, contexts, strict=True):
+        by_page[use.article.page] += use.weight * use.article.focus / copies[context]
     return Candidate(
         term=term,
         key=uses[0].phrase.key,
@@ -168,11 +173,18 @@ def _candidate(term: RelatedTerm, uses: Sequence[_Use], outside: int) -> Candida
         uses=len(uses),
         frequency=fsum(use.weight for use in uses),
         spread=fsum(log2(1 + weight) for weight in by_page.values()),
+        support=min(term.documents, len(copies)),
         outside=outside,
         counted=sum(use.phrase.counted for use in uses) / len(uses),
         apart=sum(map(_stands_apart, uses)) / len(uses),
         english=min(zipf(word.lower()) for word in split_words(term.term) or [""]),
     )
+
+
+def _context(use: _Use) -> str:
+    """Equal wherever a stock sentence is reused, even with other figures."""
+    start, end = max(use.phrase.start - _CONTEXT_LENGTH, 0), use.phrase.end + _CONTEXT_LENGTH
+    return re.sub(r"\d+", "", use.sentence.text[start:end])
 
 
 def _stands_apart(use: _Use) -> bool:
