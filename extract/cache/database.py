@@ -78,9 +78,9 @@ def delete(connection: sqlite3.Connection, tables: Iterable[str], ids: Iterable[
 
 
 @cache
-def code_version() -> int:
-    """Changes with any file of the code, word lists or weights that fill the cache."""
-    folders = [Path(str(files(name))) for name in ("corder.crawler.readers", "corder.extract")]
+def code_version(*packages: str) -> int:
+    """Changes with any file of the code, word lists or weights in these packages."""
+    folders = [Path(str(files(name))) for name in packages]
     paths = [p for folder in folders for p in sorted(folder.rglob("*.*")) if p.suffix != ".pyc"]
     return fingerprint(b"".join(path.read_bytes() for path in paths if path.is_file()))
 

@@ -52,7 +52,7 @@ def _forms(form: str, usage: Usage) -> Iterator[Candidate]:
     rest, space, last = form.rpartition(" ")
     other = singular(last) if last.islower() and singular(last) != last else _plural(last)
     if other != last:
-        yield Candidate(rest + space + other, "topic", 0)
+        yield Candidate(rest + space + other, "topic", usage.forms[rest + space + other])
 
 
 def _plural(noun: str) -> str:

@@ -44,7 +44,13 @@ def _entity(cluster: Cluster, roster: Roster, ids: Mapping[Cluster, str]) -> Ent
     name = display_name(cluster, roster)
     aliases = tuple(sorted([form for form in cluster.forms if form != name]))
     if not (row := cluster.listed):
-        return Entity(ids[cluster], name, cluster.type, aliases)
+        # A topic's plural is matched even if the site never writes it, but may be no real word.
+        made_up = {
+            form for form in aliases if roster.counts.get(form) == 0 and len(form) > len(name)
+        }
+        return Entity(
+            ids[cluster], name, cluster.type, tuple(a for a in aliases if a not in made_up)
+        )
     above = {ids[c] for term in row.broader for c in roster.find(term) if c in ids}
     broader = tuple(sorted(above - {ids[cluster]}))
     return Entity(

@@ -95,6 +95,9 @@ def from_words(words: list[str], ordered: bool = False, generation: str = "") ->
     if len(rest) > 1:
         rest = [part for part in rest[:-1] if len(part) < 2 or part not in PARTICLES] + rest[-1:]
     key = f"{key} {generation}" if generation else key
+    if words[1:] and not words[-1].islower() and PARTICLES.issuperset(words[:-1]):
+        # "van der Meulen" is a surname alone.
+        return PersonName(tuple(words), tuple(pieces[-1]), len(pieces[-1]), key, True, generation)
     return PersonName(tuple(words), (*pieces[0], *rest), len(pieces[0]), key, ordered, generation)
 
 

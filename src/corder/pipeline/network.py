@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
+from corder.analysis.communities.records import LEVELS, community_id
 from corder.base import history
 from corder.base.packing import fingerprint, pack
 from corder.base.workspace import transaction
@@ -25,6 +26,9 @@ from corder.pipeline.mentions import learn_site, match_pages
 from corder.pipeline.rows import stage_rows
 from corder.pipeline.terms import stage_terms
 from corder.pipeline.workers import RARE_COLLECTIONS
+
+_EXTRACTION = ("corder.crawler.readers", "corder.extract")
+_DERIVATION = ("corder.pipeline", "corder.analysis.communities", "corder.analysis.terms")
 
 
 class Outcome(Struct, frozen=True):
@@ -67,7 +71,8 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
 def stage_network(context: Context, staging: Staging) -> Outcome:
     """Bring the cache and the staged rows up to date. With the same inputs there is no work."""
     stored = store.listing(context.workspace, context.settings.sources)
-    inputs = (database.code_version(), context.choices, sorted(stored.items()))
+    code = [database.code_version(*packages) for packages in (_EXTRACTION, _DERIVATION)]
+    inputs = (code, context.choices, sorted(stored.items()))
     if not database.remember(context.cache, "inputs", fingerprint(pack(inputs))):
         return Outcome()
     return _restage(context, staging, stored)
@@ -91,13 +96,14 @@ def _restage(context: Context, staging: Staging, stored: Mapping[int, tuple[str,
     if model.forgotten:
         erased = history.erase(context.workspace, erased, mask, mask.covers)
     changes = tuple(change for change in (*log.changes(), *terms) if change.id not in erased)
+    erased |= {community_id(level, id) for id in erased for level in LEVELS}
     return Outcome(changes, log.successors, frozenset(erased))
 
 
 def _drop_outdated(context: Context) -> None:
     """Empty the tables that other code, or another recogniser, filled."""
     cache, names = context.cache, context.settings.names
-    new_code = database.remember(cache, "code", database.code_version())
+    new_code = database.remember(cache, "code", database.code_version(*_EXTRACTION))
     new_survey = database.remember(cache, "survey", (names.recogniser, names.patterns))
     if new_code:
         database.clear(cache, (*READING_TABLES, "answers"))
