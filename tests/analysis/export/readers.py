@@ -57,8 +57,8 @@ def sheet(path):
     if path.suffix == ".csv":
         with path.open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file, strict=True))
-    book = CalamineWorkbook.from_path(path, load_merged_cells=False)
-    header, *rows = book.get_sheet_by_index(0).to_python()
+    book = CalamineWorkbook.from_path(path)
+    header, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
