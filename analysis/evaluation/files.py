@@ -144,7 +144,7 @@ def _value(column: str, cell: str, line: int) -> float | None:
 
 
 def _type(cell: str, line: int) -> EntityType:
-    spelt = cell.casefold().replace("organisation", "organization").replace("people", "person")
+    spelt = name_key(cell).replace("organisation", "organization").replace("people", "person")
     for type in ENTITY_TYPES:
         if (spelt.removesuffix("s") or "person") == type:
             return type

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -9,10 +10,14 @@ from corder.analysis.evaluation.files import Entry, Verdict
 from corder.analysis.evaluation.measures import Truth, group_rating
 from corder.analysis.evaluation.records import Kind
 from corder.analysis.lookup import find_entity
+from corder.analysis.search.query import parse
 from corder.base.entities import EntityType
 from corder.base.errors import NotFoundError
 from corder.extract.cache.corpus import Corpus
-from corder.extract.words import name_key
+from corder.extract.words import fold, name_key
+
+_Values = dict[str, dict[object, float | None]]
+"""Entry -> judge -> what they gave it."""
 
 
 class JudgedList(Struct, frozen=True):
@@ -40,36 +45,27 @@ class Names:
 
     def _find(self, name: str, type: EntityType | None) -> str:
         if (name, type) not in self._found:
-            try:
-                self._found[name, type] = find_entity(
-                    self._corpus, name, self._successor, type
-                ).entity.id
-            except NotFoundError:
-                self._found[name, type] = ""
+            self._found[name, type] = ""
+            with suppress(NotFoundError):
+                stored = find_entity(self._corpus, name, self._successor, type)
+                self._found[name, type] = stored.entity.id
         return self._found[name, type]
 
 
 def judged_lists(kind: Kind, verdicts: Iterable[Verdict], names: Names) -> list[JudgedList]:
     """Of two rows by one judge about one entry, the later counts."""
     questions: dict[str, str] = {}
-    values: dict[tuple[str, EntityType], dict[str, dict[object, float | None]]] = {}
+    values: dict[tuple[str, EntityType], _Values] = {}
     for row, verdict in enumerate(verdicts):
         questions.setdefault(key := _key(kind, verdict.question, names), verdict.question)
         judge = row if kind == "ratings" and not verdict.rater else verdict.rater
         entry = names.id(verdict.name, verdict.type, verdict.id)
         values.setdefault((key, verdict.type), {}).setdefault(entry, {})[judge] = verdict.value
-    known = {
-        asked: {
-            id: given
-            for id, by in entries.items()
-            if (given := [v for v in by.values() if v is not None])
-        }
-        for asked, entries in sorted(values.items())
-    }
+    truths = {asked: _truth(kind, entries) for asked, entries in sorted(values.items())}
     return [
-        JudgedList(key, questions[key], type, _truth(kind, entries))
-        for (key, type), entries in known.items()
-        if entries
+        JudgedList(key, questions[key], type, truth)
+        for (key, type), truth in truths.items()
+        if truth
     ]
 
 
@@ -88,11 +84,17 @@ def run_rankings(
 
 
 def _key(kind: Kind, question: str, names: Names) -> str:
-    return names.id(question, None) if kind == "corrections" else name_key(question)
+    if kind == "corrections":
+        return names.id(question, None)
+    # Case and stray punctuation make no other query, but quotes and operators do.
+    return fold(repr(parse(question.replace("_", " "))))
 
 
-def _truth(kind: Kind, entries: dict[str, list[float]]) -> Truth:
-    values = {id: group_rating(given) for id, given in entries.items()}
+def _truth(kind: Kind, entries: _Values) -> Truth | None:
+    """None when no judge knew anything."""
+    known = {id: [n for n in by.values() if n is not None] for id, by in entries.items()}
+    if not (values := {id: group_rating(given) for id, given in known.items() if given}):
+        return None
     accepted = {id for id, value in values.items() if value > 0}
     if kind == "ratings":
         return Truth(accepted, values)

@@ -17,7 +17,7 @@ from corder.graph.connection import Connection
 
 RESTART = 0.3
 # Three hops reach most of a network, so only the likeliest entities of each hop are followed.
-FOLLOWED = 50
+FOLLOWED = 25
 _STEPS = 80
 
 

@@ -11,15 +11,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from corder.analysis.neighbourhoods.records import Step
-from corder.analysis.neighbourhoods.ties import Tie
+from corder.analysis.neighbourhoods.ties import Tie, type_of
 from corder.base.entities import Entity
 
 ReadTies = Callable[[Iterable[str]], Mapping[str, Sequence[Tie]]]
+_Route = list[tuple[str, Tie]]
 
 EVEN_CHANCE = 0.25
 # Even between close colleagues each introduction is a bother.
 EACH_STEP = 0.8
-_READ_AT_ONCE = 25
+_READ_AT_ONCE = 4
 
 
 def strongest_path(read: ReadTies, first: Entity, last: Entity) -> list[Step]:
@@ -32,24 +33,7 @@ def strongest_path(read: ReadTies, first: Entity, last: Entity) -> list[Step]:
                 best, meeting = total, id
         if side is back and ahead.reach + back.reach >= best:
             break
-    if not meeting:
-        return []
-    there, onward = ahead.route(meeting)[::-1], back.route(meeting)
-    names = {tie.id: tie.name for _, tie in (*there, *onward)} | {last.id: last.name}
-    links = [*((tie.id, tie) for _, tie in there), *onward]
-    return [
-        Step(first.id, first.name, first.type),
-        *(
-            Step(
-                id,
-                names[id],
-                last.type if id == last.id else "person",
-                closeness(tie),
-                tie.cooccurrences,
-            )
-            for id, tie in links
-        ),
-    ]
+    return _steps(first, last, ahead.route(meeting)[::-1], back.route(meeting)) if meeting else []
 
 
 def closeness(tie: Tie) -> float:
@@ -89,13 +73,23 @@ class _Side:
                 nearer.append(tie.id)
         return nearer
 
-    def route(self, id: str) -> list[tuple[str, Tie]]:
+    def route(self, id: str) -> _Route:
         """Back to the start: each entity, with its tie to the one just left."""
         route = []
         while id in self.came_from:
             route.append(self.came_from[id])
             id = route[-1][0]
         return route
+
+
+def _steps(first: Entity, last: Entity, there: _Route, onward: _Route) -> list[Step]:
+    """The two routes meet in the middle, and each one's ties lead towards it."""
+    names = {tie.id: tie.name for _, tie in (*there, *onward)} | {last.id: last.name}
+    links = [*((tie.id, tie) for _, tie in there), *onward]
+    rest = (
+        Step(id, names[id], type_of(id), closeness(tie), tie.cooccurrences) for id, tie in links
+    )
+    return [Step(first.id, first.name, first.type), *rest]
 
 
 def _turns(ahead: _Side, back: _Side) -> Iterator[tuple[_Side, _Side]]:

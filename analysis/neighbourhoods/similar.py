@@ -8,7 +8,7 @@ from corder.graph.connection import Connection
 
 # One paper among ten authors gives twice this. Standing side by side on a staff list gives less.
 _WORKING_TOGETHER = 0.05
-_MOST_COMPARED = 200
+_MOST_COMPARED = 100
 
 
 def colleagues(corpus: Corpus, person: int) -> set[int]:

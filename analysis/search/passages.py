@@ -44,13 +44,12 @@ class PageText:
         self.info = corpus.infos([id])[id]
         self._mask = corpus.mask
         self._text = unpack(packed_page(corpus.db, id), _Text).text
-        (blocks,) = corpus.db.execute(
-            "SELECT blocks FROM page_terms WHERE id = ?", (id,)
-        ).fetchone()
-        table = np.frombuffer(blocks, BLOCK)
+        row = corpus.db.execute("SELECT blocks FROM page_terms WHERE id = ?", (id,)).fetchone()
+        table = np.frombuffer(row[0], BLOCK)
         self._first_words = table["word"].copy()
         self._edges = np.append(table["start"], len(self._text) + 1)
         mentions = corpus.placement(id).placement().mentions
+        # Those in the text come first, and in order.
         self._mentions = mentions[: np.count_nonzero(mentions["role"] == TEXT)]
         self._mention_starts = self._mentions["start"].copy()
         self._blocks: dict[int, _Block] = {}
@@ -74,23 +73,20 @@ class PageText:
         number and the id for its marks.
         """
         spans = [Mark(*self._characters(word, length)) for word, length in matches if length]
+        pieces, ids = self._pieces(around), dict(entities)
         text = ""
         marks: list[Mark] = []
-        for block, start, end in self._pieces(around):
+        for block, start, end in pieces:
             text += _GAP if text else "… " * (start > block.start)
-            inside = _apart([*self._names(start, end, dict(entities)), *spans], start, end)
-            marks += [
-                Mark(m.start - start + len(text), m.end - start + len(text), m.entity)
-                for m in inside
-            ]
+            shift, inside = (
+                len(text) - start,
+                _apart([*self._names(start, end, ids), *spans], start, end),
+            )
+            marks += [Mark(mark.start + shift, mark.end + shift, mark.entity) for mark in inside]
             text += block.shown[start - block.start : end - block.start].replace("\n", " ")
-            is_cut = end < block.end
-        info = self.info
-        text += " …" if text and is_cut else ""
-        address = _address(info)
-        return Passage(
-            document_id(info.id), address, info.title, info.date, text, tuple(marks), role
-        )
+        text += " …" * any(end < block.end for block, _, end in pieces[-1:])
+        source = document_id(self.info.id), _address(self.info), self.info.title, self.info.date
+        return Passage(*source, text, tuple(marks), role)
 
     def _pieces(self, around: Iterable[int]) -> list[tuple[_Block, int, int]]:
         """The characters around each word, within its block. Pieces that touch are one."""
@@ -125,15 +121,8 @@ class PageText:
             start, end = int(self._edges[at]), int(self._edges[at + 1]) - 1
             text = self._text[start:end]
             _, starts, ends = locate_words(text)
-            block = _Block(
-                int(self._first_words[at]),
-                start,
-                end,
-                self._mask(text),
-                starts + start,
-                ends + start,
-            )
-            self._blocks[at] = block
+            first, shown = int(self._first_words[at]), self._mask(text)
+            self._blocks[at] = _Block(first, start, end, shown, starts + start, ends + start)
         return self._blocks[at]
 
 

@@ -65,7 +65,7 @@ def path(
 ) -> None:
     """Find the strongest chain of introductions.
 
-    Example: corder path "Ida Norvell" "Samuel Osei"
+    Example: corder path "Henrik Solvang" "Samuel Osei"
     """
     rows = network(context).path(first, second, limit)
     apart = f"No chain of people leads from {first} to {second}."

@@ -49,6 +49,7 @@ def test_files_as_people_save_them_give_the_same(demo, file):
     messy = "Our survey\n\n" + CLEAN.replace(",", ";").replace(";1", ";Yes").replace(
         "query", "Topic"
     )
+    messy = messy.replace("blooms;Wen", "Blooms.;Wen")
     assert demo.evaluate(file(messy, encoding="utf-16")) == clean
     qrels = "7 0 Niamh_Costigan 1\n7 0 Wen_Okafor 0\n8\t0\tIda Norvell\t1\n8 0 Nemo_Unheard 1\n"
     queries = file("7\tharmful algal blooms\n8 ocean acidification\n", "queries.tsv")

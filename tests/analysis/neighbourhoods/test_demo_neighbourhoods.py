@@ -51,8 +51,8 @@ def test_more_hops_reach_further_and_say_through_what(demo):
 
 
 def test_a_path_goes_through_colleagues_and_not_through_the_staff_list(demo):
-    steps = demo.path("Femi Adeyemo", "Katarzyna Wrona")
-    assert len(steps) > 2
+    steps = demo.path("Henrik Solvang", "Samuel Osei")
+    assert "Amara Diallo" in [step.name for step in steps]
     assert all(step.closeness > 0.1 for step in steps[1:])
     assert [step.name for step in demo.path("Ida Norvell", "Ida Norvell")] == ["Ida Norvell"]
     assert demo.path("microplastics", "Wen Okafor")[0].type == "topic"
