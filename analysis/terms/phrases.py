@@ -84,6 +84,11 @@ def _letter(word: str, tag: str) -> str:
     # A forgotten name has been blanked out.
     if not 1 < len(word) <= _LONGEST_WORD or not re.search(rf"[^\W\d_{BLANK}]", word):
         return "-"
+    # The tagger knows English alone, and takes any word of a script without capitals for a noun.
+    if lower == word.upper():
+        return "-"
+    if word in ("vice", "deputy"):
+        return "A"
     if letter == "A" and lower in word_set(__package__, "empty-adjectives"):
         return "-"
     if letter == "P" and word.islower():

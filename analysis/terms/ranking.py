@@ -33,9 +33,7 @@ def at_best(survey: Survey, subject: Subject, rest: Background) -> list[RelatedT
     """
     own = [set(name_key(name).split()) | legal_forms() for name in subject.names]
     frequencies = {
-        candidate.term.id: candidate.spread
-        * _keyness(candidate, survey, rest)
-        * _support(candidate)
+        candidate.term.id: candidate.spread * _trust(candidate, survey, rest)
         for candidate in survey.candidates
         if not (
             _is_own(candidate, subject, own)
@@ -83,9 +81,10 @@ def _is_habitual(candidate: Candidate, survey: Survey, rest: Background) -> bool
     return others >= _FEWEST_FOR_A_HABIT and elsewhere >= max(least, share / 2)
 
 
-def _support(candidate: Candidate) -> float:
-    """What one document alone says may be chance."""
-    return (candidate.support / (candidate.support + 1)) ** 2
+def _trust(candidate: Candidate, survey: Survey, rest: Background) -> float:
+    """What one document alone says, or what all news says, may be chance."""
+    support = candidate.support / (candidate.support + 1)
+    return (support * max(_keyness(candidate, survey, rest), 0)) ** 2 * support
 
 
 def _keyness(candidate: Candidate, survey: Survey, rest: Background) -> float:
