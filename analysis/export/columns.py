@@ -1,14 +1,12 @@
 """What every format says of an entity."""
 
-import re
-
 from corder.analysis.export.records import Vertex
+from corder.analysis.interchange import fit_for_xml
 
 ATTRIBUTES = (
     *("name", "type", "aliases", "mentions", "documents"),
     *("listed", "groups", "community", "community_id"),
 )
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def attributes(vertex: Vertex) -> dict[str, object]:
@@ -27,4 +25,4 @@ def flat(value: object) -> object:
 
 def xml_text(value: object) -> object:
     """A character that XML cannot hold, such as a form feed, becomes a space."""
-    return _NOT_IN_XML.sub(" ", value) if isinstance(value, str) else value
+    return fit_for_xml(value) if isinstance(value, str) else value

@@ -7,10 +7,10 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote
 
 from corder.analysis.communities.records import Community
 from corder.analysis.export.records import Excerpt, Tie
+from corder.analysis.interchange import iri_name
 
 _PREFIXES = {
     "dcterms": "http://purl.org/dc/terms/",
@@ -88,7 +88,7 @@ class TurtleWriter:
 
     def _iri(self, id: str) -> str:
         """The one that the ontology gives it, so that the two files can be merged."""
-        return f"<{self._namespace}{quote(id.replace(':', '.'), safe='')}>"
+        return f"<{self._namespace}{iri_name(id)}>"
 
 
 def _text(text: str) -> str:

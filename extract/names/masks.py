@@ -14,19 +14,15 @@ _LONGEST_HEAD = 64
 def masked_characters(page: Page) -> bytes:
     """For each character of the text, whether it is masked."""
     masked = bytearray(len(page.text) + 1)
-    for start, end in _masks(page):
+    code = [(span.start, span.end) for span in page.spans if span.kind == "code"]
+    for start, end in (*code, *_addresses(page.text)):
         masked[start:end] = b"\1" * (end - start)
     return bytes(masked)
 
 
-def _masks(page: Page) -> list[tuple[int, int]]:
-    code = [(span.start, span.end) for span in page.spans if span.kind == "code"]
-    return [*code, *_addresses(page.text)]
-
-
-def masked_ranges(words: Words) -> Iterator[tuple[int, int]]:
-    """Each range's first word, and the word after its last."""
-    ranges = _masks(words.page)
+def address_ranges(words: Words) -> Iterator[tuple[int, int]]:
+    """Each address's first word, and the word after its last."""
+    ranges = list(_addresses(words.page.text))
     firsts = words.at([start for start, _ in ranges])
     ends = words.starts.searchsorted([end for _, end in ranges])
     return zip(firsts.tolist(), ends.tolist(), strict=True)

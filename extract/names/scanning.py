@@ -10,7 +10,7 @@ from zlib import crc32
 from ahocorasick_rs import AhoCorasick
 
 from corder.extract.names.lexicon import Casing, Form, Rank
-from corder.extract.names.masks import masked_ranges
+from corder.extract.names.masks import address_ranges
 from corder.extract.page import Words
 from corder.extract.word_memory import by_word
 from corder.extract.words import fold, name_key, split_words
@@ -62,10 +62,13 @@ class Scanner:
 
     def _candidates(self, words: Words) -> Iterator[tuple[int, int, int, Match]]:
         text, starts, ends = words.page.text, words.starts.tolist(), words.ends.tolist()
+        in_code = words.in_code.tobytes()
         for _, first, last in self._automaton.find_matches_as_indexes(_symbols(words), True):
             start, end = starts[first], ends[last - 1]
             marked = text[start - 1 : start] == "@"
             form = self._form_of(text[start:end], marked)
+            if form and in_code.find(1, first, last) >= 0 and not _is_listed_in_full(form):
+                continue
             if form and not _INSIDE_NUMBER.match(text, end):
                 end += text[end : end + 1] == form.text[-1] == ")"
                 yield form.rank, first, -last, Match(start - marked, end, form)
@@ -73,7 +76,7 @@ class Scanner:
 
 def _symbols(words: Words) -> str:
     symbols = list(map(_symbol, words.words))
-    for first, end in masked_ranges(words):
+    for first, end in address_ranges(words):
         symbols[first:end] = _MASKED * (end - first)
     return "".join(symbols)
 
@@ -82,6 +85,11 @@ def _symbols(words: Words) -> str:
 def _symbol(word: str) -> str:
     """Two words may share a symbol: `look_up` compares the words themselves."""
     return chr(_FIRST_SYMBOL + crc32(fold(word).encode(errors="replace")) % _SYMBOLS)
+
+
+def _is_listed_in_full(form: Form) -> bool:
+    """Such a name counts even when it is set as code, as some lists of contributors are."""
+    return form.rank == Rank.DECIDED and " " in form.text and not form.text.islower()
 
 
 def _fits(form: Form, written: str, marked: bool) -> bool:

@@ -9,23 +9,19 @@ from typing import TYPE_CHECKING
 from msgspec.structs import astuple
 
 from corder.analysis.export.records import TABLE_NAMES, Filter, TableName
-from corder.api.core import Core, FilePath, check_choice
+from corder.api.core import FilePath, check_choice
+from corder.api.reporting import Reporting
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.errors import CorderError, UsageError
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from corder.analysis.communities.records import Community
 
 Types = EntityType | Sequence[EntityType] | None
 
 
-class Exporting(Core):
-    if TYPE_CHECKING:
-        # `Reporting` has it.
-        def community(self, name: str) -> Community: ...
-
+class Exporting(Reporting):
     def export(
         self,
         file: FilePath,
