@@ -218,3 +218,9 @@ def test_mentions_are_in_order_apart_and_true_to_the_text(some, names, words):
     edges = [edge for mention in mentions for edge in (mention.start, mention.end)]
     assert edges == sorted(edges)
     assert all(words.page.text[m.start : m.end] == m.text for m in mentions)
+
+
+def test_only_a_listed_name_of_several_words_matches_in_code():
+    words = html("<p><code>Ida Norvell</code>, <code>Tomas Brekke</code>, <code>Labs</code></p>")
+    listed = [form("Ida Norvell", IDA, rank=Rank.DECIDED), form("Labs", LABS, rank=Rank.DECIDED)]
+    assert found(words, *listed, form("Tomas Brekke", TOMAS)) == [("Ida Norvell", IDA)]
