@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from corder.analysis.neighbourhoods.records import Peer, Related
+from corder.analysis.neighbourhoods.similar import _MOST_COMPARED
 from corder.analysis.neighbourhoods.ties import Tie, type_of
 from corder.extract.cache.corpus import Corpus, as_json
 from corder.graph.rows import Links, Node
@@ -19,7 +20,6 @@ from corder.graph.staging import Staging
 
 _NO_TIES = Links("RELATED_TO", (), {})
 _COLUMNS = ("weight", "cooccurrences", "collaboration")
-_MOST_COMPARED = 200
 _INTERESTS_NAMED = 5
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from corder.analysis.neighbourhoods.records import Peer, Related, Step
-from corder.analysis.records import EntityRow
+from corder.analysis.records import EntityRow, Period
 from corder.analysis.search.records import Passage
 from corder.api.core import Core, check_choice
 from corder.api.reporting import _communities
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from corder.web.server import Explorer
 
 DEFAULT_PORT = 8765
+_MANY_DOCUMENTS = 50
 
 
 class Exploring(Core):
@@ -41,7 +42,7 @@ class Exploring(Core):
 
     @property
     def published(self) -> Published:
-        """`related`, `path` and `similar`, without Neo4j."""
+        """`related`, `path`, `similar` and `timeline`, without Neo4j."""
         return Published(self)
 
     def browse(
@@ -138,6 +139,16 @@ class Published:
             known = corpus.numbered(colleagues(corpus, person.number)).values()
             ids = {colleague.entity.id for colleague in known}
             return _people_ties(corpus).similar(person.entity.id, ids, limit or 2**31)
+
+    def timeline(self, name: str) -> list[Period]:
+        """That of an entity in many documents is slow to make, so it is kept until the next run."""
+        from corder.analysis.timeline import timeline
+
+        with self._network._corpus() as corpus:
+            stored = self._network._find(corpus, name)
+            make = partial(timeline, corpus, stored, None, 5)
+            is_slow = stored.documents > _MANY_DOCUMENTS
+            return corpus.memo(f"timeline of {stored.entity.id}", make) if is_slow else make()
 
 
 def _people_ties(corpus: Corpus) -> PeopleTies:

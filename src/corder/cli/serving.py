@@ -1,5 +1,6 @@
 """`corder serve`: the web explorer."""
 
+import gc
 import os
 from contextlib import suppress
 from typing import Annotated
@@ -30,4 +31,5 @@ def serve(
     with network(context).serve(port, edit, host, token) as explorer, suppress(KeyboardInterrupt):
         say(explorer.url)
         note(f"The explorer is {'open to edits' if edit else 'read-only'}. Ctrl+C stops it.")
+        gc.freeze()  # Or every full collection stalls a page to walk the imported modules.
         explorer.wait()

@@ -93,7 +93,7 @@ def entity(request: Request, network: Opened, key: str, map: EntityType | None =
         links=_links(around.drawing),
         mapped=map,
         similar=network.published.similar(card.id, 6) if card.type == "person" else [],
-        timeline=network.timeline(card.id),
+        timeline=network.published.timeline(card.id),
         documents=network.documents(card.id, 8),
     )
 

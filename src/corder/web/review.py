@@ -31,7 +31,7 @@ def queue(request: Request, network: Opened, limit: Rows = 8, saved: bool = Fals
 
 @router.get("/edit")
 def edit(request: Request, network: Opened, name: Text) -> Response:
-    entity = network.entity(name)
+    entity = network.card(name)
     return render(request, "edit", entity=entity, passages=network.passages(entity.id, 2))
 
 

@@ -33,9 +33,9 @@ class Explorer:
         )
         self._socket = _listen(family, address, port)
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._server.run, args=[[self._socket]], daemon=True)
+        self._ended = threading.Event()
         self._warming = threading.Thread(target=_warm_up, args=[network], daemon=True)
-        self._thread.start()
+        threading.Thread(target=self._run, daemon=True).start()
         self._warming.start()
 
     def __enter__(self) -> Self:
@@ -52,15 +52,22 @@ class Explorer:
         return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
 
     def wait(self) -> None:
-        # On Windows, Ctrl+C does not interrupt a wait without an end.
-        while self._thread.is_alive():
-            self._thread.join(0.5)
+        # Not `Thread.join`: once Ctrl+C has interrupted it, the thread passes for ended. And on
+        # Windows, Ctrl+C does not interrupt a wait without an end.
+        while not self._ended.wait(0.5):
+            pass
 
     def close(self) -> None:
         self._server.should_exit = True
         self.wait()
-        self._socket.close()
         self._warming.join()
+
+    def _run(self) -> None:
+        try:
+            self._server.run([self._socket])
+        finally:
+            self._socket.close()
+            self._ended.set()
 
 
 def _resolve(host: str) -> tuple[socket.AddressFamily, str]:

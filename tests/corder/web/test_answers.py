@@ -27,6 +27,7 @@ def test_the_published_rows_give_the_answers_that_neo4j_gives(demo):
     cases = [
         *(("related", (id, None)) for id in people + others),
         *(("similar", (id,)) for id in people),
+        ("timeline", (people[0],)),
         *(("path", pair) for pair in combinations(people[:4] + others, 2)),
     ]
     for method, arguments in cases:

@@ -4,12 +4,14 @@ import csv
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+import pytest
 from playwright.sync_api import expect
 
 from corder import Network
 from corder.base.progress import Progress
+from corder.web.rendering import address
 from tests.corder.web.visitors import HOSTILE, NOTES, client_of
-from tests.projects import write_records
+from tests.projects import own_network, write_records
 
 
 def rows_of(path):
@@ -155,3 +157,14 @@ def test_the_last_network_is_shown_during_a_refresh_and_the_new_one_after(lab, e
         refresh.result()
         assert all("Jonas Eklund" in text for text in shown())
         assert not any("Jonas Eklund" in text for text in before)
+
+
+@pytest.mark.parametrize("text", ["It rained all day.", "Dr. Ida Norvell was out all day."])
+def test_a_network_with_next_to_nothing_in_it_has_its_pages(tmp_path, database, text):
+    with own_network(tmp_path / "lab") as network:
+        network.build(write_records(tmp_path / "notes.jsonl", [{"text": text}]))
+        pages = ["/", "/map", "/browse", "/review", "/search?q=day", "/team?topics=day"]
+        pages += [address(entity.id) for entity in network.entities()]
+        with network.serve(port=0) as explorer, client_of(explorer) as client:
+            assert [page for page in pages if not client.get(page).is_success] == []
+            assert "There are no communities" in client.get("/map").text

@@ -1,5 +1,6 @@
 """Who is let in, and what they may do. Everything here listens on loopback only."""
 
+import signal
 import subprocess
 from urllib.parse import urlsplit
 
@@ -77,13 +78,20 @@ def test_a_port_in_use_and_an_unbuilt_project_are_explained(demo, explorer, tmp_
     assert "holds no network yet" in corder(tmp_path, "serve", "--port", 0, code=1).stderr
 
 
-def test_the_command_prints_its_address_and_takes_the_token_from_a_variable(demo, monkeypatch):
+def test_the_command_prints_its_address_takes_a_token_and_stops_quietly(demo, monkeypatch):
     monkeypatch.setenv("CORDER_TOKEN", TOKEN)
     words = command(demo.project.folder, "serve", "--port", 0)
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
+    # A child inherits an ignored Ctrl+C, as when the tests run in the background.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    server = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    signal.signal(signal.SIGINT, usual)
+    with server:
         try:
             url = server.stdout.readline().strip()
             assert url.startswith("http://127.0.0.1:")
             assert httpx.get(url, timeout=60, trust_env=False).status_code == 401
+            server.send_signal(signal.SIGINT)
+            assert "Traceback" not in server.communicate(timeout=60)[1]
+            assert server.returncode == 0
         finally:
-            server.terminate()
+            server.kill()

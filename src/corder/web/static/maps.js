@@ -99,14 +99,15 @@ function shapes(svg, group) {
   });
 }
 
-// Names for the dots that were found and, once zoomed in, for as many others as fit.
+// Names for the dots that were found or else, once zoomed in, for as many as fit.
 function nameDots(view, dots) {
   const layer = view.svg.appendChild(svgElement("g"));
   layer.classList.add("close");
   if (view.svg.querySelector(".names text")) return;
   view.svg.addEventListener("view", () => {
     const { unit } = view, placed = [];
-    const wanted = dots.filter((dot) => view.holds(dot) && (dot.found || unit < 0.45));
+    const isClose = unit < 0.45 && !view.svg.matches(".finding");
+    const wanted = dots.filter((dot) => view.holds(dot) && (dot.found || isClose));
     wanted.sort((a, b) => b.found - a.found || b.radius - a.radius);
     for (const { name, x, y, radius } of wanted) {
       const label = { name, x, y: y + radius + 12 * unit, half: 3.4 * unit * name.length };
