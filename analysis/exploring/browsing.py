@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, replace
 
 from corder.analysis.communities.layout import colour
 from corder.analysis.communities.records import Community
@@ -40,7 +40,7 @@ def card(corpus: Corpus, stored: StoredEntity, communities: Iterable[Community])
     entity, person = stored.entity, everyone(corpus).get(stored.number)
     memberships = sorted(_memberships(entity.id, communities), key=lambda m: m.role == "visitor")
     return Card(
-        *astuple(_row(corpus, stored)),
+        **asdict(_row(corpus, stored)),
         groups=entity.groups,
         homepage=corpus.mask(entity.homepage),
         outsider=bool(person and person.outsider),

@@ -94,4 +94,4 @@ def _is_from_own_page(request: Request) -> bool:
     headers = request.headers
     if site := headers.get("sec-fetch-site"):
         return site == "same-origin"
-    return headers.get("origin") in (f"{s}://{headers.get('host')}" for s in ("http", "https"))
+    return headers.get("origin") in [f"{s}://{headers.get('host')}" for s in ("http", "https")]

@@ -1,7 +1,7 @@
 """The pages that show one thing, or list many."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any
 
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
@@ -11,8 +11,6 @@ from corder.analysis.report.shapes import Drawing
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.web.parameters import Offset, Opened, Text
 from corder.web.rendering import PLURALS, address, render
-
-Row = TypeVar("Row")
 
 _PAGE = 60
 _TIES = 25
@@ -106,7 +104,7 @@ def _links(drawing: Drawing) -> dict[str, str]:
     return {shape.id: address(shape.id) for shape in (*drawing.discs, *drawing.dots)}
 
 
-def _paged(rows: Sequence[Row], offset: int) -> dict[str, object]:
+def _paged(rows: Sequence[object], offset: int) -> dict[str, Any]:
     """`rows` holds one more than a page if there is a next page."""
     return {
         "rows": rows[:_PAGE],
