@@ -19,6 +19,7 @@ ON_SITES = {
 SYNTHETIC = {
     "scale": lambda: growth.scale(arguments.pages),
     "refresh": growth.refresh,
+    "terms": growth.related_terms,
     "crowd": growth.crowded_page,
 }
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+from benchmarks import web
 from benchmarks.harness import corder, p95, project, report, timed
 from corder import Network
 
@@ -14,6 +15,7 @@ def site_answers(site: Path) -> None:
     with project() as network:
         network.build(site)
         answers(network)
+        report("    20 users during refreshes", **vars(web.under_refresh(network.project.folder)))
 
 
 def answers(network: Network) -> None:
@@ -42,6 +44,7 @@ def answers(network: Network) -> None:
     whole["report"] = corder(network, "report").seconds
     whole["export"] = corder(network, "export", network.project.folder / "out.graphml").seconds
     report("    commands, in s", **whole)
+    report("    web, 95th percentile in ms", **web.latencies(network.project.folder, sample=20))
 
 
 def _sample(network: Network, type: str) -> list[str]:

@@ -1,16 +1,16 @@
 """How the work grows: with the pages, with a refresh, and with one crowded page."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from benchmarks import news
 from benchmarks.answers import answers
-from benchmarks.harness import corder, project, report, stages
+from benchmarks.harness import corder, measure, project, report, stages
 from benchmarks.organisation import Organisation, person
 from corder import Network
-
-_ON_WORKERS = ("Reading documents", "Finding names", "Weighing ties")
 
 
 def scale(sizes: Sequence[int]) -> None:
@@ -22,9 +22,8 @@ def scale(sizes: Sequence[int]) -> None:
             status, growth = network.status(), cost.seconds / (previous or cost.seconds)
             report(f"  {pages:,} pages", seconds=cost.seconds, MB=cost.megabytes, growth=growth)
             report("    network", ties=status.relations, **status.types)
-            seconds = stages(network)
-            serial = 1 - sum(seconds[stage] for stage in _ON_WORKERS) / cost.seconds
-            report("    stages", **seconds, share_outside_workers=serial)
+            report("    stages", **stages(network))
+            report("    CPU seconds", main=cost.main_cpu, workers=cost.worker_cpu)
             if pages in (min(sizes), max(sizes)):
                 answers(network)
             previous = cost.seconds
@@ -51,6 +50,16 @@ def crowded_page(names: int = 20_000) -> None:
         (page := Path(scratch, "staff.html")).write_text(f"<h1>Staff</h1><ul>{items}</ul>")
         cost = corder(network, "build", page)
         report(f"  {names:,} names", seconds=cost.seconds, people=network.status().types["person"])
+
+
+def related_terms() -> None:
+    """For a company with 500 articles among 20,000."""
+    with TemporaryDirectory() as scratch, project() as network:
+        measure(sys.executable, news.__file__, articles := Path(scratch, "news.jsonl"))
+        corder(network, "build", articles)
+        first = corder(network, "terms", news.SUBJECT).seconds
+        corder(network, "terms", news.SUBJECT, "--track")
+        report("  terms", first=first, tracked=corder(network, "terms", news.SUBJECT).seconds)
 
 
 def _after_fetching(network: Network, *words: object) -> float:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 
 import psutil
 
@@ -25,24 +26,27 @@ class Cost:
     megabytes: float
     """The peak of all Python processes together."""
     output: str
+    main_cpu: float
+    worker_cpu: float
 
 
 def measure(*command: object) -> Cost:
     with TemporaryDirectory() as scratch, Path(scratch, "out").open("w+") as output:
-        started, peak = time.perf_counter(), 0
+        started, peak, cpu = time.perf_counter(), 0, {}
         process = psutil.Popen(list(map(str, command)), stdout=output, stderr=output)
-        while True:
-            with suppress(psutil.TimeoutExpired):
-                code = process.wait(0.25)
-                break
+        waiting = Thread(target=process.communicate)
+        waiting.start()
+        while waiting.join(0.25) or waiting.is_alive():
             with suppress(psutil.Error):
                 family = (process, *process.children(recursive=True))
                 peak = max(peak, sum(p.memory_info().rss for p in family if p.name() != "java"))
+                cpu |= {p.pid: sum(p.cpu_times()[:2]) for p in family if p.name() != "java"}
         seconds = time.perf_counter() - started
         output.seek(0)
-        if code:
+        if process.returncode:
             raise SystemExit(f"{command} failed:\n{output.read()[-3000:]}")
-        return Cost(seconds, peak / 2**20, output.read())
+        main = cpu.pop(process.pid, 0.0)
+        return Cost(seconds, peak / 2**20, output.read(), main, sum(cpu.values()))
 
 
 def corder(network: Network, *words: object) -> Cost:

@@ -1,11 +1,4 @@
-"""Write invented news for timing `corder terms`. The same arguments give the same file.
-
-python benchmarks/news.py news.jsonl
-corder build news.jsonl
-time corder terms "Halden Motors Inc"
-corder terms "Halden Motors Inc" --track
-time corder terms "Halden Motors Inc"
-"""
+"""Write invented news to a JSON Lines file. The same arguments give the same file."""
 
 import argparse
 import json

@@ -56,11 +56,22 @@ def learn(
 
 def _verdicts(site: Site, threshold: float, usage: Usage) -> tuple[Verdicts, list[Link]]:
     """Each string is judged alone, and then by what it stands for. The user's patterns win."""
-    verdicts = judge(site, threshold, usage)
+    verdicts = _without_pairs(judge(site, threshold, usage))
     acronyms, definitions = settle_acronyms(site, verdicts)
     verdicts |= acronyms | _shortened(verdicts, usage)
     handles, owners = settle_handles(site, verdicts, usage)
     return verdicts | _unowned(site, verdicts) | handles | _patterned(site), definitions + owners
+
+
+def _without_pairs(verdicts: Verdicts) -> Verdicts:
+    """Two full names around a comma are two people, not one with the family name first."""
+    people = {text for text, (kind, _) in verdicts.items() if kind == "person" and " " in text}
+
+    def is_pair(text: str) -> bool:
+        left, _, right = text.partition(", ")
+        return left in people and right in people and f"{right} {left}" not in people
+
+    return {text: verdict for text, verdict in verdicts.items() if not is_pair(text)}
 
 
 def _shortened(verdicts: Verdicts, usage: Usage) -> Verdicts:

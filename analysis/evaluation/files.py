@@ -32,7 +32,7 @@ _COLUMNS = Columns(
     },
     required=("name", "id"),
 )
-_WORDS = {
+_WORDS: dict[str, Mapping[str, float | None]] = {
     "relevance": {"yes": 1, "true": 1, "y": 1, "no": 0, "false": 0, "n": 0, "": None},
     "rank": {"": 0, "no": 0},
     "rating": {"strongly disagree": -2, "disagree": -1, "maybe": 0, "agree": 1, "strongly agree": 2}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from corder.analysis.communities.layout import colour
 from corder.analysis.communities.records import Community
@@ -33,14 +33,14 @@ def starting_with(
         return []
     numbers = [number for (number,) in corpus.db.execute(statement, (key, type, limit, offset))]
     found = corpus.numbered(numbers)
-    return [_row(corpus, found[number]) for number in numbers]
+    return [entity_row(found[number]) for number in numbers]
 
 
 def card(corpus: Corpus, stored: StoredEntity, communities: Iterable[Community]) -> Card:
     entity, person = stored.entity, everyone(corpus).get(stored.number)
     memberships = sorted(_memberships(entity.id, communities), key=lambda m: m.role == "visitor")
     return Card(
-        **asdict(_row(corpus, stored)),
+        **asdict(entity_row(stored)),
         groups=entity.groups,
         homepage=corpus.mask(entity.homepage),
         outsider=bool(person and person.outsider),
@@ -66,12 +66,6 @@ def passages(corpus: Corpus, stored: StoredEntity, limit: int) -> Iterator[Passa
         word, role = mentions[mentions["entity"] == stored.number][["word", "role"]][0].tolist()
         marked = [(stored.number, stored.entity.id)]
         yield PageText(corpus, page).passage([word], entities=marked, role=ROLES[role])
-
-
-def _row(corpus: Corpus, stored: StoredEntity) -> EntityRow:
-    """An alias in which two names ran together can hold a forgotten person's."""
-    aliases = tuple(alias for alias in stored.entity.aliases if not corpus.mask.covers(alias))
-    return replace(entity_row(stored), aliases=aliases)
 
 
 def _pages(corpus: Corpus, entity: int, limit: int, offset: int) -> Sequence[tuple[int, int]]:

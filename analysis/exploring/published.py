@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from corder.analysis.neighbourhoods.records import Peer, Related
-from corder.analysis.neighbourhoods.similar import _MOST_COMPARED
+from corder.analysis.neighbourhoods.similar import MOST_COMPARED
 from corder.analysis.neighbourhoods.ties import Tie, type_of
 from corder.extract.cache.corpus import Corpus, as_json
 from corder.graph.rows import Links, Node
@@ -65,7 +65,7 @@ class PeopleTies:
         products = interests @ own
         products[person] = 0
         near = np.flatnonzero(products)
-        near = near[(-products[near]).argsort(kind="stable")][: max(limit, _MOST_COMPARED)]
+        near = near[(-products[near]).argsort(kind="stable")][: max(limit, MOST_COMPARED)]
         scores = (products[near] / (lengths[person] * lengths[near])).round(9)
         peers = []
         for at in np.lexsort((near, -scores))[:limit]:

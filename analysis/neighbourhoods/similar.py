@@ -8,7 +8,7 @@ from corder.graph.connection import Connection
 
 # One paper among ten authors gives twice this. Standing side by side on a staff list gives less.
 _WORKING_TOGETHER = 0.05
-_MOST_COMPARED = 100
+MOST_COMPARED = 100
 
 
 def colleagues(corpus: Corpus, person: int) -> set[int]:
@@ -20,7 +20,7 @@ def colleagues(corpus: Corpus, person: int) -> set[int]:
 
 def similar(graph: Connection, id: str, known: set[str], documents: int, limit: int) -> list[Peer]:
     """`known` holds the ids of the person's colleagues."""
-    most = max(limit, _MOST_COMPARED) if limit else 2**31
+    most = max(limit, MOST_COMPARED) if limit else 2**31
     rows = graph.read(statement("similar"), id=id, documents=documents, most=most)
     return [
         Peer(row["id"], row["name"], row["score"], row["id"] in known, names, ids)

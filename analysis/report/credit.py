@@ -56,7 +56,7 @@ def credit(corpus: Corpus, ties: Ties, numbers: Mapping[str, int]) -> Matrix:
 def _heirs(ties: Ties, has_owner: NDArray[np.bool_]) -> Matrix:
     """Documents by people: who takes the credit that no nearby name does."""
     present = scale_columns(ties.mentions, ties.insiders.astype(float))
-    heirs = ties.ownership + scale_rows(present, 1.0 - has_owner)
+    heirs = ties.ownership + scale_rows(present, np.where(has_owner, 0.0, 1.0))
     return scale_rows(shares(heirs), 1.0 * (heirs.count_nonzero(axis=1) <= 2 * CROWD))
 
 

@@ -36,7 +36,7 @@ class Matchmaker:
 
     def pairs(self, count: int) -> list[Strangers]:
         """From different communities, the most alike first, and nobody twice."""
-        scene, taken = self._scene, set()
+        scene, taken = self._scene, set[int]()
         alike = kindred(self._profiles, 25).tocoo()
         apart = (scene.homes[alike.row] != scene.homes[alike.col]) & (alike.data >= _LEAST_LIKENESS)
         known = np.log1p([person.documents for person in scene.ties.people])

@@ -59,7 +59,7 @@ def rank_people(
     corpus: Corpus, text: str, method: Method, people: Mapping[int, Person], since: str = ""
 ) -> Ranking | None:
     search = search_among(corpus, text, people, since)
-    return search and Ranking(search, method, people)
+    return Ranking(search, method, people) if search else None
 
 
 def search_among(

@@ -51,7 +51,7 @@ def _mentions(scroll: Scroll, clue: Clue) -> Places:
     if not clue.entities:
         return np.zeros(0, np.int64)
     rows = np.flatnonzero(np.isin(scroll.mentions["entity"], clue.entities))
-    return scroll.mention_places[rows[scroll.mentions["role"][rows] != SUBJECT]]
+    return scroll.mention_places[rows].compress(scroll.mentions["role"][rows] != SUBJECT)
 
 
 def _likeness(scroll: Scroll, places: Places, words: tuple[str, ...]) -> Scores:

@@ -82,7 +82,8 @@ def _nearness(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) ->
     def to_phrase(phrase: Phrase) -> Scores:
         titled = search.headed[phrase][scroll.mention_pages[rows]] & (roles == AUTHOR)
         shared = np.bincount(shares[phrase].mentions, shares[phrase].amounts, len(rows))
-        return np.where(in_list, IN_A_LIST, 1) * shared + AUTHORS_TITLE * titled
+        scores: Scores = np.where(in_list, IN_A_LIST, 1) * shared + AUTHORS_TITLE * titled
+        return scores
 
     return search.blend(search.query, to_phrase, STRICTNESS)
 

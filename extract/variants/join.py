@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from corder.base.entities import Entity
 from corder.extract.curation import Curation
+from corder.extract.forgotten import Mask
 from corder.extract.lists.records import ListedName
 from corder.extract.variants.decide import Decider, people_to_forget
 from corder.extract.variants.gather import gather
@@ -31,18 +32,21 @@ def join_variants(
     decider.apply(curation)
     kept = [cluster for cluster in roster.clusters() if cluster.fate == "kept" and cluster.forms]
     ids = assign_ids(kept, roster)
-    entities = {ids[c]: _entity(c, roster, ids) for c in sorted(kept, key=ids.__getitem__)}
+    mask = Mask(tuple(sorted(decider.forgotten)))
+    entities = {ids[c]: _entity(c, roster, ids, mask) for c in sorted(kept, key=ids.__getitem__)}
     forms = {
         form: tuple(sorted([ids[owner] for owner in roster.owners[form] if owner in ids]))
         for form in sorted(roster.owners)
     }
     doubts = _doubts(roster, ids, entities, decider.told_apart(curation))
-    return Joined(entities, forms, tuple(doubts), tuple(sorted(decider.forgotten)))
+    return Joined(entities, forms, tuple(doubts), mask.forms)
 
 
-def _entity(cluster: Cluster, roster: Roster, ids: Mapping[Cluster, str]) -> Entity:
+def _entity(cluster: Cluster, roster: Roster, ids: Mapping[Cluster, str], mask: Mask) -> Entity:
     name = display_name(cluster, roster)
-    aliases = tuple(sorted([form for form in cluster.forms if form != name]))
+    aliases = tuple(
+        sorted([form for form in cluster.forms if form != name and not mask.covers(form)])
+    )
     if not (row := cluster.listed):
         # A topic's plural is matched even if the site never writes it, but may be no real word.
         made_up = {

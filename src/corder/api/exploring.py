@@ -9,7 +9,7 @@ from corder.analysis.neighbourhoods.records import Peer, Related, Step
 from corder.analysis.records import EntityRow, Period
 from corder.analysis.search.records import Passage
 from corder.api.core import Core, check_choice
-from corder.api.reporting import _communities
+from corder.api.reporting import known_communities
 from corder.base.entities import ENTITY_TYPES, EntityType
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Exploring(Core):
         from corder.analysis.exploring.browsing import card
 
         with self._corpus() as corpus:
-            return card(corpus, self._find(corpus, name), _communities(corpus))
+            return card(corpus, self._find(corpus, name), known_communities(corpus))
 
     def documents(self, name: str, limit: int = 10, offset: int = 0) -> list[Source]:
         """The documents that name an entity, those that do so most often first."""
@@ -102,7 +102,9 @@ class Exploring(Core):
         from corder.analysis.exploring.overview import overview_maps
 
         with self._corpus() as corpus:
-            maps = corpus.memo("overviews", lambda: overview_maps(corpus, _communities(corpus)))
+            maps = corpus.memo(
+                "overviews", lambda: overview_maps(corpus, known_communities(corpus))
+            )
             return maps[everyone]
 
 

@@ -43,7 +43,7 @@ class Reporting(Core):
         found = self._tried(algorithm, resolution)
         if found is None:
             with self._corpus() as corpus:
-                found = _communities(corpus)
+                found = known_communities(corpus)
         chosen = [community for community in found if community.level == level]
         if listed:
             own = {member.id for c in chosen for member in c.members if not member.outsider}
@@ -57,7 +57,7 @@ class Reporting(Core):
         """
         check_choice("level", level, LEVELS)
         with self._corpus() as corpus:
-            known = _communities(corpus)
+            known = known_communities(corpus)
             for community in sorted(known, key=lambda community: community.level != level):
                 if name.strip().casefold() in (community.id, community.label.casefold()):
                     return community
@@ -73,7 +73,7 @@ class Reporting(Core):
         from corder.analysis.communities.rows import left_outside
 
         with self._corpus() as corpus:
-            people = left_outside(_people(corpus).values(), _communities(corpus))
+            people = left_outside(_people(corpus).values(), known_communities(corpus))
         return [person for person in people if not (listed and person.outsider)][: limit or None]
 
     def layout(self) -> Layout:
@@ -82,7 +82,7 @@ class Reporting(Core):
         from corder.analysis.communities.rows import left_outside
 
         with self._corpus() as corpus:
-            communities = _communities(corpus)
+            communities = known_communities(corpus)
             outside = [person.id for person in left_outside(_people(corpus).values(), communities)]
             return corpus.memo("layout", lambda: lay_out(communities, outside))
 
@@ -126,7 +126,7 @@ class Reporting(Core):
         date = next((run.started[:10] for run in runs if run.outcome == "done"), "")
         source = origin(corpus, self.settings, date)
         ties = corpus.memo("ties of people", lambda: read_ties(Staging(corpus.db).nodes))
-        scene = Scene(corpus, ties, _communities(corpus))
+        scene = Scene(corpus, ties, known_communities(corpus))
         if person:
             return profile(scene, source, person, listed)
         return overview(scene, source, changes, listed)
@@ -172,7 +172,7 @@ def _people(corpus: Corpus) -> dict[str, Person]:
     return corpus.memo("people", lambda: stored_people(Staging(corpus.db)))
 
 
-def _communities(corpus: Corpus) -> list[Community]:
+def known_communities(corpus: Corpus) -> list[Community]:
     from corder.analysis.communities.rows import stored_communities
     from corder.graph.staging import Staging
 

@@ -224,3 +224,14 @@ def test_the_model_ignores_the_order_of_pages_and_survives_packing():
 
 def test_a_page_without_names_gives_none():
     assert LittleSite("Closed today.", "").mentions == [[], []]
+
+
+def test_two_full_names_around_a_comma_stay_two_people():
+    site = LittleSite(
+        "Dr. Ida Norvell met Dr. Tomas Brekke.",
+        page("A note.", authors=("Ida Norvell, Tomas Brekke",)),
+    )
+    assert {(e.name, e.aliases) for e in site.model.entities.values()} == {
+        ("Ida Norvell", ()),
+        ("Tomas Brekke", ()),
+    }
