@@ -34,7 +34,8 @@ def find_templates(pages: Sequence[BlockKeys]) -> list[tuple[int, ...]]:
         return []
     owners = np.repeat(np.arange(len(pages)), [len(keys) for keys in pages])
     keys, kinds = np.unique(np.concatenate(pages), return_inverse=True)
-    once_a_page = np.unique(kinds * len(pages) + owners, sorted=True) // len(pages)
+    placed = np.sort(kinds * len(pages) + owners)
+    once_a_page = placed[np.diff(placed, prepend=-1) > 0] // len(pages)
     recurs = np.bincount(once_a_page, minlength=len(keys)) >= _bars(len(pages))[keys % len(_LOOKS)]
     ends = np.cumsum([len(keys) for keys in pages])
     return [tuple(np.flatnonzero(page).tolist()) for page in np.split(recurs[kinds], ends[:-1])]

@@ -1,7 +1,6 @@
 """The runs of words that could be names, and the text around them that the network reads."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from operator import itemgetter
 
 import numpy as np
@@ -49,8 +48,8 @@ class Row(Struct, frozen=True):
         gaps = [text[start:end] for start, end in edges]
         gaps[0] = "\n" + gaps[0]
         gaps[-1] += "\n"
-        padding = 2 * REACH
-        return cls(words.words + [""] * padding, gaps + ["\n"] * (padding - 1), _code_words(words))
+        padding, code = 2 * REACH, words.in_code.nonzero()[0].tolist()
+        return cls(words.words + [""] * padding, gaps + ["\n"] * (padding - 1), frozenset(code))
 
 
 class Candidates(Struct, frozen=True):
@@ -109,15 +108,6 @@ def _distinct(places: Indexes) -> Indexes:
     """As `np.unique`, but several times faster on places that lie close together."""
     lowest = int(places.min())
     return np.bincount(places.ravel() - lowest).nonzero()[0] + lowest
-
-
-def _code_words(words: Words) -> frozenset[int]:
-    code = [span for span in words.page.spans if span.kind == "code"]
-    if not code:
-        return frozenset()
-    firsts = words.at([span.start for span in code]).tolist()
-    stops = words.starts.searchsorted([span.end for span in code]).tolist()
-    return frozenset(chain.from_iterable(map(range, firsts, stops)))
 
 
 def _phrases(row: Row) -> Iterator[tuple[int, int, list[Run]]]:

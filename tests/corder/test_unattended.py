@@ -74,7 +74,10 @@ def test_ctrl_c_leaves_no_process_behind(tmp_path):
             released.wait(60)
 
     with serve(Stalling) as url:
+        # If the tests run as a background job, the command would inherit an ignored SIGINT.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
         run = psutil.Popen(command(tmp_path, "build", url), stderr=subprocess.PIPE, text=True)
+        signal.signal(signal.SIGINT, inherited)
         assert asked.wait(60)
         children = run.children()
         run.send_signal(signal.SIGINT)

@@ -1,5 +1,6 @@
 """The `corder` command. Each command opens a `Network`, calls one method and prints the result."""
 
+import gc
 import os
 import sys
 
@@ -29,3 +30,5 @@ def main() -> None:
     except CorderError as error:
         note(f"Error: {error}")
         sys.exit(error.exit_code)
+    finally:
+        gc.freeze()  # Spares the interpreter a last search for cycles.

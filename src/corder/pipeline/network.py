@@ -1,7 +1,7 @@
 """Making the network from the stored documents, and publishing it."""
 
 import gc
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct
@@ -18,6 +18,7 @@ from corder.extract.cache.placements import PLACEMENT_TABLES, count_fragments
 from corder.extract.forgotten import Mask
 from corder.graph.connection import Connection
 from corder.graph.publish import Published, publish
+from corder.graph.rehearsal import Rehearsal
 from corder.graph.staging import Staging
 from corder.pipeline.communities import stage_communities
 from corder.pipeline.context import Context
@@ -53,7 +54,10 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
     cache = context.cache
     with transaction(cache):
         staging = Staging(cache)
-        outcome = stage_network(context, staging)
+        rehearsal = Rehearsal(connect)
+        is_new = context.settings.neo4j.server == "embedded" and not staging.stamp()
+        outcome = stage_network(context, staging, rehearsal.begin if is_new else None)
+        rehearsal.wait()
         published = publish(
             connect(),
             staging,
@@ -68,21 +72,28 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
 
 
 @_collecting_rarely()
-def stage_network(context: Context, staging: Staging) -> Outcome:
-    """Bring the cache and the staged rows up to date. With the same inputs there is no work."""
+def stage_network(
+    context: Context, staging: Staging, on_spare_cores: Callable[[], None] | None = None
+) -> Outcome:
+    """Bring the cache and the staged rows up to date. With the same inputs there is no work.
+
+    `on_spare_cores` is called when the work narrows to one core.
+    """
     stored = store.listing(context.workspace, context.settings.sources)
     code = [database.code_version(*packages) for packages in (_EXTRACTION, _DERIVATION)]
     inputs = (code, context.choices, sorted(stored.items()))
     if not database.remember(context.cache, "inputs", fingerprint(pack(inputs))):
         return Outcome()
-    return _restage(context, staging, stored)
-
-
-def _restage(context: Context, staging: Staging, stored: Mapping[int, tuple[str, int]]) -> Outcome:
-    cache = context.cache
     _drop_outdated(context)
     read_documents(context, stored)
     changed = survey_pages(context)
+    if on_spare_cores:
+        on_spare_cores()
+    return _restage(context, staging, changed)
+
+
+def _restage(context: Context, staging: Staging, changed: set[int]) -> Outcome:
+    cache = context.cache
     model = learn_site(context)
     before = stored_entities(cache)
     touched = match_pages(context, model, changed, before)

@@ -1,5 +1,6 @@
 """Running a job over batches of records, in a process pool or on any other executor."""
 
+import atexit
 import gc
 import os
 import signal
@@ -56,7 +57,7 @@ class Workers:
         window: deque[tuple[Sequence[Item], Future[Result]]] = deque()
         for batch in _batches(items, size):
             window.append((batch, self._submit(job, batch)))
-            if len(window) > 3 * self._width:
+            if len(window) > 8 * self._width:
                 yield from self._results(job, *window.popleft(), fatal)
         while window:
             yield from self._results(job, *window.popleft(), fatal)
@@ -151,6 +152,8 @@ def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end with it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*RARE_COLLECTIONS)
+    # The parent waits for our exit, and there is nothing worth tidying up.
+    atexit.register(os._exit, 0)
 
     def watch() -> None:
         with suppress(psutil.Error):

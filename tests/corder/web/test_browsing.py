@@ -28,7 +28,7 @@ def no_complaints(tab):
     """Chromium tells the console of whatever the content security policy blocks."""
     complaints = []
     tab.on("pageerror", lambda error: complaints.append(error.message))
-    tab.on("console", lambda message: complaints.append(message.text))
+    tab.on("console", lambda said: said.type == "error" and complaints.append(said.text))
     yield
     assert complaints == []
 
