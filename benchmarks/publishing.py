@@ -26,7 +26,7 @@ def publishing(site: Path) -> None:
 
 
 def _create(connection: Connection, nodes: list[Node]) -> None:
-    connection.run("CREATE CONSTRAINT FOR (n:Corder) REQUIRE n.id IS UNIQUE", write=True)
+    """The embedded server starts with the index on ids."""
     work = defaultdict(list)
     for node in nodes:
         work[f"CREATE (n:Corder:{node.label}) SET n = row"].append(
