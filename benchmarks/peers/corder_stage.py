@@ -1,13 +1,14 @@
 """corder from a source to scored, pruned edges, with no Neo4j. Prints its CPU seconds and edges.
 
 Arguments: the source, a project's folder, and optionally a file for the pages' text. All work stays
-in this process. Loading the models and importing spaCy are timed too.
+in this process. As for the peers, imports and loading the models are not timed.
 """
 
 import json
 import sys
 import time
 from concurrent.futures import Executor, Future
+from importlib import import_module
 from pathlib import Path
 
 from corder.base.progress import Progress
@@ -17,6 +18,9 @@ from corder.base.workspace import open_workspace, transaction
 from corder.crawler.collect import collect
 from corder.extract.cache.corpus import Corpus
 from corder.extract.cache.database import open_for_writing
+from corder.extract.english import load_english
+from corder.extract.tagger.network import shipped_network
+from corder.extract.wordlists import zipf
 from corder.graph.staging import Staging
 from corder.pipeline.context import Choices, Context
 from corder.pipeline.network import stage_network
@@ -29,6 +33,11 @@ class Here(Executor):
         future.set_result(job(*arguments))
         return future
 
+
+load_english(Progress())
+shipped_network()
+zipf("the")
+import_module("corder.analysis.communities.discover")
 
 source, folder, *texts = sys.argv[1:]
 project, settings = Project(Path(folder)), Settings(sources=(str(Path(source).resolve()),))
