@@ -1,5 +1,6 @@
 """Keeping the sum of the pages' evidence, and showing it to the site model."""
 
+import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -15,6 +16,7 @@ from corder.extract.page import Page, Words
 from corder.extract.words import fold
 
 CONTEXT_WORDS = 4
+_PAGES_CONSIDERED = 50
 _PENDING_STRINGS = 2_000_000
 
 
@@ -63,20 +65,31 @@ def _counts(cache: sqlite3.Connection, signal: str, least: int) -> Mapping[str, 
 def _samples(
     cache: sqlite3.Connection, phrases: Sequence[str], number: int
 ) -> Mapping[str, Sequence[str]]:
-    # Ids are hashes, so the first pages by id are a fair sample that rarely changes.
+    sampled = {phrase: _sampled_pages(cache, phrase, number) for phrase in phrases}
     wanted = defaultdict(list)
-    for phrase in phrases:
-        for id in pages_holding(cache, phrase, number):
+    for phrase, ids in sampled.items():
+        for id in ids:
             wanted[id].append(phrase)
-    contexts: dict[str, list[str]] = {phrase: [] for phrase in phrases}
-    for id in sorted(wanted):
+    contexts = {}
+    for id in wanted:
         words = Words.of(unpack(packed_page(cache, id), Page))
         (codes,) = cache.execute("SELECT codes FROM page_terms WHERE id = ?", (id,)).fetchone()
         for phrase in wanted[id]:
             terms = terms_of(phrase)
             if places := find_phrase(np.frombuffer(codes, np.uint32), terms).tolist():
-                contexts[phrase].append(_context(words, places, len(terms), phrase))
-    return contexts
+                contexts[phrase, id] = _context(words, places, len(terms), phrase)
+    return {p: [contexts[p, id] for id in ids if (p, id) in contexts] for p, ids in sampled.items()}
+
+
+def _sampled_pages(cache: sqlite3.Connection, phrase: str, number: int) -> list[int]:
+    """Ids are hashes, so the first pages by id are a fair sample that rarely changes.
+
+    Among those the content decides, so that a rare phrase fares the same wherever its site is.
+    """
+    statement = """SELECT id FROM readings WHERE id IN (SELECT value FROM json_each(?))
+        ORDER BY content LIMIT ?"""
+    pages = json.dumps(pages_holding(cache, phrase, _PAGES_CONSIDERED))
+    return [id for (id,) in cache.execute(statement, (pages, number))]
 
 
 def _context(words: Words, places: Sequence[int], length: int, phrase: str) -> str:

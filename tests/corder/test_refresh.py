@@ -3,10 +3,11 @@
 import random
 import shutil
 from datetime import date
+from pathlib import Path
 
 import pytest
 
-from corder import CorderError
+from corder import CorderError, demo
 from corder.pipeline.guard import exclusive
 from tests.neo4j import OWN_SERVER, empty
 from tests.projects import corder, corder_json, graph_contents, own_network, write_records
@@ -116,3 +117,14 @@ def test_a_second_run_says_who_holds_the_lock(lab):
     with exclusive(lab.project, "build"):
         assert "`corder build` (process" in corder(lab.project.folder, "refresh", code=3).stderr
         assert lab.related("Ida Norvell")
+
+
+def test_the_same_pages_give_the_same_entities_wherever_they_are(tmp_path, database):
+    found = []
+    for place in ("here", "there"):
+        empty(database)
+        site = shutil.copytree(Path(demo.__file__).with_name("site") / "pages", tmp_path / place)
+        with own_network(tmp_path / f"{place}-lab") as network:
+            network.build(site)
+            found.append(network.entities())
+    assert found[0] == found[1]
