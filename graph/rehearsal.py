@@ -7,13 +7,12 @@ from contextlib import suppress
 from corder.base.errors import CorderError
 from corder.cypher import link_statement, statement
 from corder.graph.connection import Connection
-from corder.graph.schema import ensure_schema
 
 _SIZE = 300
 
 
 class Rehearsal:
-    """Shortens a first publish. It commits only the schema, and its failure does no harm."""
+    """Shortens a first publish. It commits nothing, and its failure does no harm."""
 
     def __init__(self, connect: Callable[[], Connection]) -> None:
         self._connect = connect
@@ -33,7 +32,6 @@ class Rehearsal:
 
 
 def _rehearse(connection: Connection) -> None:
-    ensure_schema(connection)
     connection.read(statement("network"))
     connection.read(statement("census"))
     ids, places = [f"rehearsal:{number}" for number in range(_SIZE)], list(range(_SIZE))

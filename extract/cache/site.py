@@ -1,14 +1,12 @@
 """Keeping the sum of the pages' evidence, and showing it to the site model."""
 
-import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-import numpy as np
-
 from corder.base.packing import fingerprint, unpack
+from corder.extract.cache.corpus import Corpus, as_json
 from corder.extract.cache.pages import packed_page, pages_holding
 from corder.extract.evidence import Site
 from corder.extract.indexing import find_phrase, terms_of
@@ -73,10 +71,10 @@ def _samples(
     contexts = {}
     for id in wanted:
         words = Words.of(unpack(packed_page(cache, id), Page))
-        (codes,) = cache.execute("SELECT codes FROM page_terms WHERE id = ?", (id,)).fetchone()
+        codes = Corpus(cache).codes(id)
         for phrase in wanted[id]:
             terms = terms_of(phrase)
-            if places := find_phrase(np.frombuffer(codes, np.uint32), terms).tolist():
+            if places := find_phrase(codes, terms).tolist():
                 contexts[phrase, id] = _context(words, places, len(terms), phrase)
     return {p: [contexts[p, id] for id in ids if (p, id) in contexts] for p, ids in sampled.items()}
 
@@ -88,7 +86,7 @@ def _sampled_pages(cache: sqlite3.Connection, phrase: str, number: int) -> list[
     """
     statement = """SELECT id FROM readings WHERE id IN (SELECT value FROM json_each(?))
         ORDER BY content LIMIT ?"""
-    pages = json.dumps(pages_holding(cache, phrase, _PAGES_CONSIDERED))
+    pages = as_json(pages_holding(cache, phrase, _PAGES_CONSIDERED))
     return [id for (id,) in cache.execute(statement, (pages, number))]
 
 

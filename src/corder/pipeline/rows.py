@@ -8,10 +8,9 @@ import numpy as np
 
 from corder.base.entities import ENTITY_TYPES, LABELS
 from corder.extract import strength
-from corder.extract.cache.corpus import document_id
+from corder.extract.cache.corpus import Corpus, document_id
 from corder.extract.cache.database import remember
 from corder.extract.cache.entities import StoredEntity, stored_entities
-from corder.extract.cache.placements import stored_placement
 from corder.extract.cache.ties import stored_sums
 from corder.extract.forgotten import Mask
 from corder.extract.fragments import AUTHOR, SUBJECT
@@ -71,8 +70,7 @@ class RowMaker:
         return Links("RELATED_TO", tuple(self._ids[strength.others(sums)]), properties)
 
     def _mentions(self, page: int) -> Links:
-        stored = stored_placement(self._cache, page)
-        assert stored, "every page has been matched"
+        stored = Corpus(self._cache).placement(page)
         counts = stored.counts()
         roles = defaultdict(set)
         for entity, role in stored.placement().mentions[["entity", "role"]].tolist():
