@@ -1,7 +1,10 @@
 """Where a project keeps its files."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+_OWNER_ONLY = 0o700
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,13 @@ class Project:
 
     def make_home(self) -> Path:
         """Create the workspace, closed to other users and to version control."""
-        if not self.home.exists():
-            self.folder.mkdir(parents=True, exist_ok=True)
-            self.home.mkdir(mode=0o700, exist_ok=True)
-            (self.home / ".gitignore").write_text("*\n", encoding="utf-8")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.home.mkdir(mode=_OWNER_ONLY, exist_ok=True)
+        # One that was copied, restored or mounted may be open. Only its owner can mend that.
+        with suppress(OSError):
+            self.home.chmod(_OWNER_ONLY)
+            if not (self.home / ".gitignore").exists():
+                (self.home / ".gitignore").write_text("*\n", encoding="utf-8")
         return self.home
 
     def resolve(self, path: str) -> Path:
