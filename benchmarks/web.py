@@ -6,6 +6,7 @@ The project must be built. The second part changes `[relations] keep` back and f
 refresh has the whole network to publish, and then puts the project back as it was.
 """
 
+import os
 import subprocess
 import sys
 import threading
@@ -163,7 +164,12 @@ def _explorer(folder: Path) -> Iterator[str]:
 
 
 def _client(url: str) -> httpx.Client:
-    return httpx.Client(base_url=url, follow_redirects=True, timeout=30, trust_env=False)
+    """A client that sends the token of the printed address in its header."""
+    base, _, token = url.partition("?token=")
+    headers = {"Authorization": f"Bearer {token or os.environ['CORDER_TOKEN'].strip()}"}
+    return httpx.Client(
+        base_url=base, headers=headers, follow_redirects=True, timeout=30, trust_env=False
+    )
 
 
 if __name__ == "__main__":

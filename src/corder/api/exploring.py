@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -34,10 +35,12 @@ class Exploring(Core):
         ...     print(explorer.url)
         ...     explorer.wait()
 
-        Port 0 is any free one. A `host` beyond loopback needs a `token`, which visitors must give.
+        Port 0 is any free one. Visitors need the token, which `explorer.url` carries. It is
+        `token`, or else CORDER_TOKEN, or else a new random one.
         """
         from corder.web.server import Explorer
 
+        token = token.strip() or os.environ.get("CORDER_TOKEN", "").strip()
         return Explorer(cast("Network", self), host, port, edit, token)
 
     @property

@@ -1,21 +1,19 @@
 """The application: its routes, its files, signing in, and what it says when something fails."""
 
 import logging
-import re
 from http import HTTPStatus
 from pathlib import Path
-from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Form, Request
+from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.responses import FileResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 
 from corder.analysis.report.rendering import TEMPLATES
 from corder.api.network import Network
 from corder.base.errors import CorderError
-from corder.web import api, feedback, pages, questions, review
-from corder.web.guard import COOKIE, Guard, is_same, pass_for
+from corder.web import api, feedback, pages, questions, review, sign_in
+from corder.web.guard import Guard
 from corder.web.rendering import explained, render, status_of
 
 _STATIC = Path(__file__).with_name("static")
@@ -25,21 +23,20 @@ _FILES = {
     for path in (*_STATIC.iterdir(), TEMPLATES / "report.css")
     if path.suffix in _TYPES
 }
-_A_MONTH = 30 * 24 * 3600
 
 router = APIRouter()
 
 
-def create_app(network: Network, edit: bool = False, token: str = "") -> FastAPI:
+def create_app(network: Network, edit: bool, token: str) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(openapi_url=None, redirect_slashes=False, telemetry={"auto_configure": False})
     app.state.network, app.state.edit, app.state.token = network, edit, token
-    for routes in (router, pages.router, questions.router, review.router, feedback.router):
-        app.include_router(routes)
-    app.include_router(api.router)
+    app.include_router(router)
+    for module in (sign_in, pages, questions, review, feedback, api):
+        app.include_router(module.router)
     for kind in (CorderError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _failed)
-    app.add_middleware(Guard, edit=edit, token=token, refuse=refuse)
+    app.add_middleware(Guard, edit=edit, refuse=refuse)
     logging.getLogger("python_multipart").setLevel(logging.ERROR)
     return app
 
@@ -51,27 +48,13 @@ def static_file(name: str) -> Response:
     return FileResponse(path, 200, {"Cache-Control": "max-age=600"}, _TYPES[path.suffix])
 
 
-@router.post("/sign-in")
-def sign_in(
-    request: Request, token: Annotated[str, Form()] = "", then: Annotated[str, Form()] = "/"
-) -> Response:
-    secret = request.app.state.token
-    if not is_same(token, secret):
-        return render(request, "sign-in", 401, then=then, problem="That is not the token.")
-    response = RedirectResponse(then if re.match(r"/[a-z]", then) else "/", 303)
-    is_secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(COOKIE, pass_for(secret), _A_MONTH, httponly=True, secure=is_secure)
-    return response
-
-
 def refuse(request: Request, status: int, message: str) -> Response:
-    path, query = request.scope["path"], request.scope["query_string"].decode("latin-1")
-    if path.startswith("/api/"):
+    if request.scope["path"].startswith("/api/"):
         challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
         return JSONResponse({"error": message}, status, challenge)
     if status == 401:
-        here = request.scope["raw_path"].decode("latin-1") + (f"?{query}" if query else "")
-        return render(request, "sign-in", 401, then=here if request.method == "GET" else "/")
+        then = sign_in.without_token(request) if request.method == "GET" else "/"
+        return render(request, "sign-in", 401, then=then)
     return render(request, "error", status, heading=HTTPStatus(status).phrase, message=message)
 
 

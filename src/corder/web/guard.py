@@ -1,17 +1,14 @@
 """Who may ask what. Every request passes through here, and every answer gets its headers here."""
 
-import hmac
-import ipaddress
 from collections.abc import Callable
-from contextlib import suppress
-from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-COOKIE = "corder"
+from corder.web.sign_in import is_signed_in, sign_in, without_token
+
 LARGEST_FORM = 200_000
 
 _HEADERS = {
@@ -29,8 +26,8 @@ Refuse = Callable[[Request, int, str], Response]
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, edit: bool, token: str, refuse: Refuse) -> None:
-        self._app, self._edit, self._token, self._refuse = app, edit, token, refuse
+    def __init__(self, app: ASGIApp, edit: bool, refuse: Refuse) -> None:
+        self._app, self._edit, self._refuse = app, edit, refuse
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -40,16 +37,13 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        answer = self._refusal(Request(scope)) or self._app
+        request = Request(scope)
+        answer = _sign_in_by_address(request) or self._refusal(request) or self._app
         await answer(scope, receive, send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
         path = request.scope["path"]
-        # A site can point its own name at 127.0.0.1. It would still lack any token.
-        if not self._token and not _is_loopback(request.headers.get("host", "")):
-            advice = "Open the explorer as localhost or 127.0.0.1. Other names need CORDER_TOKEN."
-            return PlainTextResponse(advice, 400)
-        if not (path == "/sign-in" or path.startswith("/static/") or self._is_signed_in(request)):
+        if not (path == "/sign-in" or path.startswith("/static/") or is_signed_in(request)):
             return self._refuse(request, 401, "Send the header `Authorization: Bearer TOKEN`.")
         if request.method != "POST" or path.startswith("/api/"):
             return None
@@ -64,29 +58,13 @@ class Guard:
             return self._refuse(request, 413, reason)
         return None
 
-    def _is_signed_in(self, request: Request) -> bool:
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        return (
-            not self._token
-            or (scheme.lower() == "bearer" and is_same(given, self._token))
-            or is_same(request.cookies.get(COOKIE, ""), pass_for(self._token))
-        )
 
-
-def is_same(given: str, secret: str) -> bool:
-    return hmac.compare_digest(given.strip().encode(errors="replace"), secret.encode())
-
-
-def pass_for(token: str) -> str:
-    """What a browser keeps in place of the token."""
-    return hmac.new(token.encode(), b"corder explorer", "sha256").hexdigest()
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        name = urlsplit(f"//{host}").hostname or ""
-        return name == "localhost" or ipaddress.ip_address(name).is_loopback
-    return False
+def _sign_in_by_address(request: Request) -> Response | None:
+    """For a page's address with a token, a redirect that takes it out of the address bar."""
+    is_page = request.method == "GET" and not request.scope["path"].startswith("/api/")
+    if is_page and "token" in request.query_params:
+        return sign_in(request, request.query_params["token"], without_token(request))
+    return None
 
 
 def _is_from_own_page(request: Request) -> bool:

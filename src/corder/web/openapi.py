@@ -124,7 +124,7 @@ def _description() -> dict[str, Any]:
         described["paths"][path]["get"]["responses"] = responses
     token = {"token": {"type": "http", "scheme": "bearer"}}
     components = {"schemas": schemas, "securitySchemes": token}
-    return described | {"components": components, "security": [{}, {"token": []}]}
+    return described | {"components": components, "security": [{"token": []}]}
 
 
 def _response(description: str, schema: object) -> dict[str, object]:

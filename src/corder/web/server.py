@@ -1,10 +1,12 @@
 """Listening, in a thread of its own."""
 
 import ipaddress
+import secrets
 import socket
 import threading
 from contextlib import suppress
 from typing import Self
+from urllib.parse import urlencode
 
 import uvicorn
 
@@ -13,17 +15,19 @@ from corder.base.errors import CorderError, UsageError
 from corder.web.app import create_app
 
 _SHORTEST_TOKEN = 16
+# As in Jupyter. In hexadecimal, no terminal takes the end of the address for punctuation.
+_TOKEN_BYTES = 24
 
 
 class Explorer:
-    """A running explorer."""
+    """A running explorer. Visitors need its `token`."""
 
     def __init__(self, network: Network, host: str, port: int, edit: bool, token: str) -> None:
         family, address = _resolve(host)
-        _check_token(address, token)
+        self.token = _checked(token) if token else secrets.token_hex(_TOKEN_BYTES)
         network.browse(limit=1)  # Fails here if there is no network, and not on the first page.
         config = uvicorn.Config(
-            create_app(network, edit, token),
+            create_app(network, edit, self.token),
             log_config=None,
             access_log=False,
             server_header=False,
@@ -46,6 +50,12 @@ class Explorer:
 
     @property
     def url(self) -> str:
+        """The address that signs a browser in."""
+        return f"{self.base_url}?{urlencode({'token': self.token})}"
+
+    @property
+    def base_url(self) -> str:
+        """The address without the token."""
         address, port, *_ = self._socket.getsockname()
         if ipaddress.ip_address(address).is_unspecified:
             address = socket.gethostname()
@@ -81,12 +91,13 @@ def _resolve(host: str) -> tuple[socket.AddressFamily, str]:
     return family, str(address[0])
 
 
-def _check_token(address: str, token: str) -> None:
-    advice = f"Set CORDER_TOKEN to a secret of {_SHORTEST_TOKEN} or more ASCII characters."
-    if token and (len(token) < _SHORTEST_TOKEN or not token.isascii()):
-        raise UsageError(f"That token will not do. {advice}")
-    if not token and not ipaddress.ip_address(address).is_loopback:
-        raise UsageError(f"Other machines can reach {address}, so visitors need a token. {advice}")
+def _checked(token: str) -> str:
+    if len(token) < _SHORTEST_TOKEN or not token.isascii():
+        raise UsageError(
+            f"That token will not do. Set CORDER_TOKEN to a secret of {_SHORTEST_TOKEN} or more "
+            "ASCII characters, or unset it to get a random one."
+        )
+    return token
 
 
 def _listen(family: socket.AddressFamily, address: str, port: int) -> socket.socket:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import CHECKS, load_all_checks
 
 from corder.web.rendering import address
+from tests.corder.web.visitors import bearer
 
 
 def close_enough(rows):
@@ -99,7 +100,9 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(explorer):
     """Half of the names are real, or every call would end at "not found"."""
     load_all_checks()
     names = ["not_a_server_error", "status_code_conformance", "response_schema_conformance"]
-    schema = schemathesis.openapi.from_url(f"{explorer.url}api/openapi.json")
+    schema = schemathesis.openapi.from_url(
+        f"{explorer.base_url}api/openapi.json", headers=bearer(explorer)
+    )
     real = {"name": "Ida Norvell", "first": "Ida Norvell", "second": "Wen Okafor", "q": "gliders"}
     answered = set()
     operations = [operation.ok() for operation in schema.get_all_operations()]
@@ -111,7 +114,7 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(explorer):
         def ask(case, is_real):
             if is_real and isinstance(case.query, dict):
                 case.query = {key: real.get(key, value) for key, value in case.query.items()}
-            response = case.call()
+            response = case.call(headers=bearer(explorer))
             case.validate_response(response, checks=CHECKS.get_by_names(names))
             if response.status_code == 200:
                 answered.add(case.path)

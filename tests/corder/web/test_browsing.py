@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.corder.web.visitors import signed
+
 PAGES = [
     "",
     "map",
@@ -61,7 +63,7 @@ def test_suggestions_are_chosen_by_keyboard(tab, explorer):
 
 
 def test_the_map_is_zoomed_and_searched(tab, explorer):
-    tab.goto(f"{explorer.url}map")
+    tab.goto(signed(explorer, "map"))
     picture = tab.locator(".picture")
     whole = picture.get_attribute("viewBox")
     tab.get_by_role("button", name="Zoom in").click()
@@ -75,7 +77,7 @@ def test_the_map_is_zoomed_and_searched(tab, explorer):
 
 
 def test_a_dot_of_the_neighbourhood_lights_its_ties_and_opens_its_page(tab, explorer):
-    tab.goto(f"{explorer.url}person/ida-norvell?map=person")
+    tab.goto(signed(explorer, "person/ida-norvell?map=person"))
     dot = tab.locator(".dots a").nth(1)
     name = dot.text_content()
     dot.hover()
@@ -88,7 +90,7 @@ def test_every_page_fits_a_phone_in_the_dark(tab, explorer):
     tab.set_viewport_size({"width": 360, "height": 700})
     tab.emulate_media(color_scheme="dark")
     for page in PAGES:
-        assert tab.goto(explorer.url + page).ok, page
+        assert tab.goto(signed(explorer, page)).ok, page
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360, page
     expect(tab.locator("body")).to_have_css("background-color", "rgb(21, 25, 30)")
 
@@ -96,17 +98,8 @@ def test_every_page_fits_a_phone_in_the_dark(tab, explorer):
 def test_forms_work_without_scripts(chromium, explorer):
     with chromium.new_context(java_script_enabled=False) as context:
         page = context.new_page()
-        page.goto(f"{explorer.url}introduce")
+        page.goto(signed(explorer, "introduce"))
         page.get_by_label("From").fill("Ida Norvell")
         page.get_by_label("To", exact=True).fill("Wen Okafor")
         page.get_by_role("button", name="Find the chain").click()
         expect(page.locator(".chain h2").last).to_have_text("Wen Okafor")
-
-
-def test_a_token_is_asked_for_once(chromium, demo):
-    with demo.serve(port=0, token="correct horse battery") as guarded, chromium.new_page() as page:
-        page.goto(f"{guarded.url}person/ida-norvell")
-        page.get_by_label("Token").fill("correct horse battery")
-        page.keyboard.press("Enter")
-        heading(page).to_have_text("Ida Norvell")
-        assert page.goto(f"{guarded.url}map").ok

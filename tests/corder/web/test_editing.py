@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from corder import Network
 from corder.base.progress import Progress
 from corder.web.rendering import address
-from tests.corder.web.visitors import HOSTILE, NOTES, client_of
+from tests.corder.web.visitors import HOSTILE, NOTES, client_of, signed
 from tests.projects import own_network, write_records
 
 
@@ -19,23 +19,23 @@ def rows_of(path):
 
 
 def test_two_names_are_merged_from_the_queue_and_the_merge_is_undone(tab, lab, editable):
-    tab.goto(f"{editable.url}review")
+    tab.goto(signed(editable, "review"))
     pair = tab.locator(".pair", has_text="Mario Velkor")
     expect(pair.locator("blockquote")).to_have_count(2)
     pair.get_by_role("button", name="Merge as Maria Velkor").click()
     expect(tab.get_by_role("status")).to_contain_text("Saved")
     assert "Mario Velkor" in lab.project.curation_file.read_text("utf-8")
-    tab.goto(f"{editable.url}person/mario-velkor")
+    tab.goto(signed(editable, "person/mario-velkor"))
     assert tab.url.endswith("/person/maria-velkor")
     expect(tab.locator("#people li")).to_have_count(2)
-    tab.goto(f"{editable.url}review")
+    tab.goto(signed(editable, "review"))
     tab.get_by_role("button", name="Undo").click()
     expect(pair).to_be_visible()
     assert lab.curate.decisions() == ()
 
 
 def test_ratings_and_corrections_are_saved_for_evaluate(tab, lab, editable):
-    tab.goto(f"{editable.url}search?q=kelp forests")
+    tab.goto(signed(editable, "search?q=kelp forests"))
     tab.get_by_role("link", name="Rate these experts").click()
     tab.get_by_label("Your name").fill("Sam")
     tab.keyboard.press("Enter")
@@ -53,7 +53,7 @@ def test_ratings_and_corrections_are_saved_for_evaluate(tab, lab, editable):
     evaluation = lab.evaluate(ratings)
     assert (evaluation.kind, evaluation.lists) == ("ratings", 1) and evaluation.figures
 
-    tab.goto(f"{editable.url}correct?name=Ida Norvell&type=person")
+    tab.goto(signed(editable, "correct?name=Ida Norvell&type=person"))
     first, second = tab.locator(".entry").all_text_contents()
     tab.get_by_label(f"{first} is wrong").check()
     tab.get_by_role("combobox", name="A missing person").first.fill("Nobody Known")
@@ -77,7 +77,7 @@ def test_crawled_text_and_names_stay_text(tab, lab, editable):
         f"search?q={HOSTILE}",
         "person/tomas-brekke",
     ):
-        tab.goto(editable.url + page)
+        tab.goto(signed(editable, page))
         expect(tab.locator("main")).to_contain_text("<script>document.title")
         assert tab.locator("main :is(script, img, b), [href^='javascript' i]").count() == 0
         assert tab.title() != "ran"
@@ -112,7 +112,7 @@ def test_a_list_of_people_brings_groups_and_outsiders(tab, lab, editable, tmp_pa
     staff = tmp_path / "staff.csv"
     staff.write_text("name,groups\nIda Norvell,Chemistry\nTomas Brekke,Ecology\n", "utf-8")
     lab.build(people=staff)
-    tab.goto(f"{editable.url}search?q=kelp")
+    tab.goto(signed(editable, "search?q=kelp"))
     expect(tab.locator(".results h2", has_text="Priya Raman")).to_contain_text("outsider")
     tab.get_by_label("Group").select_option("Ecology")
     tab.get_by_role("button", name="Search").click()

@@ -21,7 +21,17 @@ NOTES = [
 ]
 
 
-def client_of(explorer):
+def client_of(explorer, signed_in=True):
     """It sends forms as a browser does from the explorer's own pages."""
-    headers = {"Origin": explorer.url.rstrip("/")}
-    return httpx.Client(base_url=explorer.url, headers=headers, timeout=120, trust_env=False)
+    base = explorer.base_url
+    headers = {"Origin": base.rstrip("/")} | (bearer(explorer) if signed_in else {})
+    return httpx.Client(base_url=base, headers=headers, timeout=120, trust_env=False)
+
+
+def bearer(explorer):
+    return {"Authorization": f"Bearer {explorer.token}"}
+
+
+def signed(explorer, page):
+    """A page's address, with the token."""
+    return f"{explorer.base_url}{page}{'&' if '?' in page else '?'}token={explorer.token}"
