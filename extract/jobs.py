@@ -20,6 +20,7 @@ from corder.extract.fragments import Placement, cut, place
 from corder.extract.indexing import index_entry
 from corder.extract.matching import Matcher
 from corder.extract.names.lexicon import Lexicon
+from corder.extract.names.recogniser import load_pipeline
 from corder.extract.page import Page, Words, make_page
 from corder.extract.survey import survey
 from corder.extract.templates import block_keys, content_key
@@ -31,6 +32,10 @@ class ToRead(Struct, frozen=True):
     digest: int
     fetched: bytes
 
+    @property
+    def size(self) -> int:
+        return len(self.fetched)
+
 
 class ToSurvey(Struct, frozen=True):
     id: int
@@ -40,6 +45,10 @@ class ToSurvey(Struct, frozen=True):
     categories: tuple[str, ...]
     document: bytes
 
+    @property
+    def size(self) -> int:
+        return len(self.document)
+
 
 class ToMatch(Struct, frozen=True):
     id: int
@@ -47,6 +56,10 @@ class ToMatch(Struct, frozen=True):
     page: bytes
     """Empty for a page that has gone."""
     before: StoredPlacement | None
+
+    @property
+    def size(self) -> int:
+        return len(self.page)
 
 
 class MatchPlan(Struct, frozen=True):
@@ -68,6 +81,8 @@ def survey_all(
     settings: NameSettings, batch: Sequence[ToSurvey]
 ) -> tuple[list[SurveyedPage], Tally]:
     """The pages, and the sum of their tallies."""
+    if settings.recogniser:
+        load_pipeline(settings.recogniser)
     surveyed = []
     total: Tally = {}
     for item in batch:
@@ -82,7 +97,9 @@ def survey_all(
 
 def match_all(plan: bytes, batch: Sequence[ToMatch]) -> tuple[list[PlacedPage], strength.PairSums]:
     """The pages whose mentions changed, and what that does to the sums of pairs."""
-    changed = [placed for item in batch if (placed := _match(plan, item)).now != placed.before]
+    prepared = _prepared(plan)
+    matched = (_match(*prepared, item) for item in batch)
+    changed = [page for page in matched if page.now != page.before]
     gained = strength.weigh(page.now.placement() for page in changed if page.now)
     lost = strength.weigh(page.before.placement() for page in changed if page.before)
     return changed, strength.add([gained, strength.negated(lost)]) if len(lost) else gained
@@ -110,10 +127,9 @@ def _read(item: ToRead) -> Reading:
     )
 
 
-def _match(packed_plan: bytes, item: ToMatch) -> PlacedPage:
+def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> PlacedPage:
     if not item.page:
         return PlacedPage(item.id, item.before, None)
-    plan, matcher = _prepared(packed_plan)
     words = Words.of(unpack(item.page, Page))
     found = matcher.find(words)
     mentions = place(words, found, plan.numbers)

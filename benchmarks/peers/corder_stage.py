@@ -7,7 +7,6 @@ in this process. As for the peers, imports and loading the models are not timed.
 import json
 import sys
 import time
-from concurrent.futures import Executor, Future
 from importlib import import_module
 from pathlib import Path
 
@@ -24,14 +23,14 @@ from corder.extract.wordlists import zipf
 from corder.graph.staging import Staging
 from corder.pipeline.context import Choices, Context
 from corder.pipeline.network import stage_network
-from corder.pipeline.workers import Workers
+from corder.pipeline.workers import Done, Workers, batches
 
 
-class Here(Executor):
-    def submit(self, job, /, *arguments):
-        future = Future()
-        future.set_result(job(*arguments))
-        return future
+class InProcess(Workers):
+    """So that this process's own clock counts all of the work."""
+
+    def run(self, job, items, allowance):
+        return (Done(len(batch), [job(batch)]) for batch in batches(items))
 
 
 load_english(Progress())
@@ -44,9 +43,7 @@ project, settings = Project(Path(folder)), Settings(sources=(str(Path(source).re
 with open_workspace(project) as workspace:
     collect(project, settings, Progress())
     cache = open_for_writing(project)
-    context = Context(
-        Choices.read(project, settings), workspace, cache, Workers(Here()), Progress()
-    )
+    context = Context(Choices.read(project, settings), workspace, cache, InProcess(), Progress())
     started = time.process_time()
     with transaction(cache):
         stage_network(context, Staging(cache))

@@ -22,6 +22,8 @@ _PARTS = (
     (re.compile(r"word/(?:foot|end)notes\.xml"), "div"),
     (re.compile(r"word/(?:header|footer)\d*\.xml"), "footer"),
 )
+# Word writes up to about a thousand tags for a page.
+_MOST_TAGS = 3_000_000
 _ELEMENTS = {"tbl": "table", "tr": "tr", "tc": "td"}
 _CHARACTERS = {"br": "<br>", "cr": "<br>", "tab": "<br>", "noBreakHyphen": "-"}
 # Tracked deletions, formatting, equations, and the second copy of each text box.
@@ -100,7 +102,12 @@ def _links(package: ZipFile, name: str) -> dict[str, str]:
 
 
 def _part(package: ZipFile, name: str) -> Element:
-    return fromstring(package.read(name)) if name in package.NameToInfo else Element("absent")
+    if name not in package.NameToInfo:
+        return Element("absent")
+    xml = package.read(name)
+    if xml.count(b"<") > _MOST_TAGS:
+        raise UnreadableError("too large")
+    return fromstring(xml)
 
 
 def _attribute(element: Element | None, name: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct, msgpack
 
@@ -67,6 +67,10 @@ def save_readings(cache: sqlite3.Connection, readings: Iterable[Reading]) -> Non
             "REPLACE INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (r.id, r.source, r.digest, r.key, *facts),
         )
+
+
+def set_problems(cache: sqlite3.Connection, problems: Mapping[int, str]) -> None:
+    cache.executemany("UPDATE readings SET problem = ?2 WHERE id = ?1", problems.items())
 
 
 def readings(cache: sqlite3.Connection) -> Iterator[Reading]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
@@ -18,6 +19,7 @@ from corder.extract.cache.pages import Reading
 from corder.extract.cache.site import TallyWriter
 from corder.extract.templates import find_templates
 from corder.pipeline.context import Context
+from corder.pipeline.workers import ANALYSING, OWN_RECOGNISER, READING
 
 
 class Selected(Struct, frozen=True):
@@ -38,16 +40,15 @@ def read_documents(context: Context, stored: Mapping[int, tuple[str, int]]) -> N
     known = dict(context.cache.execute("SELECT id, digest FROM readings"))
     delete(context.cache, pages.READING_TABLES, known.keys() - stored.keys())
     stale = sorted(id for id, (_, digest) in stored.items() if known.get(id) != digest)
-    items = (jobs.ToRead(id, *stored[id], store.load(context.workspace, id)) for id in stale)
+
+    def to_read(id: int) -> jobs.ToRead:
+        return jobs.ToRead(id, *stored[id], store.load(context.workspace, id))
+
     with context.progress.task("Reading documents", len(stale)) as advance:
-        for done, readings in context.workers.run(
-            jobs.read_all,
-            items,
-            size=lambda item: len(item.fetched),
-            fatal=lambda item: [jobs.unreadable(item, "crashed its reader")],
-        ):
-            pages.save_readings(context.cache, readings)
-            advance(done)
+        for done in context.workers.run(jobs.read_all, map(to_read, stale), READING):
+            skipped = [jobs.unreadable(to_read(id), why) for id, why in done.skipped.items()]
+            pages.save_readings(context.cache, chain(*done.results, skipped))
+            advance(done.count)
 
 
 def survey_pages(context: Context) -> set[int]:
@@ -65,19 +66,29 @@ def survey_pages(context: Context) -> set[int]:
             id, editions[id], choice.key, choice.template, choice.categories, document
         )
 
-    tally = TallyWriter(cache)
-    job = partial(jobs.survey_all, context.settings.names)
+    tally, names = TallyWriter(cache), context.settings.names
+    allowance = OWN_RECOGNISER if names.recogniser else ANALYSING
+    batches = context.workers.run(partial(jobs.survey_all, names), map(to_survey, fresh), allowance)
+    skipped: dict[int, str] = {}
     with context.progress.task("Finding names", len(fresh)) as advance:
         for id in outdated:
             tally.subtract(pages.remove_page(cache, id))
-        for done, (surveyed, total) in context.workers.run(
-            job, map(to_survey, fresh), size=lambda item: len(item.document)
-        ):
-            pages.add_pages(cache, surveyed)
-            tally.add(total)
-            advance(done)
+        for done in batches:
+            for surveyed, total in done.results:
+                pages.add_pages(cache, surveyed)
+                tally.add(total)
+            skipped |= done.skipped
+            advance(done.count)
         tally.flush()
-    return {*outdated, *fresh}
+    return {*outdated, *fresh, *skip_pages(context, skipped)}
+
+
+def skip_pages(context: Context, reasons: Mapping[int, str]) -> set[int]:
+    """Treat these documents as unreadable. Gives the ids of the pages that this changes."""
+    if not reasons:
+        return set()
+    pages.set_problems(context.cache, reasons)
+    return survey_pages(context)
 
 
 def select(readings: Iterable[Reading], settings: DocumentSettings) -> dict[int, Selected]:

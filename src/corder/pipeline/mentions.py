@@ -9,13 +9,15 @@ from corder.base.entities import ENTITY_TYPES
 from corder.base.packing import pack
 from corder.extract import jobs
 from corder.extract.cache import database, entities, pages, placements
-from corder.extract.cache.entities import StoredEntity
+from corder.extract.cache.entities import StoredEntity, stored_entities
 from corder.extract.cache.site import site
 from corder.extract.cache.ties import SumWriter
 from corder.extract.names.lexicon import Lexicon, changed_phrases
 from corder.extract.relevance import page_factors
 from corder.extract.site_model import SiteModel, learn
 from corder.pipeline.context import Context
+from corder.pipeline.documents import skip_pages
+from corder.pipeline.workers import ANALYSING, UNLIMITED, Allowance
 
 
 class Touched(Struct, frozen=True):
@@ -25,7 +27,26 @@ class Touched(Struct, frozen=True):
     entities: set[int]
 
 
-def learn_site(context: Context) -> SiteModel:
+def find_mentions(
+    context: Context, changed: Set[int], before: Mapping[str, StoredEntity]
+) -> tuple[SiteModel, Touched]:
+    """The site's model, and what matching it touched.
+
+    `changed` holds the pages that came, went or changed; `before`, the last run's entities.
+    """
+    model = _learn_site(context)
+    touched, skipped = _match_pages(context, model, changed, before, ANALYSING)
+    if not skipped:
+        return model, touched
+    # A skipped page must leave no trace in the model. Taking it out cannot be skipped in turn.
+    present = {id: why for id, why in skipped.items() if pages.packed_page(context.cache, id)}
+    changed = skipped.keys() | skip_pages(context, present)
+    model = _learn_site(context)
+    more, _ = _match_pages(context, model, changed, stored_entities(context.cache), UNLIMITED)
+    return model, Touched(touched.pages | more.pages, touched.entities | more.entities)
+
+
+def _learn_site(context: Context) -> SiteModel:
     choices = context.choices
     with context.progress.task("Learning the site's names and topics"):
         return learn(
@@ -37,10 +58,14 @@ def learn_site(context: Context) -> SiteModel:
         )
 
 
-def match_pages(
-    context: Context, model: SiteModel, changed: Set[int], before: Mapping[str, StoredEntity]
-) -> Touched:
-    """`changed` holds the pages that came, went or changed; `before`, the last run's entities."""
+def _match_pages(
+    context: Context,
+    model: SiteModel,
+    changed: Set[int],
+    before: Mapping[str, StoredEntity],
+    allowance: Allowance,
+) -> tuple[Touched, dict[int, str]]:
+    """What was touched, and the reason for each page that was skipped."""
     cache, relations = context.cache, context.settings.relations
     numbers = entities.save_entities(cache, model.entities.values(), before)
     typed = {id: (n, ENTITY_TYPES.index(model.entities[id].type)) for id, n in numbers.items()}
@@ -55,18 +80,20 @@ def match_pages(
 
     touched = Touched(set(changed), set())
     sums = SumWriter(cache)
+    skipped: dict[int, str] = {}
+    batches = context.workers.run(partial(jobs.match_all, plan), map(to_match, stale), allowance)
     with context.progress.task("Weighing ties", len(stale)) as advance:
-        for done, (placed, difference) in context.workers.run(
-            partial(jobs.match_all, plan), map(to_match, stale), size=lambda item: len(item.page)
-        ):
-            touched.pages.update(page.id for page in placed)
-            touched.entities.update(placements.save_placements(cache, placed))
-            sums.add(difference)
-            advance(done)
+        for done in batches:
+            for placed, difference in done.results:
+                touched.pages.update(page.id for page in placed)
+                touched.entities.update(placements.save_placements(cache, placed))
+                sums.add(difference)
+            skipped |= done.skipped
+            advance(done.count)
         sums.flush()
     entities.recount(cache, touched.entities)
     entities.remove_entities(cache, (old for id, old in before.items() if id not in numbers))
-    return Touched(touched.pages, touched.entities | sums.changed)
+    return Touched(touched.pages, touched.entities | sums.changed), skipped
 
 
 def _reached(context: Context, lexicon: Lexicon, factors: Mapping[int, float]) -> set[int]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from corder.analysis.communities.records import LEVELS, community_id
 from corder.base import history
+from corder.base.budget import RARE_COLLECTIONS
 from corder.base.packing import fingerprint, pack
 from corder.base.workspace import transaction
 from corder.crawler import store
@@ -23,10 +24,9 @@ from corder.graph.staging import Staging
 from corder.pipeline.communities import stage_communities
 from corder.pipeline.context import Context
 from corder.pipeline.documents import read_documents, survey_pages
-from corder.pipeline.mentions import learn_site, match_pages
+from corder.pipeline.mentions import find_mentions
 from corder.pipeline.rows import stage_rows
 from corder.pipeline.terms import stage_terms
-from corder.pipeline.workers import RARE_COLLECTIONS
 
 _EXTRACTION = ("corder.crawler.readers", "corder.extract")
 _DERIVATION = ("corder.pipeline", "corder.analysis.communities", "corder.analysis.terms")
@@ -94,9 +94,8 @@ def stage_network(
 
 def _restage(context: Context, staging: Staging, changed: set[int]) -> Outcome:
     cache = context.cache
-    model = learn_site(context)
     before = stored_entities(cache)
-    touched = match_pages(context, model, changed, before)
+    model, touched = find_mentions(context, changed, before)
     log = stage_rows(context, staging, touched, before, model.forgotten)
     database.remember(cache, "fragments", count_fragments(cache))
     database.remember(cache, "doubts", model.doubts)

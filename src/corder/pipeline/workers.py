@@ -1,116 +1,117 @@
-"""Running a job over batches of records, in a process pool or on any other executor."""
+"""Running a job over batches of documents, each within a budget, on any executor."""
 
-import atexit
-import gc
-import os
-import signal
-import threading
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from importlib import import_module
-from typing import TypeVar
+from typing import Generic, Protocol, TypeVar
 
 import loky
-import psutil
+from msgspec import Struct
 
+from corder.base.budget import (
+    Budget,
+    OverBudgetError,
+    WorkerDiedError,
+    WorkerProcess,
+    cancel_calls,
+    worker_process,
+)
 from corder.base.errors import CorderError
 
-Item = TypeVar("Item")
+
+class Task(Protocol):
+    """The work on one document."""
+
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def size(self) -> int:
+        """The document's bytes, compressed."""
+
+
+Item = TypeVar("Item", bound=Task)
 Result = TypeVar("Result")
 Job = Callable[[Sequence[Item]], Result]
 
 _BATCH_BYTES = 400_000
 _BATCH_ITEMS = 250
-# The workers already fill the cores.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-# A user's file in the current folder must not pass for a library.
-_ENVIRONMENT = {**_ONE_THREAD, "PYTHONSAFEPATH": "1"}
-# A run makes millions of small records and hardly any cycles, so looking for those is waste.
-RARE_COLLECTIONS = (500_000, 50, 100)
+_BATCHES_QUEUED_FOR_A_WORKER = 8
+# A worker may be killed for reasons of its own, so one death proves nothing against a document.
+_ATTEMPTS = 3
+_KEEPS_DYING = "A worker process keeps dying. Free some memory and run again."
+
+
+class Allowance(Struct, frozen=True):
+    """What one document may use in one stage. `docs/files.md` states these."""
+
+    seconds: float
+    seconds_per_mb: float
+    memory: float
+
+    def budget(self, tasks: Iterable[Task]) -> Budget:
+        megabytes = sum(task.size for task in tasks) / 1e6
+        return Budget(self.seconds + self.seconds_per_mb * megabytes, self.memory)
+
+
+READING = Allowance(15, 60, 1e9)
+ANALYSING = Allowance(60, 300, 2e9)
+OWN_RECOGNISER = Allowance(math.inf, 0, 2e9)
+"""A spaCy pipeline may be a hundred times slower than the built-in tagger."""
+UNLIMITED = Allowance(math.inf, 0, math.inf)
+
+
+@dataclass(frozen=True)
+class Done(Generic[Result]):
+    """What a batch came to."""
+
+    count: int
+    results: list[Result] = field(default_factory=list)
+    skipped: dict[int, str] = field(default_factory=dict)
+    """The reason for each document that has no part in the results."""
 
 
 class Workers:
-    """Uses the given executor, or else a pool of this machine's cores, started on first use."""
+    """Uses the given executor, or else this machine's cores."""
 
     def __init__(self, executor: Executor | None = None, width: int = 0) -> None:
-        self._executor = executor
-        self._width = width or loky.cpu_count()
+        self._width = width or loky.cpu_count()  # Unlike os, it heeds a container's quota.
+        # Each thread only waits for a worker process.
+        self._executor = executor or ThreadPoolExecutor(self._width)
 
     def warm_up(self) -> None:
         """Start the workers and their imports, without waiting for them."""
         for _ in range(self._width):
-            self._pool().submit(_import_jobs)
+            self._executor.submit(_import_jobs)
 
     def run(
-        self,
-        job: Job[Item, Result],
-        items: Iterable[Item],
-        size: Callable[[Item], int],
-        fatal: Callable[[Item], Result] | None = None,
-    ) -> Iterator[tuple[int, Result]]:
-        """Each batch's length and result, in order, with few batches in memory at a time.
-
-        `fatal` stands in for the result of an item that kills its worker.
-        """
-        window: deque[tuple[Sequence[Item], Future[Result]]] = deque()
-        for batch in _batches(items, size):
-            window.append((batch, self._submit(job, batch)))
-            if len(window) > 8 * self._width:
-                yield from self._results(job, *window.popleft(), fatal)
-        while window:
-            yield from self._results(job, *window.popleft(), fatal)
-
-    def _results(
-        self,
-        job: Job[Item, Result],
-        batch: Sequence[Item],
-        future: Future[Result],
-        fatal: Callable[[Item], Result] | None,
-    ) -> Iterator[tuple[int, Result]]:
-        # A death fails every batch in the pool, so each gets two more chances.
-        for _ in range(2):
-            if isinstance(future.exception(), BrokenExecutor):
-                future = self._submit(job, batch)
-        if isinstance(future.exception(), BrokenExecutor):
-            yield from self._narrow(job, batch, fatal)
-        else:
-            yield len(batch), future.result()
-
-    def _narrow(
-        self, job: Job[Item, Result], batch: Sequence[Item], fatal: Callable[[Item], Result] | None
-    ) -> Iterator[tuple[int, Result]]:
-        if len(batch) > 1:
-            for half in (batch[: len(batch) // 2], batch[len(batch) // 2 :]):
-                yield from self._results(job, half, self._submit(job, half), fatal)
-        elif fatal:
-            yield 1, fatal(batch[0])
-        else:
-            raise CorderError("A worker process keeps dying. Free some memory and run again.")
-
-    def _submit(self, job: Job[Item, Result], batch: Sequence[Item]) -> Future[Result]:
+        self, job: Job[Item, Result], items: Iterable[Item], allowance: Allowance
+    ) -> Iterator[Done[Result]]:
+        """Each batch's outcome, in order, with few batches in memory at a time."""
+        window: deque[Future[Done[Result]]] = deque()
         try:
-            return self._pool().submit(job, batch)
-        except BrokenExecutor as error:
-            failed: Future[Result] = Future()
-            failed.set_exception(error)
-            return failed
-
-    def _pool(self) -> Executor:
-        # Unlike the standard pool, loky's needs no `__main__` guard in the caller's script, and
-        # replaces itself after a worker dies.
-        return self._executor or loky.get_reusable_executor(
-            self._width, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ENVIRONMENT
-        )
+            for batch in batches(items):
+                window.append(self._executor.submit(_run_batch, job, batch, allowance))
+                if len(window) > _BATCHES_QUEUED_FOR_A_WORKER * self._width:
+                    yield window.popleft().result()
+            while window:
+                yield window.popleft().result()
+        except (BrokenExecutor, WorkerDiedError) as error:
+            raise CorderError(_KEEPS_DYING) from error
+        finally:
+            for future in window:
+                future.cancel()
 
     @contextmanager
     def stopping_on_interrupt(self) -> Iterator[None]:
         try:
             yield
         except KeyboardInterrupt:
-            if not self._executor:
-                self._pool().shutdown(kill_workers=True)  # type: ignore[call-arg]
+            cancel_calls()
             raise
 
 
@@ -135,12 +136,12 @@ def open_workers(executor: Executor | str | None) -> Iterator[Workers]:
         yield Workers(client.get_executor(pure=False), threads)  # type: ignore[no-untyped-call]
 
 
-def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[Sequence[Item]]:
+def batches(items: Iterable[Item]) -> Iterator[Sequence[Item]]:
     batch: list[Item] = []
     total = 0
     for item in items:
         batch.append(item)
-        total += size(item)
+        total += item.size
         if total >= _BATCH_BYTES or len(batch) >= _BATCH_ITEMS:
             yield batch
             batch, total = [], 0
@@ -148,21 +149,35 @@ def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[Seq
         yield batch
 
 
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end with it however it ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(*RARE_COLLECTIONS)
-    # The parent waits for our exit, and there is nothing worth tidying up.
-    atexit.register(os._exit, 0)
+def _run_batch(job: Job[Item, Result], batch: Sequence[Item], allowance: Allowance) -> Done[Result]:
+    """A batch gets the budget of one document. If that is too little, each gets its own."""
+    with worker_process() as worker:
+        with suppress(OverBudgetError, WorkerDiedError):
+            return Done(len(batch), [worker.call(allowance.budget(batch), job, batch)])
+        done: Done[Result] = Done(len(batch))
+        for item in batch:
+            try:
+                done.results.append(_run_alone(worker, job, item, allowance))
+            except OverBudgetError as error:
+                done.skipped[item.id] = str(error)
+        return done
 
-    def watch() -> None:
-        with suppress(psutil.Error):
-            while os.getppid() == parent and psutil.Process(parent).is_running():
-                threading.Event().wait(0.2)
-        os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+def _run_alone(
+    worker: WorkerProcess, job: Job[Item, Result], item: Item, allowance: Allowance
+) -> Result:
+    for _ in range(_ATTEMPTS):
+        # An empty batch loads the job's models, which no document should pay for.
+        worker.call(Budget(), job, [])
+        with suppress(WorkerDiedError):
+            return worker.call(allowance.budget([item]), job, [item])
+    raise OverBudgetError("crashes the process that works on it")
 
 
 def _import_jobs() -> None:
-    import_module("corder.extract.jobs")
+    with worker_process() as worker:
+        worker.call(Budget(), _import, "corder.extract.jobs")
+
+
+def _import(module: str) -> None:
+    import_module(module)

@@ -135,6 +135,7 @@ def test_a_word_document(namespace):
         ),
         (lambda: docx(paragraph("Cut"))[:-30], "broken"),
         (lambda: docx(" " * formats.LARGEST_UNPACKED), "too large"),
+        (lambda: docx("<w:p/>" * 15_000_000), "too large"),
         (lambda: docx("<w:p>" * 5000 + "</w:p>" * 5000), "nested too deep"),
     ],
 )
