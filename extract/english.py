@@ -17,6 +17,7 @@ _loading = Lock()
 
 
 def load_english(progress: Progress, components: tuple[str, ...] = TAGGER) -> "Language":
+    """The pipeline. Call `spacy_model` with the project first, so that its mirror is used."""
     with _loading:
         return _load(spacy_model(progress), components)
 

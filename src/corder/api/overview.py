@@ -1,6 +1,7 @@
 """The state of a project, and its history."""
 
 from datetime import date
+from pathlib import Path
 
 from msgspec import Struct, json
 
@@ -44,6 +45,21 @@ class Overview(Core):
         skipped = json.decode(summary, type=RunSummary).skipped
         counts = (totals.documents, sum(totals.types.values()), totals.relations)
         return Status(*counts, totals.types, sources, skipped, runs[0], runs)
+
+    def download(self) -> Path:
+        """The cache folder, filled with all that corder would download on first need.
+
+        A copy of it serves a machine that is offline. `server = "own"` leaves Neo4j out.
+        """
+        from corder.base.downloads import cache_folder, cached_spacy_model, fetch
+
+        if self.settings.neo4j.server == "embedded":
+            from corder.graph.server.java import browser_jar, jars
+
+            fetch("Neo4j", jars(), self.progress, self.project)
+            browser_jar()  # It cannot be made later in a read-only copy.
+        cached_spacy_model(self.progress, self.project)
+        return cache_folder()
 
     def timeline(self, name: str, type: EntityType | None = None, each: int = 5) -> list[Period]:
         """Year by year, the `each` strongest ties of one type in documents with a date.

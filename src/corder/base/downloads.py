@@ -8,14 +8,17 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 
 from msgspec import Struct
 from platformdirs import user_cache_path
 
 from corder.base.errors import CorderError
 from corder.base.progress import Progress
+from corder.base.project import Project
 
 PARALLEL_DOWNLOADS = 8
+_fetching_model = Lock()
 
 
 class Download(Struct, frozen=True):
@@ -44,44 +47,67 @@ def cache_folder() -> Path:
 
 
 def fetch(
-    what: str, downloads: Sequence[Download], progress: Progress, mirror: str = ""
+    what: str, downloads: Sequence[Download], progress: Progress, project: Project | None = None
 ) -> list[Path]:
-    """Download whatever the cache lacks. `mirror` stands in for the Maven repository.
+    """The files' paths. Those missing come by the project's mirrors, proxy and authorities.
 
     A file appears under its name only when it is whole and checked, so two processes may do this
     at once, and an interrupted run keeps what it had finished.
     """
-    missing = [download for download in downloads if not download.path.exists()]
-    if missing:
-        # Unlike an executor's, this pool's threads do not hold up an interrupted program.
-        from multiprocessing.pool import ThreadPool
-
-        with (
-            ThreadPool(PARALLEL_DOWNLOADS) as pool,
-            progress.task(f"Downloading {what}", len(missing)) as advance,
-        ):
-            for _ in pool.imap_unordered(lambda item: _retrieve(what, item, mirror), missing):
-                advance(1)
+    try:
+        if missing := [download for download in downloads if not download.path.exists()]:
+            missing[0].path.parent.mkdir(parents=True, exist_ok=True)
+            _download(what, missing, progress, project)
+    except OSError as error:
+        raise _cannot_write(error) from error
     return [download.path for download in downloads]
 
 
-def spacy_model(progress: Progress) -> str:
+def spacy_model(progress: Progress, project: Project | None = None) -> str:
     """spaCy's small English pipeline, as a name or a path that `spacy.load` takes."""
     if find_spec("en_core_web_sm"):
         return "en_core_web_sm"
+    return str(cached_spacy_model(progress, project))
+
+
+def cached_spacy_model(progress: Progress, project: Project | None) -> Path:
+    """The pipeline's folder in the cache, downloaded and unpacked if need be."""
     model = cache_folder() / "en_core_web_sm-3.8.0"
-    if not model.exists():
-        (package,) = fetch("spaCy's English model", [SPACY_MODEL], progress)
-        _unpack_model(package, model)
-    return str(model)
+    with _fetching_model:
+        if not model.exists():
+            (package,) = fetch("spaCy's English model", [SPACY_MODEL], progress, project)
+            _unpack_model(package, model)
+    return model
+
+
+def _download(
+    what: str, downloads: Sequence[Download], progress: Progress, project: Project | None
+) -> None:
+    # Unlike an executor's, this pool's threads do not hold up an interrupted program.
+    from multiprocessing.pool import ThreadPool
+
+    from corder.base.downloader import open_downloader
+
+    def save(download: Download) -> None:
+        downloader.save(what, download.package_url, download.sha256, download.path)
+
+    with (
+        open_downloader(project) as downloader,
+        ThreadPool(PARALLEL_DOWNLOADS) as pool,
+        progress.task(f"Downloading {what}", len(downloads)) as advance,
+    ):
+        for _ in pool.imap_unordered(save, downloads):
+            advance(1)
 
 
 def _unpack_model(package: Path, model: Path) -> None:
     from conda_package_streaming.extract import extract_stream
     from conda_package_streaming.package_streaming import stream_conda_component
 
+    from corder.base.downloader import address_of
+
     # The parts of a conda package are found by the name under which it was published.
-    published_name = _address(SPACY_MODEL, "").rpartition("/")[2]
+    published_name = address_of(SPACY_MODEL.package_url).rpartition("/")[2]
     try:
         with TemporaryDirectory(dir=model.parent) as draft, package.open("rb") as file:
             extract_stream(stream_conda_component(published_name, file), draft)
@@ -91,52 +117,8 @@ def _unpack_model(package: Path, model: Path) -> None:
             raise _cannot_write(error) from error
 
 
-def _retrieve(what: str, download: Download, mirror: str) -> None:
-    import pooch
-    import requests
-
-    pooch.get_logger().setLevel("WARNING")
-    address, path = _address(download, mirror), download.path
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        downloader = pooch.HTTPDownloader(chunk_size=1 << 16)
-        pooch.retrieve(
-            address, f"sha256:{download.sha256}", path.name, path.parent, None, downloader
-        )
-    except requests.RequestException as error:
-        reason = type(error).__name__ if error.response is None else error.response.reason
-        raise CorderError(
-            f"Cannot download {what} from {_host(address)} ({reason}). This is needed only once: "
-            "check the network, or HTTPS_PROXY, or `mirror` under [neo4j] in corder.toml."
-        ) from error
-    except OSError as error:
-        raise _cannot_write(error) from error
-    except ValueError as error:
-        raise CorderError(
-            f"{_host(address)} sent a {download.package_url} with the wrong SHA-256, so it was "
-            "discarded. Try again, and check any proxy or mirror."
-        ) from error
-
-
-def _address(download: Download, mirror: str) -> str:
-    from packageurl import PackageURL
-    from packageurl.contrib.purl2url import get_download_url
-
-    parts = PackageURL.from_string(download.package_url).to_dict()
-    if mirror:
-        parts["qualifiers"] = {**(parts["qualifiers"] or {}), "repository_url": mirror.rstrip("/")}
-    return str(get_download_url(PackageURL(**parts).to_string()))  # type: ignore[no-untyped-call]
-
-
-def _host(address: str) -> str:
-    """A mirror's address may hold a password, which no message repeats."""
-    from urllib.parse import urlsplit
-
-    return urlsplit(address).hostname or address
-
-
 def _cannot_write(error: OSError) -> CorderError:
     return CorderError(
-        f"Cannot write to {cache_folder()}: {error.strerror}. "
-        "Make room there, or set CORDER_CACHE to another folder."
+        f"Cannot write to {cache_folder()}: {error.strerror}. Make room there, or set CORDER_CACHE "
+        "to another folder. If it is read-only, fill it again with `corder download`."
     )

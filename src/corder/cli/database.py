@@ -1,4 +1,4 @@
-"""`corder db`: the project's Neo4j server."""
+"""`corder db` and `corder download`: the project's Neo4j server, and the files that it needs."""
 
 import typer
 
@@ -7,6 +7,15 @@ from corder.cli.output import note, say, show_one
 
 db = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(db, name="db", help="Start, stop or inspect the project's Neo4j server.")
+
+
+@app.command()
+def download(context: typer.Context) -> None:
+    """Download Neo4j and spaCy's model now, and print the folder that holds them.
+
+    For a machine that is offline, copy that folder there and set CORDER_CACHE to the copy.
+    """
+    say(str(network(context).download()))
 
 
 @db.command()

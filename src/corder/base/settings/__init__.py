@@ -6,6 +6,7 @@ from corder.base.settings.neo4j import Neo4jSettings
 from corder.base.settings.network import DocumentSettings, ListSettings, RelationSettings
 from corder.base.settings.reporting import CommunitySettings, ReportSettings
 from corder.base.settings.section import Section
+from corder.base.settings.spacy import SpacySettings
 from corder.base.settings.terms import TermSettings
 from corder.base.settings.topics import TopicSettings
 
@@ -22,3 +23,4 @@ class Settings(Section, frozen=True):
     report: ReportSettings = ReportSettings()
     terms: TermSettings = TermSettings()
     neo4j: Neo4jSettings = Neo4jSettings()
+    spacy: SpacySettings = SpacySettings()
