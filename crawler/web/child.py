@@ -14,7 +14,6 @@ from scrapy.crawler import AsyncCrawlerProcess
 
 from corder.base.settings.crawl import CrawlSettings
 from corder.crawler.readers.formats import LARGEST_FILE
-from corder.crawler.web.authorities import public_authorities
 from corder.crawler.web.messages import Job, Message
 from corder.crawler.web.robots import AGENT
 from corder.crawler.web.spider import SiteSpider
@@ -61,7 +60,7 @@ def main() -> None:
     job: Job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_when_input_ends, daemon=True).start()
     threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
-    os.environ["SSL_CERT_FILE"] = job.plan.authorities or public_authorities()
+    os.environ["SSL_CERT_FILE"] = job.plan.authorities
     process = AsyncCrawlerProcess(scrapy_settings(job.plan.settings))
     # Under PYTHONUNBUFFERED, sys.stdout may write only part of a message.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:

@@ -9,7 +9,7 @@ from corder.base.settings import Settings
 from corder.base.settings.crawl import CrawlSettings
 from corder.crawler.filters import is_url
 from corder.crawler.web.addresses import normalise, site_of
-from corder.crawler.web.authorities import with_private_authority
+from corder.crawler.web.authorities import write_authorities
 from corder.crawler.web.messages import Plan
 from corder.crawler.web.scope import is_named
 
@@ -21,7 +21,7 @@ def plan_crawls(project: Project, settings: Settings, homepages: Sequence[str]) 
     for homepage in sorted(set(filter(None, map(_homepage, homepages)))):
         homes.setdefault(_owner(homepage, starts, crawl), []).append(homepage)
     _check_logins(crawl)
-    authorities = with_private_authority(project, crawl.ca_file) if crawl.ca_file else ""
+    authorities = write_authorities(project, crawl.ca_file) if any(starts.values()) or homes else ""
     return {
         source: Plan(start, tuple(homes.get(source, ())), crawl, authorities)
         for source, start in starts.items()

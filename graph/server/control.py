@@ -166,7 +166,7 @@ class Server:
         from corder.base.downloads import fetch
         from corder.graph.server.java import jars
 
-        fetch("Neo4j", jars(), self._progress, self._settings.mirror)
+        fetch("Neo4j", jars(), self._progress, self._project)
 
     def _make_home(self) -> None:
         try:

@@ -15,6 +15,7 @@ import msgspec
 from msgspec.structs import asdict, astuple
 
 from corder.base import history
+from corder.base.downloads import spacy_model
 from corder.base.errors import CorderError
 from corder.base.progress import Progress
 from corder.base.project import Project
@@ -77,6 +78,8 @@ def run(project: Project, job: Job, workers: Workers, progress: Progress) -> Run
             with workers.stopping_on_interrupt():
                 server.launch()
                 reports = _fetch(project, job, context, connect)
+                if job.settings.topics.discover or job.settings.terms.track:
+                    spacy_model(progress, project)
                 published = update_network(context, number, connect)
         except BaseException as error:
             if not was_running:
@@ -100,7 +103,7 @@ def _fetch(
     if job.settings.neo4j.server == "own":
         check_ownership(connect(), context.workspace)
     if job.command == "build":
-        _warm_up(context)
+        _warm_up(project, context)
     reports: Sequence[SourceReport] = ()
     if job.fetch:
         reports = collect(
@@ -119,12 +122,13 @@ def _fetch(
     return reports
 
 
-def _warm_up(context: Context) -> None:
+def _warm_up(project: Project, context: Context) -> None:
     """A crawl leaves this process idle, so the later stages' slow imports happen meanwhile."""
 
     def load() -> None:
         # The stage that needs the model tries again, and reports what goes wrong.
         with suppress(CorderError):
+            spacy_model(context.progress, project)
             load_english(context.progress)
 
     context.workers.warm_up()
