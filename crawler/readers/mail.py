@@ -2,11 +2,12 @@
 
 import re
 from email import message_from_bytes, policy
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 
 from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import sure_date
+from corder.crawler.readers.flowed import unflowed
 from corder.crawler.readers.plain import paragraphs, under_title
 from corder.crawler.readers.text import decode, tidy
 
@@ -56,12 +57,43 @@ def _sender(header: str) -> tuple[str, ...]:
 
 
 def _text(message: EmailMessage) -> str:
-    part = message.get_body(("plain", "html"))
-    payload = part.get_payload(decode=True) if part is not None else None
-    if part is None or not isinstance(payload, bytes):
+    """The text of the parts that a mail program shows, less attached files."""
+    parts = _inline_parts(message)
+    unnamed = [part for part in parts if not part.get_filename()]
+    return "\n\n".join(map(_text_of_part, unnamed or parts[:1]))
+
+
+def _inline_parts(part: MIMEPart) -> list[MIMEPart]:
+    """The text parts in order. Of alternatives, the one in plain text, or else the richest."""
+    if part.is_attachment():
+        return []
+    if part.get_content_type() in ("text/plain", "text/html"):
+        return [part]
+    children = [found for child in _shown_children(part) if (found := _inline_parts(child))]
+    if part.get_content_type() == "multipart/alternative" and children:
+        plain = (parts for parts in children if parts[0].get_content_subtype() == "plain")
+        return next(plain, children[-1])
+    return [found for parts in children for found in parts]
+
+
+def _shown_children(part: MIMEPart) -> list[MIMEPart]:
+    """Of related parts only the root, and nothing of an enclosed message."""
+    children = list(part.iter_parts()) if part.get_content_maintype() == "multipart" else []
+    if part.get_content_subtype() != "related":
+        return children
+    start = part.get_param("start", "")
+    return [child for child in children if child["content-id"] == start] or children[:1]
+
+
+def _text_of_part(part: MIMEPart) -> str:
+    payload = part.get_payload(decode=True)
+    if not isinstance(payload, bytes):
         return ""
     text = decode(payload, f"text/plain; charset={part.get_content_charset('')}")
-    return _text_of_markup(text) if part.get_content_subtype() == "html" else text
+    if part.get_content_subtype() == "html":
+        return _text_of_markup(text)
+    format, delsp = (str(part.get_param(name, "")).lower() for name in ("format", "delsp"))
+    return unflowed(text, delsp == "yes") if format == "flowed" else text
 
 
 def _text_of_markup(markup: str) -> str:

@@ -20,6 +20,7 @@ _READERS = {
     formats.DOCX: "docx",
     formats.MAIL: "mail",
     formats.RECORD: "records",
+    formats.WARC: "warc",
 }
 
 

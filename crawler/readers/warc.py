@@ -10,9 +10,10 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParserException
 
-from corder.crawler.documents import Fetched, UnreadableError
+from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.crawler.readers.codings import CUT_SHORT, decoded
 from corder.crawler.readers.containers import is_container
-from corder.crawler.readers.formats import LARGEST_FILE, media_type_of
+from corder.crawler.readers.formats import LARGEST_FILE, WARC, media_type_of
 
 _DAMAGE = (
     ArchiveLoadFailed,
@@ -22,14 +23,52 @@ _DAMAGE = (
     BadGzipFile,
     AttributeError,
 )
+_PARTIAL = ("WARC-Truncated", "WARC-Segment-Number")
 
 
 def split_file(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
-    last = {url: number for number, url, _, _ in _captures(stream)}
+    best: dict[str, tuple[bool, int]] = {}
     for number, url, kind, record in _captures(stream):
-        if last[url] == number:
-            # One byte over the limit is enough to have the document refused.
-            yield Fetched(url, kind, record.content_stream().read(LARGEST_FILE + 1), url)
+        rank = (_document(url, kind, record).media_type != WARC, number)
+        best[url] = max(rank, best.get(url, rank))
+    for number, url, kind, record in _captures(stream):
+        if best[url][1] == number:
+            yield _document(url, kind, record)
+
+
+def read_document(fetched: Fetched) -> Document:
+    """Never returns: an address with no good capture is stored as the reason, to be listed."""
+    raise UnreadableError(fetched.body.decode())
+
+
+def _document(url: str, kind: str, record: Any) -> Fetched:
+    try:
+        return Fetched(url, kind, _body(record), url)
+    except UnreadableError as error:
+        return Fetched(url, WARC, str(error).encode(), url)
+
+
+def _body(record: Any) -> bytes:
+    try:
+        payload: bytes = record.raw_stream.read(LARGEST_FILE + 1)
+    except _DAMAGE as error:
+        raise UnreadableError(CUT_SHORT) from error
+    codings = _values(record, "content-encoding") + _values(record, "transfer-encoding")
+    codings = [coding for coding in codings if coding != "identity"]
+    body = decoded(payload, codings)
+    # A coding marks its own end, and its stated length may be from before it was undone.
+    lengths = [] if codings else _values(record, "content-length")
+    is_short = any(length.isdecimal() and float(length) > len(body) for length in lengths)
+    if is_short or any(map(record.rec_headers.get_header, _PARTIAL)):
+        raise UnreadableError(CUT_SHORT)
+    return body
+
+
+def _values(record: Any, name: str) -> list[str]:
+    """The items of an HTTP header that is a list, on one line or several."""
+    headers = record.http_headers.headers if record.http_headers else []
+    listed = ",".join(value for key, value in headers if key.lower() == name)
+    return listed.lower().replace(",", " ").split()
 
 
 def _captures(stream: BinaryIO) -> Iterator[tuple[int, str, str, Any]]:

@@ -1,9 +1,9 @@
-"""A taxonomy in SKOS."""
+"""A taxonomy in SKOS, with plain labels or those of SKOS-XL."""
 
 import logging
 from collections.abc import Iterable
 
-from rdflib import RDF, SKOS, Graph, Literal
+from rdflib import RDF, SKOS, Graph, Literal, Namespace
 from rdflib.term import Node
 
 from corder.base.entities import LONGEST_NAME, EntityType
@@ -14,11 +14,14 @@ from corder.extract.lists.records import ListedName
 # rdflib warns of every odd address, and only labels matter here.
 logging.getLogger("rdflib").setLevel(logging.ERROR)
 
+_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+
 
 def listed_in_skos(body: bytes, syntax: str, type: EntityType) -> list[ListedName]:
     """Each labelled concept, sorted by name."""
     graph = _parse(body, syntax)
-    containers = (SKOS.ConceptScheme, SKOS.Collection)
+    _add_plain_labels(graph)
+    containers = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
     others = {node for kind in containers for node in graph.subjects(RDF.type, kind)}
     labels = {
         concept: preferred
@@ -37,6 +40,13 @@ def _parse(body: bytes, syntax: str) -> Graph:
     except Exception as error:  # Each syntax has its own errors.
         detail = tidy(str(error))[:150]
         raise UnreadableError(f"it is not valid RDF ({detail}). Export it again.") from error
+
+
+def _add_plain_labels(graph: Graph) -> None:
+    """A SKOS-XL label is a node, whose literal form is by definition a plain label too."""
+    for kind in ("prefLabel", "altLabel", "hiddenLabel"):
+        for concept, text in list(graph.subject_objects(_XL[kind] / _XL.literalForm)):
+            graph.add((concept, SKOS[kind], text))
 
 
 def _entry(

@@ -2,8 +2,11 @@ import csv
 import gzip
 import io
 import json
+import zlib
 
+import brotli
 import pytest
+import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -212,9 +215,64 @@ def test_an_archive_that_was_cut_short(form, cut):
         pieces("a.warc", ARCHIVES[form][:-cut])
 
 
-def test_a_capture_that_unpacks_beyond_the_limit_is_too_large():
-    headers = "Content-Type: text/plain\r\nContent-Encoding: gzip"
-    [fetched] = pieces("a.warc", capture("a", gzip.compress(bytes(60_000_000), 1), headers=headers))
+def chunked(body):
+    chunks = (body[at : at + 11] for at in range(0, len(body), 11))
+    return b"".join(b"%X;n=1\r\n%s\r\n" % (len(c), c) for c in chunks) + b"0\r\nETag: x\r\n\r\n"
+
+
+WORDS = b"Ida Norvell and Bo Lund study the optics of thin films, and of thick films too."
+PACKERS = {
+    "gzip": lambda body: gzip.compress(body, 1),
+    "deflate": lambda body: zlib.compress(body, 1),
+    "Deflate": lambda body: zlib.compress(body, 1, wbits=-15),
+    "br": lambda body: brotli.compress(body, quality=2),
+    "zstd": lambda body: zstandard.compress(body[:9]) + zstandard.compress(body[9:]),
+}
+ENCODED = {f"Content-Encoding: {name}": pack(WORDS) for name, pack in PACKERS.items()} | {
+    f"Content-Length: {len(WORDS)}": WORDS,
+    "Transfer-Encoding: Chunked": chunked(WORDS),
+    "Transfer-Encoding: gzip, chunked": chunked(gzip.compress(WORDS)),
+    "Content-Encoding: br\r\nTransfer-Encoding: chunked": chunked(brotli.compress(WORDS)),
+    "Content-Encoding: zstd,identity, br": brotli.compress(zstandard.compress(WORDS)),
+    "Content-Encoding: br\r\nContent-Encoding: x-gzip": gzip.compress(brotli.compress(WORDS)),
+}
+
+
+def encoded(header, body):
+    return capture("a", body, headers=f"Content-Type: text/plain\r\n{header}")
+
+
+def only_text(archive):
+    [document] = documents("a.warc", archive).values()
+    return " ".join(texts(document)).encode()
+
+
+@pytest.mark.parametrize("header", ENCODED)
+def test_a_capture_is_decoded_unless_the_archiver_did_that(header):
+    assert only_text(encoded(header, ENCODED[header])) == WORDS
+    assert only_text(encoded(header, WORDS)) == WORDS
+
+
+BAD_CAPTURES = [(encoded(header, body[:-20]), "cut short") for header, body in ENCODED.items()] + [
+    (encoded("Content-Encoding: compress", zlib.compress(WORDS)), "unknown content encoding"),
+    (encoded("Content-Encoding: zstd", gzip.compress(WORDS)), "damaged"),
+    (capture("a", WORDS).replace(b"\r\n", b"\r\nWARC-Truncated: time\r\n", 1), "cut short"),
+]
+
+
+@pytest.mark.parametrize(("bad", "reason"), BAD_CAPTURES, ids=range(len(BAD_CAPTURES)))
+def test_a_bad_capture_is_reported_or_loses_to_a_good_one(bad, reason):
+    [fetched] = pieces("a.warc", bad)
+    with pytest.raises(UnreadableError, match=reason):
+        read(fetched)
+    assert only_text(capture("a", b"Earlier") + bad) == b"Earlier"
+    assert only_text(bad + capture("a", b"Later")) == b"Later"
+
+
+@pytest.mark.parametrize("coding", PACKERS)
+def test_a_capture_that_unpacks_beyond_the_limit_is_too_large(coding):
+    packed = PACKERS[coding](bytes(60_000_000))
+    [fetched] = pieces("a.warc", encoded(f"Content-Encoding: {coding}", packed))
     with pytest.raises(UnreadableError, match="too large"):
         read(fetched)
 

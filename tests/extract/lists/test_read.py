@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from msgspec.structs import replace
 from openpyxl import Workbook
@@ -103,6 +105,15 @@ def test_a_taxonomy_in_csv_turtle_and_rdf_xml(listed):
     assert listed(table, "topic") == TAXONOMY
     assert listed(TURTLE, "topic", "a.ttl") == TAXONOMY
     assert listed(Graph().parse(data=TURTLE).serialize(format="xml"), "topic", "a.rdf") == TAXONOMY
+
+
+def test_skos_xl_labels_count_as_plain_ones(listed):
+    extended = re.sub(
+        r's:(\w+Label) ("[\w ]+"(?:@en-GB)?)(?=[; ])', r"xl:\1 [ xl:literalForm \2 ]", TURTLE
+    )
+    assert extended.count("xl:literalForm") == 4
+    prefix = "@prefix xl: <http://www.w3.org/2008/05/skos-xl#> ."
+    assert listed(prefix + extended, "topic", "a.ttl") == TAXONOMY
 
 
 @pytest.mark.parametrize(
