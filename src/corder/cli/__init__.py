@@ -19,12 +19,13 @@ from corder.cli import (  # noqa: F401
     terms,
 )
 from corder.cli.app import app
-from corder.cli.output import note
+from corder.cli.output import note, prepare_streams
 
 
 def main() -> None:
     # Nothing here gains from a second thread in NumPy, and starting one slows every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    prepare_streams()
     try:
         app(prog_name="corder")
     except CorderError as error:

@@ -1,7 +1,6 @@
 """The commands that build and refresh."""
 
 import re
-import shlex
 import sys
 import time
 from pathlib import Path
@@ -12,7 +11,7 @@ import typer
 from corder.api.network import Network
 from corder.base.errors import CorderError, UsageError
 from corder.cli.app import app, network
-from corder.cli.output import note, print_json, say, show
+from corder.cli.output import note, print_json, quoted, say, show
 from corder.cli.summary import describe, invocation
 from corder.pipeline.summary import RunSummary
 
@@ -144,8 +143,8 @@ def _report(summary: RunSummary, format: str) -> None:
 def _suggest(opened: Network) -> None:
     if not (best := opened.entities("person", 1) or opened.entities(limit=1)):
         return
-    commands = [f"related {shlex.quote(best[0].name)}"]
-    commands += [f"experts {shlex.quote(topic.name)}" for topic in opened.entities("topic", 1)]
+    commands = [f"related {quoted(best[0].name)}"]
+    commands += [f"experts {quoted(topic.name)}" for topic in opened.entities("topic", 1)]
     lines = (
         f"  {invocation(opened)} {command}" for command in (*commands, "report", "serve", "browser")
     )

@@ -1,7 +1,9 @@
 """Printing rows as a table, JSON or CSV."""
 
 import csv
+import io
 import re
+import shlex
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,6 +15,22 @@ from corder.base.spreadsheets import as_cell
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NARROWEST_COLUMN = 24
+
+
+def prepare_streams() -> None:
+    """Pipes and files get UTF-8 and line feeds. On Windows they would get a code page and CRLF."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="replace", newline="\n")
+
+
+def quoted(word: str) -> str:
+    """A word as it is typed into a shell. Windows' cmd.exe knows only double quotes."""
+    if sys.platform == "win32":
+        escaped = word.replace('"', '""')
+        return word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{escaped}"'
+    return shlex.quote(word)
 
 
 def show(

@@ -1,12 +1,12 @@
 """A run's summary, in words."""
 
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from corder.api.network import Network
+from corder.cli.output import quoted
 from corder.pipeline.summary import RunSummary, SkippedDocuments
 
 _REASONS_SHOWN = 8
@@ -50,5 +50,5 @@ def invocation(network: Network) -> str:
     """How to call corder on this project from the current folder."""
     folder, here = network.project.folder, Path.cwd().resolve()
     path = folder.relative_to(here) if folder.is_relative_to(here) else folder
-    program = "corder" if shutil.which("corder") else shlex.quote(sys.argv[0])
-    return program if folder == here else f"{program} -C {shlex.quote(str(path))}"
+    program = "corder" if shutil.which("corder") else quoted(sys.argv[0])
+    return program if folder == here else f"{program} -C {quoted(str(path))}"
