@@ -44,7 +44,8 @@ class Search:
         """
         if isinstance(query, Either | Both):
             parts = np.array([self.blend(part, score, strictness) for part in query.parts])
-            return parts.sum(0) if isinstance(query, Either) else _mean(parts, None, strictness)
+            equal = [1.0] * len(parts)
+            return parts.sum(0) if isinstance(query, Either) else _mean(parts, equal, strictness)
         whole, *singles = phrases_of(query)
         if not singles:
             return score(whole)
@@ -129,5 +130,5 @@ class Search:
         return places[order], lengths[order], weights[order]
 
 
-def _mean(parts: Scores, weights: Sequence[float] | None, strictness: float) -> Scores:
+def _mean(parts: Scores, weights: Sequence[float], strictness: float) -> Scores:
     return np.asarray(np.average(parts ** (1 / strictness), 0, weights) ** strictness)

@@ -6,10 +6,10 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from corder.api.arguments import FilePath as FilePath
+from corder.api.arguments import user_path
 from corder.base.entities import EntityType
 from corder.base.errors import CorderError, UsageError
 from corder.base.history import last_summary, successor
@@ -26,12 +26,11 @@ if TYPE_CHECKING:
     from corder.graph.server import Server
 
 Answer = TypeVar("Answer")
-FilePath = str | PathLike[str]
 
 
 class Core:
     def __init__(self, folder: FilePath = ".", progress: Progress | None = None) -> None:
-        self.project = Project(Path(folder).expanduser().resolve())
+        self.project = Project(user_path(folder))
         self.progress = progress or Progress()
         self._connection: Connection | None = None
         self._connecting = threading.Lock()

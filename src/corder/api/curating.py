@@ -48,11 +48,11 @@ class Curator:
 
         second = self._entity(into)
         if self._is_shared_form(name):
-            return self.decide(Merge(name, self._handle(second)))
+            return self._decide(Merge(name, self._handle(second)))
         first = self._entity(name)
         if first == second:
             raise CorderError(f"“{name}” and “{into}” are one entity already: {first.name}.")
-        return self.decide(Merge(self._handle(first), self._handle(second)))
+        return self._decide(Merge(self._handle(first), self._handle(second)))
 
     def split(self, name: str, apart_from: str | None = None) -> Decision:
         """Take an alias out of its entity, or record that two entities are different."""
@@ -61,37 +61,37 @@ class Curator:
         holder = self._entity(name)
         other = holder if apart_from is None else self._entity(apart_from)
         if other != holder:
-            return self.decide(Split(self._handle(holder), self._handle(other)))
+            return self._decide(Split(self._handle(holder), self._handle(other)))
         if not (alias := next((n for n in (name, apart_from) if n in holder.aliases), None)):
             aliases = ", ".join(holder.aliases) or "none"
             raise CorderError(
                 f"Name the alias to take out of {holder.name}. Its aliases: {aliases}."
             )
-        return self.decide(Split(alias, self._handle(holder)))
+        return self._decide(Split(alias, self._handle(holder)))
 
     def rename(self, name: str, to: str) -> Decision:
         from corder.extract.curation import Rename
 
-        return self.decide(Rename(self._handle(self._entity(name)), to.strip()))
+        return self._decide(Rename(self._handle(self._entity(name)), to.strip()))
 
     def retype(self, name: str, to: EntityType) -> Decision:
         from corder.extract.curation import Retype
 
         check_choice("type", to, ENTITY_TYPES)
-        return self.decide(Retype(self._handle(self._entity(name)), to))
+        return self._decide(Retype(self._handle(self._entity(name)), to))
 
     def ignore(self, name: str) -> Decision:
         """Drop something that is no entity."""
         from corder.extract.curation import Ignore
 
-        return self.decide(Ignore(self._handle(self._entity(name))))
+        return self._decide(Ignore(self._handle(self._entity(name))))
 
     def forget(self, name: str) -> Decision:
         """Remove a person from every answer, under all their names."""
         from corder.extract.curation import Forget
 
         person = self._entity(name)
-        return self.decide(Forget(person.name, person.aliases))
+        return self._decide(Forget(person.name, person.aliases))
 
     def undo(self, number: int | None = None) -> Decision:
         """Take back the decision with this number, counting from 1, or else the last."""
@@ -99,7 +99,7 @@ class Curator:
 
         return self._apply(lambda path: undo(path, number))
 
-    def decide(self, decision: Decision) -> Decision:
+    def _decide(self, decision: Decision) -> Decision:
         from corder.extract.curation import add_decision
 
         self._apply(lambda path: add_decision(path, decision))

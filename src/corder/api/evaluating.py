@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 from corder.analysis.evaluation.records import Candidate, Evaluation
 from corder.api.core import Core, FilePath, check_choice
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.errors import UsageError
+
+Rating = Literal[-2, -1, 0, 1, 2] | None
 
 
 class Evaluating(Core):
@@ -48,14 +51,12 @@ class Evaluating(Core):
         with self._corpus() as corpus:
             return pool(corpus, query, rater, limit)
 
-    def save_ratings(self, query: str, rater: str, ratings: Mapping[str, int | None]) -> Path:
+    def save_ratings(self, query: str, rater: str, ratings: Mapping[str, Rating]) -> Path:
         """Add to `ratings.csv`: for each name or id, -2 to 2, or None for not knowing."""
         from corder.analysis.evaluation.feedback import DONT_KNOW, RATINGS, append
 
         if not query.strip():
             raise UsageError("Ratings need a query. Say what the people were rated on.")
-        for rating in ratings.values():
-            check_choice("rating", rating, (None, -2, -1, 0, 1, 2))
         with self._corpus() as corpus:
             rated = [(self._find(corpus, name, "person").entity, n) for name, n in ratings.items()]
         rows = [(query, rater, who.name, DONT_KNOW if n is None else n, who.id) for who, n in rated]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import astuple
 
 from corder.analysis.export.records import TABLE_NAMES, Filter, TableName
+from corder.api.arguments import user_path
 from corder.api.core import FilePath, check_choice
 from corder.api.reporting import Reporting
 from corder.base.entities import ENTITY_TYPES, EntityType
@@ -37,7 +38,7 @@ class Exporting(Reporting):
         """
         from corder.analysis.export.saving import check_destination, save
 
-        path = Path(file).expanduser().resolve()
+        path = user_path(file)
         check_choice("table", table, (None, *TABLE_NAMES))
         check_destination(path, table)
         self._check_not_input(path)

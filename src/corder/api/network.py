@@ -1,5 +1,6 @@
 """The one way in for programs."""
 
+from corder.api.arguments import checked
 from corder.api.asking import Asking
 from corder.api.building import Building
 from corder.api.curating import Curating
@@ -12,6 +13,7 @@ from corder.api.searching import Searching
 from corder.api.terms import Terms
 
 
+@checked
 class Network(
     Building,
     Overview,

@@ -13,13 +13,14 @@ from corder.analysis.communities.records import (
     Person,
     parse_community_id,
 )
+from corder.api.arguments import user_path
 from corder.api.core import Core, FilePath, check_choice
 from corder.base.errors import NotFoundError, UsageError
+from corder.base.settings.reporting import Algorithm
 
 if TYPE_CHECKING:
     from corder.analysis.report.records import Profile, Report
     from corder.base.entities import Entity
-    from corder.base.settings.reporting import Algorithm
     from corder.extract.cache.corpus import Corpus
 
 _RUNS_SEARCHED = 1000
@@ -100,7 +101,7 @@ class Reporting(Core):
             entity = self._find_person(corpus, person) if person is not None else None
             usual = "" if entity else self.settings.report.file
             if out is not None:
-                path = Path(out).expanduser().resolve()
+                path = user_path(out)
             else:
                 path = self.project.resolve(usual) if usual else default_file(self.project, entity)
             format = format_of(path)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from corder.analysis.ontology.records import Ontology, Profile
 from corder.analysis.terms.records import Category, Method, RelatedTerm, Window
+from corder.api.arguments import checked, user_path
 from corder.api.core import FilePath, check_choice
 from corder.api.curating import Curating, Curator
 from corder.base.errors import CorderError, NotFoundError, UsageError
@@ -92,9 +92,9 @@ class Terms(Curating):
 
         if not queries:
             raise UsageError("Name at least one company, or any other query.")
-        path = Path(out).expanduser()
+        path = user_path(out)
         files.check_destination(path)
-        earlier = [Path(extend).expanduser()] if extend else []
+        earlier = [user_path(extend)] if extend else []
         earlier += [path] if path.exists() and not replace else []
         graph = files.read_ontologies(earlier)
         writer = OwlWriter(graph, self.settings.terms.namespace)
@@ -171,6 +171,7 @@ class Terms(Curating):
         return names
 
 
+@checked
 class TermCurator(Curator):
     _network: Terms
 
@@ -201,4 +202,4 @@ class TermCurator(Curator):
             if not (term := network._verdicts(corpus, collection.subject).find(ranked, name)):
                 raise NotFoundError(unknown_term(ranked, name, collection.subject))
             subject = network._handle(corpus, collection.subject)
-        return self.decide(Term(subject, term.term, verdict, kind))
+        return self._decide(Term(subject, term.term, verdict, kind))
