@@ -117,7 +117,9 @@ class Terms(Curating):
 
     def _collection(self, corpus: Corpus, query: str, category: str | None) -> Collection:
         from corder.analysis.terms.subjects import collect
+        from corder.base.downloads import spacy_model
 
+        spacy_model(self.progress, self.project)  # Every use of a collection tags its words.
         collection = collect(
             corpus, self._directory(corpus), self._subject(corpus, query), category
         )
