@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from corder.base.errors import CorderError
 from corder.base.progress import Progress
 from corder.base.project import Project
@@ -14,10 +16,14 @@ from corder.crawler import safeguards, store
 from corder.crawler.filters import is_url
 from corder.crawler.folders import stage_path
 from corder.crawler.reports import SourceReport
+from corder.crawler.shrinkage import keep_cut_files
 from corder.crawler.staging import Staging, distrust
 from corder.crawler.store import Contents
+from corder.crawler.web.error_pages import keep_behind_error_pages
 from corder.crawler.web.launch import CrawlInterruptedError, stage_site
-from corder.crawler.web.plans import plan_crawls
+from corder.crawler.web.messages import Coverage, Plan
+from corder.crawler.web.plans import is_homepage, plan_crawls
+from corder.crawler.web.reachability import drop_unreached
 
 
 def collect(
@@ -38,27 +44,50 @@ def collect(
     with _explaining_disk_errors(project), open_workspace(project) as workspace:
         # Files first: a mistake there should not have to wait for a crawl.
         for source in sorted(plans, key=is_url):
-            staging = Staging(workspace, source)
+            staging = Staging(workspace, source, confirm_deletions)
             with _distrusting_on_failure(staging), progress.task(f"Reading {source}") as advance:
                 if not is_url(source):
                     stage_path(staging, project.resolve(source), settings.crawl, own_files, advance)
-                stage_site(staging, plans[source], advance)
-                results[source] = staging, _checked(staging, confirm_deletions)
+                coverage = stage_site(staging, plans[source], advance)
+                _weigh_evidence(staging, coverage)
+                results[source] = staging, _checked(staging)
         with transaction(workspace):
             for source, (staging, new) in results.items():
                 store.write_difference(workspace, source, staging.stored, new)
+                if staging.routes:
+                    store.write_routes(workspace, source, staging.routes)
             store.sweep(workspace)
-    return tuple(staging.report(new) for staging, new in (results[source] for source in plans))
+    return tuple(_report(*results[source], plan) for source, plan in plans.items())
 
 
-def _checked(staging: Staging, confirm_deletions: bool) -> Contents:
-    source, old, new = staging.source, staging.stored, staging.result()
-    safeguards.check_not_empty(source, old, new, staging.skipped)
-    if is_url(source):
-        safeguards.check_not_one_page(source, old, new)
-    if not confirm_deletions:
-        safeguards.check_losses(source, old, new)
+def _weigh_evidence(staging: Staging, coverage: Coverage | None) -> None:
+    """Settle what only the whole source shows: which answers were failures, and what has gone."""
+    if is_url(staging.source):
+        safeguards.check_not_one_page(staging.source, staging.stored, staging.result())
+    keep_cut_files(staging)
+    if coverage:
+        keep_behind_error_pages(staging)
+        drop_unreached(staging, coverage)
+
+
+def _checked(staging: Staging) -> Contents:
+    # That a document has become private is evidence enough, however many have.
+    old, new = safeguards.without(staging.stored, staging.private), staging.result()
+    if old.entries or not staging.stored.entries:
+        safeguards.check_not_empty(staging.source, old, new, staging.skipped.values())
+    if not staging.confirmed:
+        safeguards.check_losses(staging.source, old, new)
     return new
+
+
+def _report(staging: Staging, new: Contents, plan: Plan) -> SourceReport:
+    report, kept = staging.report(new), staging.kept()
+    if not kept:
+        return report
+    message = safeguards.describe_failures(staging, kept)
+    if safeguards.much_failed(staging, [e for e in kept if not is_homepage(e.origin, plan)]):
+        return replace(report, failure=message)
+    return replace(report, warnings=(message, *report.warnings))
 
 
 @contextmanager

@@ -61,6 +61,8 @@ class Document(Struct, frozen=True):
     declared: tuple[tuple[EntityType, str], ...] = ()
     """Names that JSON-LD or other unseen markup gives a type."""
     categories: tuple[str, ...] = ()
+    due: str = ""
+    """The earliest date that was passed over for being later than the first fetch."""
 
 
 class UnreadableError(Exception):

@@ -17,13 +17,17 @@ from corder.crawler.documents import Fetched, UnreadableError
 from corder.crawler.filters import NO_READER, TOO_LARGE, is_url, wanted
 from corder.crawler.readers.containers import is_container, split
 from corder.crawler.readers.formats import LARGEST_FILE, media_type_of
+from corder.crawler.shrinkage import keep_emptied
 from corder.crawler.staging import Staging
 from corder.crawler.store import Origin
+from corder.crawler.truncation import ends_mid_line
+from corder.crawler.walk import OWNER_ONLY, File, Walk, printable
 
 _FILES_PER_COMMIT = 500
 # Some file systems count in steps of two seconds, so a younger file can change unnoticed.
 _SETTLED_NS = 2_000_000_000
-_TOOL_FOLDERS = ("node_modules", "__pycache__", "site-packages")
+# Part of each stamp. Raise it when the rules for storing a file change, to have all read again.
+_RULES = 2
 
 
 def stage_path(
@@ -35,9 +39,9 @@ def stage_path(
 ) -> None:
     try:
         if path.is_dir():
-            _Folder(staging, path.resolve(), settings, own_files).stage(advance)
+            _stage_folder(staging, Walk(path.resolve(), settings, own_files), settings, advance)
         else:
-            _stage_single_file(staging, path.resolve(), _printable(path.name))
+            _stage_single_file(staging, path.resolve(), printable(path.name))
             advance(1)
     except OSError as error:
         raise CorderError(
@@ -51,83 +55,72 @@ def stage_path(
 def _stage_single_file(staging: Staging, path: Path, name: str) -> None:
     with transaction(staging.workspace):
         _stage_file(staging, str(path), name)
-    _drop_others(staging, {name})
+    for other in _stored_files(staging) - {name}:
+        staging.drop(other)
 
 
-class _Folder:
-    def __init__(
-        self, staging: Staging, root: Path, settings: CrawlSettings, own_files: Collection[Path]
-    ) -> None:
-        self._staging = staging
-        self._root = root
-        self._settings = settings
-        self._own_files = {str(path.resolve()) for path in own_files}
-        self._present: set[str] = set()
+def _stage_folder(staging: Staging, walk: Walk, settings: CrawlSettings, advance: Advance) -> None:
+    files = _withhold_private(staging, walk)
+    waiting = iter(files)
+    while batch := list(islice(waiting, _FILES_PER_COMMIT)):
+        with transaction(staging.workspace):
+            for file in batch:
+                _stage_or_skip(staging, file)
+        advance(len(batch))
+    missing = _stored_files(staging) - {file.name for file in files}
+    for name in missing:
+        staging.drop(name)
+    still_wanted = [name for name in missing if wanted(settings, f"/{name}")]
+    for folder, reason in walk.unreadable.items():
+        staging.skip(folder, reason)
+        for name in _under([folder], still_wanted):
+            staging.keep(name, reason)
+    keep_emptied(staging, _under(walk.empty, still_wanted))
 
-    def stage(self, advance: Advance) -> None:
-        files = self._files()
-        while batch := list(islice(files, _FILES_PER_COMMIT)):
-            with transaction(self._staging.workspace):
-                for name, path in batch:
-                    self._stage_or_skip(name, path)
-            advance(len(batch))
-        _drop_others(self._staging, self._present)
 
-    def _stage_or_skip(self, name: str, path: str) -> None:
-        self._present.add(name)
-        try:
-            _stage_file(self._staging, path, name)
-        except OSError as error:
-            self._staging.skip(name, error.strerror or str(error))
-        except UnreadableError as error:
-            self._staging.skip(name, str(error))
+def _withhold_private(staging: Staging, walk: Walk) -> list[File]:
+    """The files to read. Owner-only ones count only where there are no others."""
+    readable = walk.readable_by_others()
+    closed = {file.owner_only for file in walk.files if file.owner_only} if readable else set()
+    for name, reason in (walk.private | dict.fromkeys(closed, OWNER_ONLY)).items():
+        staging.skip(name, reason)
+    stored = _stored_files(staging)
+    # One readable file that strays into an owner-only source must not empty it unconfirmed.
+    meant = closed if not stored.isdisjoint(readable) else set()
+    staging.withdraw(_under([*walk.private, *meant], stored))
+    return [file for file in walk.files if file.owner_only not in closed]
 
-    def _files(self) -> Iterator[tuple[str, str]]:
-        """The name within the source, and the path, of each file to read."""
-        folders = [("", str(self._root))]
-        while folders:
-            prefix, folder = folders.pop()
-            for item in self._items(prefix, folder):
-                name = prefix + _printable(item.name)
-                if item.is_dir(follow_symlinks=False):
-                    folders.append((f"{name}/", item.path))
-                elif wanted(self._settings, f"/{name}") and self._is_inside(name, item):
-                    yield name, item.path
 
-    def _items(self, prefix: str, folder: str) -> list[os.DirEntry[str]]:
-        try:
-            with os.scandir(folder) as items:
-                return [item for item in items if not self._is_ignored(item)]
-        except OSError as error:
-            if not prefix:
-                raise
-            self._staging.skip(prefix, error.strerror or str(error))
-            self._present |= {n for n in self._staging.stored.origins if n.startswith(prefix)}
-            return []
+def _under(places: Collection[str], names: Collection[str]) -> set[str]:
+    """The names that are among `places`, or within one that is a folder."""
+    folders = tuple(place for place in places if place.endswith("/"))
+    return set(places).intersection(names) | {name for name in names if name.startswith(folders)}
 
-    def _is_ignored(self, item: os.DirEntry[str]) -> bool:
-        hidden = item.name.startswith((".", "~$"))
-        return hidden or item.name in _TOOL_FOLDERS or item.path in self._own_files
 
-    def _is_inside(self, name: str, item: os.DirEntry[str]) -> bool:
-        if not item.is_symlink():
-            return True
-        target = os.path.realpath(item.path)
-        if not Path(target).is_relative_to(self._root):
-            self._staging.skip(name, "a link out of the folder; name its target as a source")
-            return False
-        return target not in self._own_files and not Path(target).is_dir()
+def _stored_files(staging: Staging) -> set[str]:
+    return {name for name in staging.stored.origins if not is_url(name)}
+
+
+def _stage_or_skip(staging: Staging, file: File) -> None:
+    try:
+        _stage_file(staging, file.path, file.name)
+    except OSError as error:
+        staging.fail(file.name, error.strerror or str(error))
+    except UnreadableError as error:
+        staging.fail(file.name, str(error))
 
 
 def _stage_file(staging: Staging, location: str, name: str) -> None:
     stamp = _stamp(location)
     earlier = staging.stored.origins.get(name)
     if stamp and earlier and earlier.stamp == stamp:
+        staging.confirm(name, earlier.depth)
         return
     path, media_type = Path(location), media_type_of(name)
     if media_type is None or not path.is_file():
         raise UnreadableError(NO_READER)
-    staging.put(Origin(name, stamp), _documents(path, name, media_type))
+    may_be_cut = is_container(media_type) and ends_mid_line(_tail(path), media_type)
+    staging.put(Origin(name, stamp), _documents(path, name, media_type), may_be_cut)
 
 
 def _stamp(location: str) -> str:
@@ -135,7 +128,14 @@ def _stamp(location: str) -> str:
     status = os.stat(location)  # noqa: PTH116  A Path for each file would double a quiet run.
     if time.time_ns() - status.st_ctime_ns < _SETTLED_NS:
         return ""
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {fingerprint(location)}"
+    times = f"{status.st_mtime_ns} {status.st_ctime_ns}"
+    return f"{_RULES} {status.st_size} {times} {fingerprint(location)}"
+
+
+def _tail(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        stream.seek(max(0, stream.seek(0, os.SEEK_END) - 2))
+        return stream.read()
 
 
 def _documents(path: Path, name: str, media_type: str) -> Iterator[Fetched]:
@@ -148,14 +148,3 @@ def _documents(path: Path, name: str, media_type: str) -> Iterator[Fetched]:
             raise UnreadableError(TOO_LARGE)
         else:
             yield Fetched(name, media_type, stream.read(), url)
-
-
-def _drop_others(staging: Staging, present: Collection[str]) -> None:
-    for name in staging.stored.origins:
-        if name not in present and not is_url(name):
-            staging.drop(name)
-
-
-def _printable(name: str) -> str:
-    """A file's name, with any bytes that are not UTF-8 written as escapes."""
-    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")

@@ -15,5 +15,11 @@ class SourceReport(Struct, frozen=True):
     added: int = 0
     changed: int = 0
     removed: int = 0
+    kept: int = 0
+    """How many could not be read, and stay as they were."""
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What even an unattended run should say."""
+    failure: str = ""
+    """Set if so much could not be read that the run must fail."""

@@ -1,18 +1,24 @@
 """Telling a source that has changed from one that is having a bad day."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from corder.base.errors import CorderError, LargeDeletionError
-from corder.crawler.reports import Skipped
-from corder.crawler.store import Contents
+from corder.crawler.shrinkage import EMPTY_FOLDER
+from corder.crawler.staging import Staging
+from corder.crawler.store import Contents, Entry
 
 
-def check_not_empty(source: str, old: Contents, new: Contents, skipped: Sequence[Skipped]) -> None:
+def without(contents: Contents, keys: Collection[str]) -> Contents:
+    entries = {key: entry for key, entry in contents.entries.items() if key not in keys}
+    return Contents(contents.origins, entries)
+
+
+def check_not_empty(source: str, old: Contents, new: Contents, reasons: Iterable[str]) -> None:
     if new.entries:
         return
-    reasons = Counter(item.reason for item in skipped).most_common(3)
-    why = "".join(f" Skipped {count}: {reason.rstrip('.')}." for reason, count in reasons)
+    commonest = Counter(reasons).most_common(3)
+    why = "".join(f" Skipped {count}: {reason.rstrip('.')}." for reason, count in commonest)
     kept = f" Its {len(old.entries):,} stored documents stay." if old.entries else ""
     raise CorderError(
         f"{source} holds no documents that can be read.{why}{kept} "
@@ -44,6 +50,25 @@ def check_losses(source: str, old: Contents, new: Contents) -> None:
         f"{len(gone) + len(replaced):,} of the {total:,} documents of {source} would {fate}, "
         f"such as {min(gone + replaced)}. Nothing was changed. "
         "If that is right, run again with --confirm-deletions."
+    )
+
+
+def much_failed(staging: Staging, kept: Sequence[Entry]) -> bool:
+    """Whether over half of a source failed, or over a tenth and more than two, or a mount."""
+    total = len(staging.stored.entries)
+    unmounted = sum(staging.skipped[entry.origin] == EMPTY_FOLDER for entry in kept)
+    return len(kept) > min(total / 2, max(2, total / 10)) or unmounted > 1
+
+
+def describe_failures(staging: Staging, kept: Sequence[Entry]) -> str:
+    """How many stored documents could not be read, the commonest reason, and the next step."""
+    ((reason, _),) = Counter(staging.skipped[entry.origin] for entry in kept).most_common(1)
+    example = next(entry.origin for entry in kept if staging.skipped[entry.origin] == reason)
+    return (
+        f"{len(kept):,} of the {len(staging.stored.entries):,} documents of {staging.source} "
+        f"could not be read, such as {example}: {reason.rstrip('.')}. The stored versions stay. "
+        "Check the source and refresh again. If they are really gone or changed, refresh once "
+        "with --confirm-deletions, or exclude them."
     )
 
 

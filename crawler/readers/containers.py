@@ -29,9 +29,8 @@ def split(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
 
     A broken file raises `UnreadableError` with the place and the fix, perhaps after some documents.
     """
-    module = import_module(f"corder.crawler.readers.{_SPLITTERS[formats.essence(media_type)]}")
     first_contents: dict[str, int] = {}
-    for fetched in module.split_file(stream, media_type):
+    for fetched in _records(key, media_type, stream):
         content = fingerprint(fetched.body)
         own = fetched.key
         if not own or first_contents.get(own, content) != content:
@@ -39,3 +38,11 @@ def split(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
         if own not in first_contents:
             first_contents[own] = content
             yield replace(fetched, key=own)
+
+
+def _records(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
+    kind = formats.essence(media_type)
+    module = import_module(f"corder.crawler.readers.{_SPLITTERS[kind]}")
+    # Only a feed's links can be relative to the file itself.
+    address = (key,) if kind == formats.FEED else ()
+    yield from module.split_file(stream, media_type, *address)

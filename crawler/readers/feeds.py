@@ -18,21 +18,32 @@ from corder.crawler.readers.text import decode
 _END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
 
 
-def split_file(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
-    feed = _parse(stream.read(LARGEST_FILE + 1), media_type)
+def split_file(stream: BinaryIO, media_type: str, address: str = "") -> Iterator[Fetched]:
+    """The entries, with links resolved against the feed's `address`, or else its own link."""
+    body = stream.read(LARGEST_FILE + 1)
+    feed = _parse(body, media_type)
     title = _plain(feed.feed.get("title_detail"))
-    for entry in feed.entries:
-        yield _record(entry, title).as_fetched()
+    links = [entry.get("link", "") for entry in feed.entries]
+    base = address if "://" in address else feed.feed.get("link", "")
+    if base and not all("://" in link for link in links):
+        # Given a base, the parser also rewrites ids, which must stay as they are.
+        resolved = map(_page_link, _parse(body, media_type, base).entries)
+        links = [new or old for old, new in zip(links, resolved, strict=True)]
+    for entry, link in zip(feed.entries, links, strict=True):
+        yield _record(entry, title, link).as_fetched()
 
 
-def _parse(body: bytes, media_type: str) -> Any:
+def _parse(body: bytes, media_type: str, base: str = "") -> Any:
     if len(body) > LARGEST_FILE:
         raise UnreadableError(f"it is over {LARGEST_FILE // 10**6} MB. Split the feed.")
     text = decode(body, media_type).lstrip()
     # Given a string, the parser might take it for an address or a path.
     feed = feedparser.parse(
         BytesIO(text.encode()),
-        response_headers={"content-type": f"{essence(media_type)}; charset=utf-8"},
+        response_headers={
+            "content-type": f"{essence(media_type)}; charset=utf-8",
+            "content-location": base,
+        },
         sanitize_html=False,
     )
     if not feed.get("version"):
@@ -43,18 +54,24 @@ def _parse(body: bytes, media_type: str) -> Any:
     return feed
 
 
-def _record(entry: Any, feed_title: str) -> Record:
+def _record(entry: Any, feed_title: str, link: str) -> Record:
     content = (entry.get("content") or [entry.get("summary_detail")])[0]
     tags = (tag.get("label") or tag.get("term") or "" for tag in entry.get("tags", ()))
     return Record(
         id=entry.get("id", ""),
-        url=link if "://" in (link := entry.get("link", "")) else "",
+        url=link if "://" in link else "",
         title=_plain(entry.get("title_detail")),
         html=_markup(content),
         date=sure_date(entry.get("published") or entry.get("updated") or ""),
         authors=_authors(entry),
         categories=(feed_title, *tags),
     )
+
+
+def _page_link(entry: Any) -> str:
+    """Unlike the parser's `link`, this is never the entry's id."""
+    pages = (link for link in entry.get("links", ()) if link.get("rel") == "alternate")
+    return str(next(pages, {}).get("href", ""))
 
 
 def _authors(entry: Any) -> tuple[str, ...]:

@@ -31,7 +31,13 @@ def read(fetched: Fetched) -> Document:
     document = with_bylines(_parse(fetched))
     if not document.blocks and not document.authors:
         raise UnreadableError("no text")
-    return replace(document, url=document.url or fetched.url, date=_date(document, fetched))
+    dates = _dates(document, fetched)
+    return replace(
+        document,
+        url=document.url or fetched.url,
+        date=next((date for date in dates if date <= fetched.first_fetched), ""),
+        due=min((date for date in dates if date > fetched.first_fetched), default=""),
+    )
 
 
 def _parse(fetched: Fetched) -> Document:
@@ -55,8 +61,8 @@ def _reader(media_type: str) -> Callable[[Fetched], Document]:
     return reader
 
 
-def _date(document: Document, fetched: Fetched) -> str:
+def _dates(document: Document, fetched: Fetched) -> list[str]:
+    """The dates that a document gives itself, best first."""
     # The folders above a source, and the name of a file of many, say nothing of one document.
     address = document.url or ("" if "#" in fetched.key else fetched.key)
-    dates = (document.date, date_in_address(address))
-    return next((date for date in dates if date and date <= fetched.first_fetched), "")
+    return [date for date in (document.date, date_in_address(address)) if date]

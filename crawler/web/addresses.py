@@ -15,19 +15,35 @@ _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _ALREADY_NORMAL = re.compile(
     r"https?://[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63})*(:[1-5]\d{3,4})?"
-    r"/((?!index\.htm)[\w-][\w.-]*+/?)*+",
+    r"/([\w-][\w.-]*+/?)*+",
     re.ASCII,
 )
-_NEEDLESS_END = re.compile(r"((?<=/)index\.html?)?(;jsessionid=[^/]*)?$")
+_SESSION = re.compile(r";jsessionid=[^/]*$")
+_INDEX = re.compile(r"(?<=/)index\.html?$")
 _LISTING_ORDER = re.compile(r"C=[NMSD][;&]O=[AD]")
 _TRACKING_NAMES = files(__package__).joinpath("tracking.txt").read_text("utf-8").splitlines()[1:]
 _TRACKING = re.compile(f"({'|'.join(_TRACKING_NAMES)})(=|$)", re.IGNORECASE)
 
 
 def normalise(url: str) -> str | None:
-    """The address that a page is stored under, or None for anything but a web address.
+    """The key that a page is stored under, or None for anything but a web address."""
+    address = address_of(url)
+    return address and key_of(address)
 
-    It has no fragment, user name, default port, tracking parameter or final `index.html`.
+
+def key_of(address: str) -> str:
+    """A normal address without any final `index.html`, which names the same page as its folder."""
+    if "/index.htm" not in address:
+        return address
+    path, mark, query = address.partition("?")
+    root = root_of(path)
+    return root + _INDEX.sub("", path.removeprefix(root)) + mark + query
+
+
+def address_of(url: str) -> str | None:
+    """The normal address, which is the one to request, or None for anything but a web address.
+
+    It has no fragment, user name, default port or tracking parameter.
     """
     if len(url) <= LONGEST_ADDRESS and _ALREADY_NORMAL.fullmatch(url):
         return url
@@ -85,7 +101,7 @@ def same_site(url: str, target: str) -> bool:
 @lru_cache(maxsize=100_000)
 def _resolve(base: str, link: str) -> str | None:
     try:
-        return normalise(urljoin(base, link))
+        return address_of(urljoin(base, link))
     except ValueError:
         return None
 
@@ -94,7 +110,7 @@ def _plain_path(path: str) -> str:
     path = _ESCAPE.sub(_plain_escape, path) or "/"
     if "/." in path:
         path = urlsplit(urljoin("http://host/", f".{path}")).path
-    return _NEEDLESS_END.sub("", path, count=1)
+    return _SESSION.sub("", path, count=1)
 
 
 def _plain_escape(escape: re.Match[str]) -> str:

@@ -1,6 +1,7 @@
 """What one answer from a server means for the stored documents."""
 
 from io import BytesIO
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,18 +10,19 @@ from scrapy.http import Response
 from corder.base.packing import fingerprint, pack, unpack
 from corder.crawler.documents import Fetched, UnreadableError
 from corder.crawler.filters import NO_READER
+from corder.crawler.privacy import NOINDEX
 from corder.crawler.readers import formats
 from corder.crawler.readers.containers import is_container, split
 from corder.crawler.readers.text import decode
 from corder.crawler.store import Origin
-from corder.crawler.web.addresses import normalise
-from corder.crawler.web.fetcher import header, redirect_target, status_of
-from corder.crawler.web.markup import Markup, read_markup
+from corder.crawler.truncation import ends_mid_line, has_closing
+from corder.crawler.web.addresses import address_of
+from corder.crawler.web.fetcher import header, is_refusal, redirect_target, status_of
+from corder.crawler.web.markup import ERROR_PAGE, Markup, read_markup
 from corder.crawler.web.messages import Gone, Missed, Outcome, Read, Unchanged
 from corder.crawler.web.robots import directives
 from corder.crawler.web.sitemaps import is_sitemap
 
-NOINDEX = "marked noindex"
 _NEEDS_LOGIN = "; name its credentials under [[crawl.logins]]"
 
 
@@ -28,8 +30,8 @@ class Answer(Struct, frozen=True):
     outcome: Outcome
     links: tuple[str, ...] = ()
     look: int = 0
-    lists_pages: bool = False
-    """Whether it is a feed or a sitemap, which leads to documents without being one."""
+    listing: Literal["", "feed", "sitemap"] = ""
+    """Set if it leads to documents without being one."""
     entries: tuple[Fetched, ...] = ()
     """A feed's own summaries of those documents."""
 
@@ -60,32 +62,61 @@ def interpret(url: str, depth: int, response: Response, known: Origin | None) ->
     if response.status == 304 and known:
         return _obeying(asked, url, as_before(known, depth))
     if response.status not in (200, 203):
-        return Answer(Missed(url, status_of(response) + _NEEDS_LOGIN * (response.status == 401)))
-    return _content(url, depth, response, asked)
+        reason = status_of(response) + _NEEDS_LOGIN * (response.status == 401)
+        return Answer(Missed(url, reason, is_refusal(response)))
+    try:
+        return _content(url, depth, response, asked, known)
+    except UnreadableError as error:
+        return Answer(Missed(url, str(error), lasting=True))
 
 
-def _content(url: str, depth: int, response: Response, asked: set[str]) -> Answer | Redirect:
+def _content(
+    url: str, depth: int, response: Response, asked: set[str], known: Origin | None
+) -> Answer | Redirect:
     served_as = header(response.headers, "Content-Type")
     media_type = formats.media_type_of(url, served_as) or (None if served_as else formats.HTML)
+    may_be_sitemap = not depth or formats.essence(media_type or "") == formats.FEED
+    if may_be_sitemap and is_sitemap(response.body):
+        return Answer(Gone(url), listing="sitemap")
     if media_type is None:
-        return Answer(Gone(url, NO_READER))
+        return Answer(Missed(url, NO_READER, lasting=True) if known else Gone(url, NO_READER))
     if not response.body:
-        return Answer(Missed(url, "an empty answer"))
+        raise UnreadableError("an empty answer")
     if is_container(media_type):
         return _container(url, depth, response, media_type)
-    if formats.essence(media_type) == formats.HTML:
-        page = read_markup(url, decode(response.body, media_type))
-    else:
-        page = Markup(look=fingerprint(response.body))
+    page = _markup(response, media_type)
     if page.moved_to:
         return Redirect(page.moved_to, permanent=False)
     if page.is_login:
-        return Answer(Missed(url, f"a login page{_NEEDS_LOGIN}"))
+        raise UnreadableError(f"a login page{_NEEDS_LOGIN}")
+    if page.is_error and known and known.look != page.look:
+        raise UnreadableError(ERROR_PAGE)
+    return _page(Fetched(url, media_type, response.body, url), depth, response, page, asked)
+
+
+def _markup(response: Response, media_type: str) -> Markup:
+    if formats.essence(media_type) == formats.HTML:
+        return read_markup(response.url, decode(response.body, media_type))
+    return Markup(look=fingerprint(response.body))
+
+
+def _page(
+    fetched: Fetched, depth: int, response: Response, page: Markup, asked: set[str]
+) -> Answer:
     asked = asked | page.directives
     links = () if "nofollow" in asked else page.links
-    origin = Origin(url, *_validators(response), pack(links), page.look, depth)
-    read = Read(origin, (Fetched(url, media_type, response.body, url),))
-    return _obeying(asked, url, Answer(read, links, page.look))
+    may_be_cut = _is_unframed(response) and not has_closing(fetched.body, fetched.media_type)
+    # Under the whole page's validators, a cut copy would never be replaced.
+    validators = ("", "") if may_be_cut else _validators(response)
+    origin = Origin(fetched.key, *validators, pack(links), page.look, depth)
+    return _obeying(
+        asked, fetched.key, Answer(Read(origin, (fetched,), may_be_cut), links, page.look)
+    )
+
+
+def _is_unframed(response: Response) -> bool:
+    """Whether only the closing of the connection marked its end, as HTTP/1.0 allows."""
+    return "partial" in response.flags
 
 
 def _obeying(asked: set[str], url: str, answer: Answer) -> Answer:
@@ -103,16 +134,12 @@ def _validators(response: Response) -> tuple[str, str]:
 
 def _container(url: str, depth: int, response: Response, media_type: str) -> Answer:
     is_feed = formats.essence(media_type) == formats.FEED
-    if is_feed and is_sitemap(response.body):
-        return Answer(Gone(url), lists_pages=True)
     if depth and not is_feed:
         return Answer(Gone(url, "a file of records, which is read only if named as a source"))
-    try:
-        records = tuple(split(url, media_type, BytesIO(response.body)))
-    except UnreadableError as error:
-        return Answer(Missed(url, str(error)))
-    if not is_feed:
-        records = tuple(replace(record, url=record.url or url) for record in records)
-        return Answer(Read(Origin(url, *_validators(response)), records))
-    links = tuple(filter(None, (normalise(record.url) for record in records)))
-    return Answer(Gone(url), links, lists_pages=True, entries=records)
+    records = tuple(split(url, media_type, BytesIO(response.body)))
+    if is_feed:
+        links = tuple(filter(None, (address_of(record.url) for record in records)))
+        return Answer(Gone(url), links, listing="feed", entries=records)
+    records = tuple(replace(record, url=record.url or url) for record in records)
+    validators = ("", "") if _is_unframed(response) else _validators(response)
+    return Answer(Read(Origin(url, *validators), records, ends_mid_line(response.body, media_type)))

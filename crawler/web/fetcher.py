@@ -15,6 +15,7 @@ from corder.crawler.readers.formats import media_type_of
 from corder.crawler.web.addresses import host_of, resolve, root_of, same_site, without_port
 from corder.crawler.web.credentials import Credentials
 from corder.crawler.web.messages import Plan
+from corder.crawler.web.networks import leads_inward
 from corder.crawler.web.pacing import LONGEST_WAIT, Pace, seconds_until
 from corder.crawler.web.robots import Robots
 from corder.crawler.web.scope import is_named
@@ -43,6 +44,10 @@ _REASONS: dict[type[Exception], str] = {
 class FetchError(Exception):
     """No usable answer. The message is a short reason."""
 
+    def __init__(self, reason: str, lasting: bool = False) -> None:
+        super().__init__(reason)
+        self.lasting = lasting
+
 
 class BarredError(FetchError):
     """The site's robots.txt bars the address."""
@@ -57,22 +62,22 @@ class Fetcher:
         self._robots: dict[str, asyncio.Task[Robots]] = {}
         crawler.signals.connect(self._stop_if_unreadable, signals.headers_received)
 
-    async def page(self, url: str, conditions: dict[str, str]) -> Response:
+    async def page(self, url: str, conditions: dict[str, str], is_start: bool) -> Response:
         """The answer at exactly this address, without its body if we could not read that."""
         await self.check_allowed(url)
-        return await self._insist(url, conditions, only_readable=True)
+        # Only its body shows that the start is a sitemap.
+        return await self._insist(url, conditions, only_readable=not is_start)
 
-    async def file(self, url: str, *, ask_robots: bool = True) -> Response:
-        """A robots.txt or a sitemap, through any redirects on its own site."""
+    async def file(self, url: str) -> Response:
+        """A sitemap, through any redirects on its own site."""
         for _ in range(MOST_REDIRECTS):
-            if ask_robots:
-                await self.check_allowed(url)
+            await self.check_allowed(url)
             response = await self._insist(url, {})
             target = redirect_target(response)
             if target is None:
                 return response
-            if not same_site(url, target) and not is_named(target, self._settings.hosts):
-                raise FetchError(leads_away(target))
+            if not self._is_familiar(url, target):
+                raise FetchError(leads_away(target), lasting=True)
             url = target
         return response
 
@@ -98,7 +103,7 @@ class Fetcher:
 
     async def _fetch_robots(self, root: str) -> Robots:
         """A missing file allows everything, and one that the server fails to give, nothing."""
-        response = await self.file(f"{root}/robots.txt", ask_robots=False)
+        response = await self._robots_file(f"{root}/robots.txt")
         if response.status >= 500 or response.status in _PASSING_ERRORS:
             raise FetchError(f"its robots.txt answers {status_of(response)}, so nothing is allowed")
         robots = Robots(response.body if response.status < 300 else b"")
@@ -108,27 +113,48 @@ class Fetcher:
         pace.delay = max(pace.delay, robots.delay)
         return robots
 
+    async def _robots_file(self, url: str) -> Response:
+        """RFC 9309 has its redirects followed to any host. Beyond the site we go unsigned."""
+        first, signed = url, True
+        for _ in range(MOST_REDIRECTS):
+            response = await self._insist(url, {}, signed=signed)
+            target = redirect_target(response)
+            if target is None:
+                return response
+            signed = signed and same_site(url, target)
+            if not self._is_familiar(first, target) and await leads_inward(url, target):
+                raise FetchError(
+                    f"its robots.txt redirects to {host_of(target)}, in a more private network. "
+                    "If that is meant, add the host to crawl.hosts"
+                )
+            url = target
+        return response
+
+    def _is_familiar(self, url: str, target: str) -> bool:
+        return same_site(url, target) or is_named(target, self._settings.hosts)
+
     async def _insist(
-        self, url: str, conditions: dict[str, str], only_readable: bool = False
+        self, url: str, conditions: dict[str, str], only_readable: bool = False, signed: bool = True
     ) -> Response:
         pace = self._paces[host_of(url)]
         for attempt in count():
-            answer = await self._ask(pace, self._request(url, conditions, only_readable))
+            answer = await self._ask(pace, self._request(url, conditions, only_readable), signed)
             if attempt >= _retries_for(answer):
                 break
             await asyncio.sleep(_WAITS_BEFORE_RETRY[attempt])
         if isinstance(answer, str) or answer.status in _BUSY:
             pace.failed()
         if isinstance(answer, str):
-            raise FetchError(answer)
+            raise FetchError(answer, lasting=answer == TOO_LARGE)
         return answer
 
-    async def _ask(self, pace: Pace, request: Request) -> Response | str:
+    async def _ask(self, pace: Pace, request: Request, signed: bool) -> Response | str:
         """The response, or the reason why none came."""
         async with pace.turn():
             if pace.given_up:
                 raise FetchError(pace.given_up)
-            self._credentials.sign(request)
+            if signed:
+                self._credentials.sign(request)
             try:
                 response = await self._crawler.engine.download_async(request)
             except Exception as error:
@@ -162,6 +188,11 @@ def header(headers: Headers, name: str) -> str:
 
 def status_of(response: Response) -> str:
     return f"HTTP {response.status} {responses.get(response.status, '')}".strip()
+
+
+def is_refusal(response: Response) -> bool:
+    """Whether an error's status may be what the site means, and not a passing fault."""
+    return response.status < 500 and response.status not in _PASSING_ERRORS
 
 
 def redirect_target(response: Response) -> str | None:

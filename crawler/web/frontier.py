@@ -9,6 +9,7 @@ from scrapy.linkextractors import IGNORED_EXTENSIONS
 from corder.base.settings.crawl import CrawlSettings
 from corder.crawler.filters import NO_READER
 from corder.crawler.readers.formats import media_type_of
+from corder.crawler.web.addresses import key_of
 from corder.crawler.web.messages import Gone, Message
 from corder.crawler.web.scope import Scope
 from corder.crawler.web.traps import Traps
@@ -21,6 +22,7 @@ class Frontier:
         self, scope: Scope, settings: CrawlSettings, send: Callable[[Message], None]
     ) -> None:
         self.seen: set[str] = set()
+        """Keys. Each page is requested at the first address that led to it."""
         self._scope = scope
         self._settings = settings
         self._send = send
@@ -33,18 +35,20 @@ class Frontier:
 
     def add(self, urls: Iterable[str], depth: int) -> None:
         """Queue addresses that the user, a sitemap or an earlier run vouches for."""
-        for url in map(self._scope.spell, urls):
+        for address in map(self._scope.spell, urls):
+            url = key_of(address)
             if self._is_new(url) and self._scope.covers(url):
-                self._queue(url, depth)
+                self._queue(url, address, depth)
 
     def follow(self, page: str, depth: int, look: int, links: Iterable[str]) -> None:
         """Queue a visited page's links."""
         if look:
             self._traps.observe(page, look)
-        for url in (self._scope.spell(link) for link in links if link not in self.seen):
+        for address in (self._scope.spell(link) for link in links if link not in self.seen):
+            url = key_of(address)
             admitted = self._is_new(url) and self._scope.covers(url, found_on=page)
             if admitted and not self._traps.bars(page, url):
-                self._queue(url, depth + 1)
+                self._queue(url, address, depth + 1)
 
     def count_visit(self) -> None:
         self._room -= 1
@@ -59,6 +63,9 @@ class Frontier:
         urls = urls[: self._room]
         self._room -= len(urls)
         return depth, urls
+
+    def met_limit(self) -> bool:
+        return bool(self._left_out or self._too_deep - self.seen)
 
     def notes(self) -> list[str]:
         notes = [f"Cut off {kind}, at {url}" for kind, url in sorted(self._traps.cut.items())]
@@ -82,7 +89,7 @@ class Frontier:
         self._refused.add(url)
         return False
 
-    def _queue(self, url: str, depth: int) -> None:
+    def _queue(self, url: str, address: str, depth: int) -> None:
         if posixpath.splitext(url.lower())[1] in _NOT_PAGES and not media_type_of(url):
             self._refused.add(url)
             self._send(Gone(url, NO_READER))
@@ -90,4 +97,4 @@ class Frontier:
             self._too_deep.add(url)
         else:
             self.seen.add(url)
-            self._levels[depth].append(url)
+            self._levels[depth].append(address)

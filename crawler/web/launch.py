@@ -12,7 +12,18 @@ from corder.base.errors import CorderError
 from corder.base.progress import Advance
 from corder.crawler.filters import is_url
 from corder.crawler.staging import Staging
-from corder.crawler.web.messages import Finished, Gone, Job, Message, Missed, Plan, Read, Unchanged
+from corder.crawler.store import Routes
+from corder.crawler.web.messages import (
+    Coverage,
+    Finished,
+    Gone,
+    Job,
+    Message,
+    Missed,
+    Plan,
+    Read,
+    Unchanged,
+)
 
 # -P keeps a user's own modules in the current folder from shadowing ours.
 _COMMAND = (sys.executable, "-P", "-m", "corder.crawler.web.child")
@@ -22,31 +33,35 @@ class CrawlInterruptedError(CorderError):
     """The child died. What it had fetched is good, and the next run resumes from there."""
 
 
-def stage_site(staging: Staging, plan: Plan, advance: Advance) -> None:
+def stage_site(staging: Staging, plan: Plan, advance: Advance) -> Coverage | None:
+    """Crawl into `staging`, and return how far the crawl got, if there was one."""
     known = {name: origin for name, origin in staging.known().items() if is_url(name)}
     if not plan.start and not plan.homepages:
         for url in known:
             staging.drop(url)
-        return
-    with closing(_crawl(Job(plan, known, staging.just_fetched()))) as messages:
+        return None
+    job = Job(plan, known, staging.just_fetched(), staging.routes or Routes())
+    with closing(_crawl(job)) as messages:
         for message in messages:
             _stage(staging, message)
             advance(isinstance(message, Read | Unchanged))
+    assert isinstance(message, Finished)
+    return message.coverage
 
 
 def _stage(staging: Staging, message: Message) -> None:
     match message:
-        case Read(origin, documents):
-            staging.put_durably(origin, documents)
+        case Read(origin, documents, may_be_cut):
+            staging.put_durably(origin, documents, may_be_cut)
         case Unchanged(url, depth):
             staging.confirm(url, depth)
         case Gone(url, reason):
             staging.drop(url)
             if reason:
                 staging.skip(url, reason)
-        case Missed(url, reason):
-            staging.skip(url, reason)
-        case Finished(notes, failure):
+        case Missed(url, reason, lasting):
+            staging.fail(url, reason, lasting)
+        case Finished(_, notes, failure):
             if failure:
                 raise CorderError(failure)
             staging.notes += notes

@@ -7,8 +7,20 @@ from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from corder.base.packing import fingerprint
+from corder.crawler.readers.html_blocks import parse
 from corder.crawler.web.addresses import resolve
 from corder.crawler.web.robots import AGENT, directives
+
+ERROR_PAGE = "shows an error in place of its content"
+# Whole phrases, since "error" and "maintenance" alone are also subjects of research.
+ERROR_WORDS = re.compile(
+    r"(database|sql|server|fatal|internal|application|unexpected) error|error (has )?occurred"
+    r"|error (establishing|connecting)|(could not|cannot|unable to) connect|too many connections"
+    r"|(service|temporarily) unavailable|(under|down for) maintenance|something went wrong"
+    r"|try again later|uncaught exception|most recent call last",
+    re.IGNORECASE,
+)
+MARGINS = ("aside", "nav", "header", "footer")
 
 _ANCHORS = 'a[href]:not([href^="#"], [rel~=nofollow i], [rel~=ugc i], [rel~=sponsored i])'
 _RARER_LINKS = "frame, iframe, area:not([rel~=nofollow]), link:is([rel=next], [rel=canonical])"
@@ -20,6 +32,7 @@ _LONGEST_REDIRECT_WAIT = 10
 _VARIABLE = re.compile(r"(?<![!-~])(/|[!-/:-~]*+[0-9])[!-~]*")
 _LONGEST_STOCK_PAGE = 10_000
 _LONGEST_BARE_FORM = 100
+_LONGEST_ERROR = 500
 _LOGIN = re.compile(r"\b(log|sign)[ -]?(in|on)\b", re.IGNORECASE)
 
 
@@ -30,10 +43,13 @@ class Markup(Struct, frozen=True):
     """The target of a prompt meta refresh."""
     look: int = 0
     is_login: bool = False
+    is_error: bool = False
+    """Whether it is marked noindex only because it reports an error."""
 
 
 def read_markup(url: str, html: str) -> Markup:
-    tree = LexborHTMLParser(html)
+    """What the page at this address says, or `UnreadableError` if it is nested too deep."""
+    tree = parse(html)
     base = _base(url, tree)
     metas = tree.tags("meta")
     wait, target = _refresh(base, metas)
@@ -47,7 +63,13 @@ def read_markup(url: str, html: str) -> Markup:
         moved_to=target if wait <= _LONGEST_REDIRECT_WAIT and target != url else None,
         look=_look(text, len(written)),
         is_login=_is_login(tree, text),
+        is_error="noindex" in asked and _is_error(tree),
     )
+
+
+def without_variables(text: str) -> str:
+    """A text on one line, less its numbers, ids and paths."""
+    return " ".join(_VARIABLE.sub("", text).split())
 
 
 def _base(url: str, tree: LexborHTMLParser) -> str:
@@ -84,15 +106,21 @@ def _visible_text(tree: LexborHTMLParser) -> str:
 
 def _look(text: str, links: int) -> int:
     if len(text) <= _LONGEST_STOCK_PAGE:
-        text = " ".join(_VARIABLE.sub("", text).split())
+        text = without_variables(text)
     return fingerprint(f"{links} {text}")
+
+
+def _is_error(tree: LexborHTMLParser) -> bool:
+    tree.strip_tags([*MARGINS, "a"])
+    text = " ".join(_visible_text(tree).split())
+    return len(text) <= _LONGEST_ERROR and bool(ERROR_WORDS.search(text))
 
 
 def _is_login(tree: LexborHTMLParser, text: str) -> bool:
     """Whether the page is little but a form for a password, not a page with one in its margin."""
     if len(text) > _LONGEST_STOCK_PAGE or not tree.css_first("input[type=password i]"):
         return False
-    tree.strip_tags(["aside", "nav", "header", "footer"])
+    tree.strip_tags(list(MARGINS))
     headings = " ".join(node.text() for node in tree.css("title, h1"))
     bare = len(" ".join(_visible_text(tree).split())) < _LONGEST_BARE_FORM
     return bool(tree.css_first("input[type=password i]") and (bare or _LOGIN.search(headings)))

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from corder.base.settings.crawl import CrawlSettings
 from corder.crawler.documents import Fetched
-from corder.crawler.store import Origin
+from corder.crawler.store import Origin, Routes
 
 
 class Plan(Struct, frozen=True):
@@ -22,11 +22,13 @@ class Job(Struct, frozen=True):
     plan: Plan
     known: dict[str, Origin]
     just_fetched: frozenset[str]
+    routes: Routes
 
 
 class Read(Struct, frozen=True):
     origin: Origin
     documents: tuple[Fetched, ...]
+    may_be_cut: bool = False
 
 
 class Unchanged(Struct, frozen=True):
@@ -46,9 +48,22 @@ class Missed(Struct, frozen=True):
 
     url: str
     reason: str
+    lasting: bool = False
+    """Whether the site may mean it, as with a refusal, and unlike a timeout or a server error."""
+
+
+class Coverage(Struct, frozen=True):
+    """How far a crawl got before it turned to the pages that it merely knew from earlier."""
+
+    reached: frozenset[str] = frozenset()
+    leading: frozenset[str] = frozenset()
+    from_feeds: frozenset[str] = frozenset()
+    partial: bool = True
+    """Whether it met a limit, or began at a feed, which shows only the latest pages."""
 
 
 class Finished(Struct, frozen=True):
+    coverage: Coverage = Coverage()
     notes: tuple[str, ...] = ()
     failure: str = ""
 

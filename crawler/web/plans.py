@@ -8,8 +8,8 @@ from corder.base.project import Project
 from corder.base.settings import Settings
 from corder.base.settings.crawl import CrawlSettings
 from corder.crawler.filters import is_url
-from corder.crawler.web.addresses import normalise, site_of
 from corder.crawler.web.authorities import write_authorities
+from corder.crawler.web.addresses import address_of, folder_of, key_of, site_of
 from corder.crawler.web.messages import Plan
 from corder.crawler.web.scope import is_named
 
@@ -28,20 +28,26 @@ def plan_crawls(project: Project, settings: Settings, homepages: Sequence[str]) 
     }
 
 
+def is_homepage(name: str, plan: Plan) -> bool:
+    """Whether a stored page belongs to its source only by way of someone's homepage."""
+    in_source = plan.start and name.startswith(folder_of(plan.start))
+    return not in_source and name.startswith(tuple(map(key_of, plan.homepages)))
+
+
 def _start(source: str) -> str:
     if "@" in source.split("/")[2]:
         raise CorderError(
             "A source's address holds a user name or password, which would be stored with it. "
             "Remove it, and name environment variables under [[crawl.logins]] instead."
         )
-    start = normalise(source)
+    start = address_of(source)
     if start is None:
         raise CorderError(f"{source} is not a valid address. Write it as https://lab.example/.")
     return start
 
 
 def _homepage(written: str) -> str | None:
-    return normalise(written if "://" in written else f"https://{written.strip()}")
+    return address_of(written if "://" in written else f"https://{written.strip()}")
 
 
 def _owner(homepage: str, starts: dict[str, str], settings: CrawlSettings) -> str | None:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
+from corder.base.patterns import matches
 from corder.base.settings.crawl import CrawlSettings
 from corder.crawler.filters import wanted
-from corder.crawler.web.addresses import folder_of, host_of, root_of, site_of, without_port
+from corder.crawler.web.addresses import folder_of, host_of, key_of, root_of, site_of, without_port
 
 # Sphinx keeps a second copy of each page under _sources, and a logout link ends our session.
 _NEVER = re.compile(r"/_sources/.*\.txt$|[/=](log|sign)[-_]?out(\.\w+)?/?($|[?&])", re.IGNORECASE)
@@ -29,7 +30,7 @@ class Scope:
         self._root = root_of(start) if start else ""
         self._sites = {site_of(start)} if start else set()
         self._folder = _place(folder_of(start)) if start else ""
-        self._homes = {_place(self.spell(url)) for url in homepages}
+        self._homes = {_place(self.spell(key_of(url))) for url in homepages}
 
     def settle(self, start: str, landing: str) -> None:
         """Learn from a redirect of the start how the site spells its own address."""
@@ -63,6 +64,9 @@ class Scope:
         if _NEVER.search(url):
             return False
         return wanted(self._settings, url, unquote(url))
+
+    def excludes(self, url: str) -> bool:
+        return matches(url, self._settings.exclude)
 
     def _in_folder(self, url: str) -> bool:
         place = _place(url.partition("?")[0])

@@ -2,25 +2,34 @@
 
 import asyncio
 import traceback
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from sys import intern
 from typing import Any, NamedTuple
 
 from scrapy import Spider
 
 from corder.crawler.documents import Fetched
+from corder.crawler.privacy import NOINDEX
 from corder.crawler.store import Origin
-from corder.crawler.web.addresses import folder_of, normalise, root_of
-from corder.crawler.web.answers import NOINDEX, Answer
+from corder.crawler.web.addresses import folder_of, key_of, normalise, root_of
+from corder.crawler.web.answers import Answer
 from corder.crawler.web.fetcher import Fetcher, FetchError
 from corder.crawler.web.frontier import Frontier
-from corder.crawler.web.messages import Finished, Gone, Job, Message, Missed, Read, Unchanged
+from corder.crawler.web.listings import Listings
+from corder.crawler.web.messages import (
+    Coverage,
+    Finished,
+    Gone,
+    Job,
+    Message,
+    Missed,
+    Read,
+    Unchanged,
+)
 from corder.crawler.web.pacing import CONNECTIONS
 from corder.crawler.web.scope import Scope
-from corder.crawler.web.sitemaps import Sitemap, read_sitemap
 from corder.crawler.web.visits import Visitor
 
-_MOST_SITEMAPS = 1000
 _VISITS_AT_ONCE = 4 * CONNECTIONS
 
 
@@ -40,8 +49,7 @@ class SiteSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         try:
-            notes = await _Crawl(self.job, Fetcher(self.crawler, self.job.plan), self.send).run()
-            self.send(Finished(notes))
+            self.send(await _Crawl(self.job, Fetcher(self.crawler, self.job.plan), self.send).run())
         except FetchError as error:
             self.send(Finished(failure=_failure(self.job.plan.start, str(error))))
         except Exception:
@@ -57,22 +65,33 @@ class _Crawl:
         self._send = send
         self._scope = Scope(job.plan.start, job.plan.homepages, job.plan.settings)
         self._frontier = Frontier(self._scope, job.plan.settings, send)
-        self._visitor = Visitor(job, fetcher, self._scope, self._frontier.seen, send)
+        self._visitor = Visitor(job, fetcher, self._scope, self._frontier.seen)
+        self._listings = Listings(fetcher, self._scope, job.routes.leading, send)
         self._read: set[str] = set()
-        self._gone: set[str] = set()
+        self._looks: dict[str, int] = {}
+        """For each address that answered, with a document or with evidence that there is none."""
+        self._missed: dict[str, Missed] = {}
+        self._leading: set[str] = set()
+        self._from_feeds: set[str] = set()
 
-    async def run(self) -> tuple[str, ...]:
-        entries = await self._begin(self._job.plan.start) if self._job.plan.start else ()
+    async def run(self) -> Finished:
+        start = await self._begin(self._job.plan.start) if self._job.plan.start else None
         self._frontier.add(self._job.plan.homepages, 1)
         await self._visit_all()
-        self._revisit_known()
+        self._revisit(self._job.routes.from_feeds & self._job.known.keys())
+        await self._visit_all()
+        reached = frozenset(self._frontier.seen | self._listings.asked)
+        is_feed = start is not None and start.listing == "feed"
+        partial = is_feed or self._frontier.met_limit() or self._listings.cut_off
+        self._revisit(self._job.known)
         await self._visit_all()
         self._settle_detours()
-        self._store_entries(entries)
-        return (*self._frontier.notes(), *self._fetcher.notes())
+        self._store_entries(start.entries if start else ())
+        coverage = Coverage(reached, frozenset(self._leading), frozenset(self._from_feeds), partial)
+        return Finished(coverage, (*self._frontier.notes(), *self._fetcher.notes()))
 
-    async def _begin(self, start: str) -> tuple[Fetched, ...]:
-        """Visit the start, whose failure is the source's, and return any entries of a feed."""
+    async def _begin(self, start: str) -> Answer:
+        """The answer of the start, whose failure is the source's."""
         url, answer = await self._visitor.visit_start(start)
         outcome = answer.outcome
         if isinstance(outcome, Gone | Missed) and outcome.reason not in ("", NOINDEX):
@@ -84,27 +103,15 @@ class _Crawl:
         if answer.look:
             named = (await self._fetcher.robots(url)).sitemaps(root_of(url))
             usual = {f"{root_of(url)}/sitemap.xml", f"{folder_of(url)}sitemap.xml"}
-            await self._read_sitemaps(named or sorted(usual))
-        elif answer.lists_pages and not answer.entries:
+            await self._read_sitemaps(named or sorted(usual), guessed=not named)
+        elif answer.listing == "sitemap":
             await self._read_sitemaps([url])
-        return answer.entries
+        return answer
 
-    async def _read_sitemaps(self, waiting: list[str]) -> None:
-        done: set[str] = set()
-        while waiting and len(done) < _MOST_SITEMAPS:
-            url = self._scope.spell(waiting.pop())
-            if url not in done and self._scope.on_known_host(url):
-                done.add(url)
-                sitemap = await self._sitemap(url)
-                waiting += sitemap.sitemaps
-                self._frontier.add(sitemap.pages, 1)
-
-    async def _sitemap(self, url: str) -> Sitemap:
-        try:
-            response = await self._fetcher.file(url)
-        except FetchError:
-            return Sitemap()
-        return read_sitemap(response.url, response.body) if response.status == 200 else Sitemap()
+    async def _read_sitemaps(self, urls: list[str], guessed: bool = False) -> None:
+        async for url, sitemap in self._listings.read(urls, guessed):
+            self._note_leads(url, (*sitemap.pages, *sitemap.sitemaps), sitemap.is_feed)
+            self._frontier.add(sitemap.pages, 1)
 
     async def _visit_all(self) -> None:
         while level := self._frontier.next_level():
@@ -123,7 +130,8 @@ class _Crawl:
             try:
                 visited = await self._visitor.visit(first, depth)
             except Exception as error:  # Whatever one page does, the others are still read.
-                visited = first, Answer(Missed(first, f"unreadable ({type(error).__name__})"))
+                url = key_of(first)
+                visited = url, Answer(Missed(url, f"unreadable ({type(error).__name__})"))
             if visited:
                 url, answer = visited
                 self._report(url, answer)
@@ -131,16 +139,28 @@ class _Crawl:
                 found[url] = _Leads(answer.look, unseen)
 
     def _report(self, url: str, answer: Answer) -> None:
-        if isinstance(answer.outcome, Read | Unchanged):
+        outcome = answer.outcome
+        if isinstance(outcome, Missed):
+            self._missed[url] = outcome
+        else:
+            self._looks[url] = answer.look
+        if isinstance(outcome, Read | Unchanged):
             self._read.add(url)
-        elif isinstance(answer.outcome, Gone):
-            self._gone.add(url)
-        self._send(answer.outcome)
+        else:
+            self._note_leads(url, answer.links, answer.listing == "feed")
+        self._send(outcome)
 
-    def _revisit_known(self) -> None:
-        """Queue the pages that nothing links to any more, and drop those now out of scope."""
+    def _note_leads(self, url: str, links: tuple[str, ...], is_feed: bool) -> None:
+        """Remember an address that leads to pages without being stored itself."""
+        if links:
+            self._leading.add(url)
+        if is_feed:
+            self._from_feeds.update(self._scope.spell(key_of(link)) for link in links)
+
+    def _revisit(self, names: Iterable[str]) -> None:
+        """Queue known pages that nothing links to any more, and drop those now out of scope."""
         scope, deepest = self._scope, self._job.plan.settings.max_depth
-        for name, origin in self._job.known.items():
+        for name in names:
             url, is_entry, page = name.partition("#")
             if is_entry:
                 if not scope.wants(page):
@@ -148,27 +168,23 @@ class _Crawl:
             elif url not in self._frontier.seen:
                 if not (scope.covers(url) and scope.wants(url) and scope.spell(url) == url):
                     self._send(Gone(url))
-                self._frontier.add([url], min(max(origin.depth, 1), deepest))
+                self._frontier.add([url], min(max(self._job.known[name].depth, 1), deepest))
 
     def _settle_detours(self) -> None:
-        detours = self._visitor.detours
-        answered = self._read | self._gone
-        for url in (detours.keys() & self._job.known.keys()) - answered:
-            target, passed = url, set()
-            while target in detours and target not in passed and target not in answered:
-                passed.add(target)
-                target = detours[target]
-            if target in answered:
-                self._send(Gone(url))
-            else:
-                self._send(Missed(url, "redirects to a page that could not be read"))
+        known, detours = self._job.known, self._visitor.detours
+        for outcome in detours.outcomes(known, self._looks, self._missed):
+            url = outcome.url
+            if isinstance(outcome, Gone):
+                self._leading.add(url)
+            if url not in self._missed and (url in known or url in self._job.routes.leading):
+                self._send(outcome)
 
     def _store_entries(self, entries: tuple[Fetched, ...]) -> None:
         """Store a feed's entries whose pages we lack, each to stay when the feed moves on."""
-        pages = self._read | (self._job.known.keys() - self._gone)
+        pages = self._read | (self._job.known.keys() - self._looks.keys())
         for entry in entries:
             page = self._scope.spell(url) if (url := normalise(entry.url)) else entry.key
-            name = f"{self._job.plan.start}#{page}"
+            name = f"{key_of(self._job.plan.start)}#{page}"
             if page in pages or not self._scope.wants(page):
                 self._send(Gone(name))
             else:

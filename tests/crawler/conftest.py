@@ -1,5 +1,6 @@
 import pytest
 
+from corder.crawler import folders
 from tests.crawler.fixtures import Collector, scripted_site
 
 
@@ -13,6 +14,12 @@ def site():
 def other_site():
     with scripted_site() as served:
         yield served
+
+
+@pytest.fixture
+def trusted_times(monkeypatch):
+    """Take files as settled at once, instead of after two seconds."""
+    monkeypatch.setattr(folders, "_SETTLED_NS", -(10**12))
 
 
 @pytest.fixture

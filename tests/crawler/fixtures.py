@@ -1,5 +1,6 @@
 """A site that a test can script and change, and a project that collects from it."""
 
+import json
 import threading
 import time
 from contextlib import contextmanager
@@ -37,6 +38,34 @@ def redirect(target, status=302, **headers):
 
 def typed(body, media_type, **headers):
     return Reply(body, headers={"Content-Type": media_type, **headers})
+
+
+def unframed(body, media_type="text/html"):
+    """As an HTTP/1.0 server sends it: only the closed connection marks its end."""
+    return typed(body, media_type, **{"Content-Length": None})
+
+
+def sitemap(*urls, root="urlset"):
+    return f"<{root}>" + "".join(f"<url><loc>{url}</loc></url>" for url in urls) + f"</{root}>"
+
+
+def feed(*links):
+    items = "".join(
+        f"<item><title>News</title><link>{link}</link><description>In short</description></item>"
+        for link in links
+    )
+    return typed(f'<rss version="2.0"><channel>{items}</channel></rss>', "application/rss+xml")
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+    return folder
+
+
+def records(*pairs):
+    return "".join(json.dumps({"id": key, "text": text}) + "\n" for key, text in pairs)
 
 
 def word(number):
@@ -83,7 +112,8 @@ class _Handler(BaseHTTPRequestHandler):
         site.headers.append(self.headers)
         self.send_response(reply.status)
         for name, value in reply.headers.items():
-            self.send_header(name, value)
+            if value is not None:
+                self.send_header(name, value)
         self.end_headers()
         self.wfile.write(reply.body)
 

@@ -13,6 +13,7 @@ from tests.crawler.fixtures import (
     reasons,
     redirect,
     scripted_site,
+    sitemap,
     typed,
     word,
 )
@@ -31,10 +32,6 @@ FOUND_INDIRECTLY = [
     "/zo%C3%AB",
 ]
 CANONICAL = '<link rel="canonical" href="/">'
-
-
-def sitemap(*urls, root="urlset"):
-    return f"<{root}>" + "".join(f"<url><loc>{url}</loc></url>" for url in urls) + f"</{root}>"
 
 
 def behind_cookie(request):

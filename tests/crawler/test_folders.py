@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 from pathlib import Path
@@ -10,31 +9,14 @@ from hypothesis import strategies as st
 
 from corder.base.errors import CorderError, LargeDeletionError
 from corder.base.workspace import open_workspace
-from corder.crawler import folders, store
+from corder.crawler import store
 from corder.crawler.readers.formats import LARGEST_FILE
-from tests.crawler.fixtures import Collector, reasons
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
-
-
-def records(*pairs):
-    return "".join(json.dumps({"id": key, "text": text}) + "\n" for key, text in pairs)
+from tests.crawler.fixtures import Collector, reasons, records, write
 
 
 @pytest.fixture
 def notes(tmp_path):
     return write(tmp_path / "notes", {f"{n}.txt": f"Note {n}" for n in range(6)})
-
-
-@pytest.fixture
-def trusted_times(monkeypatch):
-    """Take files as settled at once, instead of after two seconds."""
-    monkeypatch.setattr(folders, "_SETTLED_NS", -(10**12))
 
 
 def test_a_folder_gives_its_documents_and_lists_the_rest(collector, tmp_path):

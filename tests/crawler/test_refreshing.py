@@ -95,11 +95,11 @@ def test_no_outage_changes_what_is_stored(lab, collector):
 def test_a_large_loss_waits_for_confirmation(lab, collector):
     before = collector.documents(lab.url)
     lab.pages |= {"/a": Reply(status=404), "/b": Reply(status=404)}
-    lab.pages |= dict.fromkeys(["/c", "/d", "/e"], page("Back soon"))
+    lab.pages["/"] = page("Home", "/a", "/b", "/f", "/g")
     with pytest.raises(LargeDeletionError, match=r"5 of the 8 .* --confirm-deletions"):
         collector.run(lab.url)
     assert collector.documents(lab.url) == before
-    assert counts(collector.run(lab.url, confirm=True)) == (0, 3, 2)
+    assert counts(collector.run(lab.url, confirm=True)) == (0, 1, 5)
 
 
 def test_a_site_may_shrink_to_its_front_page(site, collector):

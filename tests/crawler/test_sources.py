@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from corder.base.errors import CorderError
-from tests.crawler.fixtures import Reply, page, redirect, typed, word
+from tests.crawler.fixtures import Reply, feed, page, redirect, typed, word
 from tests.sites import serve_folder
 
 
@@ -114,14 +114,6 @@ def test_a_host_that_asks_for_a_long_wait_is_left_alone(site, collector):
     report = collector.run(site.url)
     assert site.asked("/busy") == [503]
     assert "asked us to wait 86,400 s" in report.notes[0]
-
-
-def feed(*links):
-    items = "".join(
-        f"<item><title>News</title><link>{link}</link><description>In short</description></item>"
-        for link in links
-    )
-    return typed(f'<rss version="2.0"><channel>{items}</channel></rss>', "application/rss+xml")
 
 
 def test_a_feed_gives_its_pages_or_else_its_entries_and_they_outlast_it(

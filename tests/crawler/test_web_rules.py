@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corder.base.settings.crawl import CrawlSettings
-from corder.crawler.web.addresses import normalise, resolve
+from corder.crawler.web.addresses import address_of, normalise, resolve
 from corder.crawler.web.markup import read_markup
+from corder.crawler.web.networks import privacy_of
 from corder.crawler.web.pacing import Pace, seconds_until
 from corder.crawler.web.robots import Robots, directives
 from corder.crawler.web.scope import Scope
@@ -24,7 +25,7 @@ LAB = "https://lab.example"
     ("link", "address"),
     [
         ("HTTPS://ida:pw@LAB.example:443", f"{LAB}/"),
-        (" ../a b/index.html#top\n", f"{LAB}/a%20b/"),
+        (" ../a b/index.html#top\n", f"{LAB}/a%20b/index.html"),
         ("/%7eida/%c3%ab?utm_source=x&id=3&fbclid=y", f"{LAB}/~ida/%C3%AB?id=3"),
         (f"{LAB}/team/%2e%2e/hr/", f"{LAB}/hr/"),
         ("?page=2", f"{LAB}/team/ida?page=2"),
@@ -61,7 +62,33 @@ pieces = [
 @given(st.lists(st.sampled_from(pieces)).map("".join) | st.text())
 def test_a_normal_address_stays_as_it_is(link):
     address = resolve(f"{LAB}/team/", link)
-    assert address is None or normalise(address) == address
+    if address:
+        assert address_of(address) == address
+        assert normalise(normalise(address)) == normalise(address)
+
+
+@pytest.mark.parametrize(
+    ("address", "key"),
+    [
+        (f"{LAB}/a/index.html", f"{LAB}/a/"),
+        (f"{LAB}/index.htm;jsessionid=1?p=/index.html", f"{LAB}/?p=/index.html"),
+        (f"{LAB}/index.html/a", f"{LAB}/index.html/a"),
+        (f"{LAB}/myindex.html", f"{LAB}/myindex.html"),
+        ("http://index.html", "http://index.html/"),
+    ],
+)
+def test_a_key_has_no_final_index_html(address, key):
+    assert normalise(address) == key
+
+
+def test_addresses_rank_from_public_to_link_local():
+    ranks = [
+        ["8.8.8.8", "2600::1"],
+        ["10.1.2.3", "100.64.0.1", "fd00::1", "::ffff:192.168.0.1"],
+        ["127.0.0.1", "0.0.0.0", "::1", "::ffff:127.0.0.1"],
+        ["169.254.0.1", "fe80::1"],
+    ]
+    assert [set(map(privacy_of, alike)) for alike in ranks] == [{0}, {1}, {2}, {3}]
 
 
 @pytest.mark.parametrize(
