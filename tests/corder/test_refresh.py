@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from corder import CorderError, demo
+from corder.crawler import store
 from corder.pipeline.guard import exclusive
+from tests.crawler.fixtures import page, scripted_site, write
 from tests.neo4j import OWN_SERVER, empty
 from tests.projects import corder, corder_json, graph_contents, own_network, write_records
 from tests.random_site import RandomSite
@@ -54,6 +56,31 @@ def test_refreshes_equal_a_clean_build(tmp_path, database, seed):
         clean.build()
         assert refreshed == (graph_contents(database), clean.entities(), clean.mentions())
     assert len(refreshed[0][1]) > 100
+
+
+def test_a_future_date_counts_once_it_has_come(tmp_path, database, monkeypatch):
+    talk = "Dr. Ida Norvell will thank Dr. Tomas Brekke."
+    files = {
+        "talk.md": f"---\ndate: 2024-06-01\n---\n{talk}",
+        "2090-01-01-far.md": f"Later: {talk}",
+    }
+    folder = write(tmp_path / "notes", files)
+    dated = "MATCH (d:Document) WHERE d.date IS NOT NULL RETURN count(d) AS n"
+    with scripted_site() as site, own_network(tmp_path / "lab") as network:
+        site.pages["/"] = page(f"Soon: {talk}", head='<meta name="date" content="2024-07-01">')
+        for day, expected in [("2024-05-01", 0), ("2024-05-31", 0), ("2024-06-01", 1)]:
+            with monkeypatch.context() as earlier:
+                earlier.setattr(store, "today", day.__str__)
+                network.build(folder, site.url)
+            assert database.read(dated)[0]["n"] == expected
+        assert any(network.refresh().written.values())
+        assert site.asked("/") == [200, 304, 304, 304]
+        refreshed = graph_contents(database)
+        empty(database)
+        with own_network(tmp_path / "clean") as clean:
+            clean.build(folder, site.url)
+    assert refreshed == graph_contents(database)
+    assert database.read(dated)[0]["n"] == 2
 
 
 def test_nothing_is_written_or_said_when_nothing_changed(lab):
@@ -105,8 +132,8 @@ def test_copies_count_once(lab, tmp_path):
 def test_a_large_deletion_waits_for_confirmation(tmp_path, database):
     site = RandomSite(tmp_path / "site", random.Random(1), pages=40)
     own_network(tmp_path / "lab").build(site.folder)
-    for page in sorted(site.folder.iterdir())[5:]:
-        page.unlink()
+    for file in sorted(site.folder.iterdir())[5:]:
+        file.unlink()
     assert "--confirm-deletions" in corder(tmp_path / "lab", "refresh", code=4).stderr
     status = corder_json(tmp_path / "lab", "status")
     assert (status["documents"], status["last_run"]["outcome"]) == (40, "failed")

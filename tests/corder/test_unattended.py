@@ -16,9 +16,10 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
+from tests.crawler.fixtures import Reply, page, scripted_site, word
 from tests.kills import kill_and_recover
 from tests.neo4j import empty
-from tests.projects import command, graph_contents, own_network, write_records
+from tests.projects import command, corder, corder_json, graph_contents, own_network, write_records
 from tests.random_site import RandomSite
 from tests.sites import serve
 
@@ -63,6 +64,33 @@ def test_refreshing_at_intervals_outlasts_a_failed_run(lab, tmp_path):
         (tmp_path / "away").rename(tmp_path / "notes.jsonl")
         assert loop.stdout.readline() == "{\n"
         loop.kill()
+
+
+def test_a_refresh_in_which_much_failed_publishes_the_rest_and_fails(tmp_path, database):
+    paths, folder = [f"/{word(n)}" for n in range(8)], tmp_path / "lab"
+    with scripted_site() as site, own_network(folder) as network:
+        site.pages = {path: page(f"Dr. Ida Norvell wrote about {path[1:]}.") for path in paths}
+        site.pages["/"] = page("Home", *paths)
+        network.build(site.url)
+        site.pages["/a"] = Reply(status=403)
+        assert corder(folder, "refresh").stderr.startswith("Warning: 1 of the 9 documents")
+
+        site.pages = dict.fromkeys(paths, Reply(status=500))
+        site.pages["/"] = page("We welcome Dr. Lucia Ferrante.", *paths)
+        done = corder(folder, "refresh", "--format", "json", code=5)
+        assert done.stderr.startswith("Error: 8 of the 9 documents") and "HTTP 500" in done.stderr
+        assert json.loads(done.stdout)["sources"][0]["kept"] == 8
+        people = database.read("MATCH (p:Person) RETURN p.name AS name ORDER BY name")
+        assert [person["name"] for person in people] == ["Ida Norvell", "Lucia Ferrante"]
+        last = corder_json(folder, "status")["last_run"]
+        assert last["outcome"] == "failed" and last["message"].startswith("8 of the 9")
+
+        site.pages |= dict.fromkeys(paths, Reply(status=403))
+        words = command(folder, "refresh", "--every", "0.1s")
+        with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as loop:
+            lines = [loop.stderr.readline() for _ in range(2)]
+            loop.kill()
+        assert all(line.startswith("Error: 8 of the 9") for line in lines)
 
 
 def test_ctrl_c_leaves_no_process_behind(tmp_path):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from corder.api.core import Core, FilePath
-from corder.base.errors import CorderError, UsageError
+from corder.base.errors import CorderError, IncompleteRunError, UsageError
 from corder.pipeline.summary import RunSummary
 
 if TYPE_CHECKING:
@@ -80,6 +80,7 @@ class Building(Core):
         """Fetch what changed and update the network. The server is left as it was found.
 
         With `fetch=False`, only changes to the settings, the lists and the curation are applied.
+        If much of a source cannot be read, the rest is published and `IncompleteRunError` raised.
         """
         from corder.pipeline.run import Job
 
@@ -132,6 +133,8 @@ class Building(Core):
                 shutil.rmtree(self.project.home, ignore_errors=True)
             raise
         self._after_run()
+        if summary.failure:
+            raise IncompleteRunError(summary.failure, summary)
         return summary
 
     def _source(self, source: FilePath, must_exist: bool = True) -> str:

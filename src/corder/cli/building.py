@@ -3,23 +3,29 @@
 import re
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from corder.api.network import Network
-from corder.base.errors import CorderError, UsageError
+from corder.base.errors import CorderError, IncompleteRunError, UsageError
 from corder.cli.app import app, network
 from corder.cli.output import note, print_json, quoted, say, show
-from corder.cli.summary import describe, invocation
+from corder.cli.summary import describe, describe_warnings, invocation
 from corder.pipeline.summary import RunSummary
 
 SummaryFormat = Annotated[
     Literal["table", "json"], typer.Option("--format", help="With json, print a summary object.")
 ]
 Confirm = Annotated[
-    bool, typer.Option("--confirm-deletions", help="Let a large share of a source's documents go.")
+    bool,
+    typer.Option(
+        "--confirm-deletions",
+        help="Let go whatever seems deleted, emptied or replaced, however much.",
+    ),
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Do the work on a Dask cluster of your own.")
@@ -57,7 +63,8 @@ def build(
 
     Example: corder build https://lab.example/ --people staff.csv
     """
-    summary = network(context).build(
+    run = partial(
+        network(context).build,
         *sources or (),
         people=people,
         organizations=organizations,
@@ -71,7 +78,7 @@ def build(
         confirm_deletions=confirm_deletions,
         executor=scheduler,
     )
-    _report(summary, format)
+    _run_and_report(run, format)
     _suggest(network(context))
 
 
@@ -88,14 +95,16 @@ def refresh(
     scheduler: Scheduler = None,
     format: SummaryFormat = "table",
 ) -> None:
-    """Fetch what changed, and update the network. Silent without a terminal."""
+    """Fetch what changed, and update the network. Without a terminal, only trouble is printed."""
 
     def once() -> None:
-        summary = network(context).refresh(
-            fetch=fetch, confirm_deletions=confirm_deletions, executor=scheduler
+        run = partial(
+            network(context).refresh,
+            fetch=fetch,
+            confirm_deletions=confirm_deletions,
+            executor=scheduler,
         )
-        if format == "json" or sys.stderr.isatty():
-            _report(summary, format)
+        _run_and_report(run, format if format == "json" or sys.stderr.isatty() else "warnings")
 
     if every is None:
         once()
@@ -133,11 +142,19 @@ def demo(context: typer.Context) -> None:
     _suggest(opened)
 
 
+def _run_and_report(run: Callable[[], RunSummary], format: str) -> None:
+    try:
+        _report(run(), format)
+    except IncompleteRunError as error:
+        _report(error.summary, format)
+        raise
+
+
 def _report(summary: RunSummary, format: str) -> None:
     if format == "json":
         print_json(summary)
-    else:
-        note("\n".join(describe(summary)))
+    for line in describe(summary) if format == "table" else describe_warnings(summary):
+        note(line)
 
 
 def _suggest(opened: Network) -> None:

@@ -19,6 +19,7 @@ def describe(summary: RunSummary) -> Iterator[str]:
     yield f"Read {counted(summary.documents, 'document')} ({counted(summary.words, 'word')})."
     yield from describe_skipped(summary.skipped)
     yield from summary.notes
+    yield from describe_warnings(summary)
     found = f"{describe_types(summary.types)}, with {counted(summary.relations, 'tie')}"
     yield f"Found {found}, in {summary.seconds:.1f} s."
     if not summary.relations:
@@ -26,6 +27,10 @@ def describe(summary: RunSummary) -> Iterator[str]:
             "The network is empty of ties: no two names or topics stand near each other in this "
             "text. Add more documents, or give known names with --people."
         )
+
+
+def describe_warnings(summary: RunSummary) -> list[str]:
+    return [f"Warning: {warning}" for warning in summary.warnings]
 
 
 def describe_types(types: Mapping[str, int]) -> str:

@@ -32,6 +32,7 @@ from corder.graph.connection import Connection
 from corder.graph.publish import Published, check_ownership
 from corder.graph.server import Server
 from corder.pipeline.context import Choices, Context
+from corder.pipeline.dates import admit_due_dates
 from corder.pipeline.guard import exclusive
 from corder.pipeline.network import update_network
 from corder.pipeline.summary import RunSummary, SkippedDocuments, SourceSummary
@@ -80,7 +81,10 @@ def run(project: Project, job: Job, workers: Workers, progress: Progress) -> Run
                 reports = _fetch(project, job, context, connect)
                 if job.settings.topics.discover or job.settings.terms.track:
                     spacy_model(progress, project)
-                published = update_network(context, number, connect)
+                published = [update_network(context, number, connect)]
+                # Only reading the documents shows which of them wait for a date.
+                if job.fetch and admit_due_dates(context):
+                    published.append(update_network(context, number, connect))
         except BaseException as error:
             if not was_running:
                 server.stop()
@@ -90,9 +94,8 @@ def run(project: Project, job: Job, workers: Workers, progress: Progress) -> Run
         if not (was_running or job.keep_server):
             server.stop()
         summary = _summarise(context.cache, reports, published, perf_counter() - started)
-        history.end_run(
-            workspace, number, summary.seconds, summary=msgspec.json.encode(summary).decode()
-        )
+        encoded = msgspec.json.encode(summary).decode()
+        history.end_run(workspace, number, summary.seconds, summary.failure, encoded)
         return summary
 
 
@@ -145,7 +148,10 @@ def _own_files(project: Project, settings: Settings) -> list[Path]:
 
 
 def _summarise(
-    cache: sqlite3.Connection, reports: Sequence[SourceReport], published: Published, seconds: float
+    cache: sqlite3.Connection,
+    reports: Sequence[SourceReport],
+    published: Sequence[Published],
+    seconds: float,
 ) -> RunSummary:
     corpus = Corpus(cache)
     totals = corpus.totals()
@@ -159,7 +165,8 @@ def _summarise(
         types=totals.types,
         relations=totals.relations,
         sources=tuple(
-            SourceSummary(r.source, r.documents, r.added, r.changed, r.removed) for r in reports
+            SourceSummary(r.source, r.documents, r.added, r.changed, r.removed, r.kept)
+            for r in reports
         ),
         skipped=tuple(
             SkippedDocuments(
@@ -168,11 +175,16 @@ def _summarise(
             for reason, keys in sorted(skipped.items(), key=lambda item: (-len(item[1]), item[0]))
         ),
         notes=tuple(corpus.mask(note) for report in reports for note in report.notes),
-        written={
-            name: count for name, count in asdict(published).items() if isinstance(count, int)
-        },
+        written=_written(published),
         seconds=round(seconds, 2),
+        warnings=tuple(corpus.mask(warning) for report in reports for warning in report.warnings),
+        failure=corpus.mask(" ".join(report.failure for report in reports if report.failure)),
     )
+
+
+def _written(published: Sequence[Published]) -> dict[str, int]:
+    counts = [name for name, value in asdict(published[0]).items() if isinstance(value, int)]
+    return {name: sum(getattr(each, name) for each in published) for name in counts}
 
 
 def _skipped(

@@ -16,6 +16,8 @@ class SourceSummary(Struct, frozen=True):
     added: int
     changed: int
     removed: int
+    kept: int = 0
+    """How many could not be read, and stay as they were."""
 
 
 class RunSummary(Struct, frozen=True):
@@ -30,3 +32,7 @@ class RunSummary(Struct, frozen=True):
     written: dict[str, int]
     """The nodes and relationships that Neo4j had to write and remove."""
     seconds: float
+    warnings: tuple[str, ...] = ()
+    """What even an unattended run should say."""
+    failure: str = ""
+    """Set if so much could not be read that the run counts as failed."""
