@@ -71,7 +71,7 @@ def _record(entry: Any, feed_title: str, link: str) -> Record:
 def _page_link(entry: Any) -> str:
     """Unlike the parser's `link`, this is never the entry's id."""
     pages = (link for link in entry.get("links", ()) if link.get("rel") == "alternate")
-    return str(next(pages, {}).get("href", ""))
+    return next((str(page.get("href", "")) for page in pages), "")
 
 
 def _authors(entry: Any) -> tuple[str, ...]:

@@ -8,8 +8,8 @@ from corder.base.project import Project
 from corder.base.settings import Settings
 from corder.base.settings.crawl import CrawlSettings
 from corder.crawler.filters import is_url
-from corder.crawler.web.authorities import write_authorities
 from corder.crawler.web.addresses import address_of, folder_of, key_of, site_of
+from corder.crawler.web.authorities import write_authorities
 from corder.crawler.web.messages import Plan
 from corder.crawler.web.scope import is_named
 
