@@ -1,10 +1,14 @@
 """What an evaluation answers with. Importing these costs nothing."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 from msgspec import Struct
 
 Kind = Literal["judgements", "ratings", "corrections"]
+
+Rating = Literal[-2, -1, 0, 1, 2] | None
 
 
 class Figure(Struct, frozen=True):

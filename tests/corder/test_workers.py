@@ -11,9 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from corder.base.budget import Allowance
 from corder.base.errors import CorderError
 from corder.pipeline import documents, mentions
-from corder.pipeline.workers import Allowance, Workers
+from corder.pipeline.workers import Workers
 from tests.corder import jobs
 from tests.corder.jobs import Task
 from tests.projects import graph_contents, own_network

@@ -4,7 +4,6 @@ An `int` is a count, from 0 up. Where several values are wanted, one alone will 
 """
 
 import inspect
-import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,6 +20,7 @@ Class = TypeVar("Class", bound=type)
 FilePath = str | os.PathLike[str]
 
 LARGEST_COUNT = 2**31
+_LARGEST_NUMBER = sys.float_info.max
 _NOUNS = {
     int: f"a whole number from 0 to {LARGEST_COUNT:,}",
     float: "a number",
@@ -118,7 +118,7 @@ def _fits(value: Any, kind: type) -> bool:
     if kind is int:
         return isinstance(value, Integral) and 0 <= int(value) <= LARGEST_COUNT
     if kind is float:
-        return isinstance(value, Real) and abs(value) < 1e300 and not math.isnan(value)
+        return isinstance(value, Real) and value <= _LARGEST_NUMBER and -value <= _LARGEST_NUMBER
     if kind is bool:
         return isinstance(value, Integral) and value in (0, 1)
     if kind in (str, os.PathLike):

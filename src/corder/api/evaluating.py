@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal
 
-from corder.analysis.evaluation.records import Candidate, Evaluation
+from corder.analysis.evaluation.records import Candidate, Evaluation, Rating
 from corder.api.core import Core, FilePath, check_choice
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.errors import UsageError
-
-Rating = Literal[-2, -1, 0, 1, 2] | None
 
 
 class Evaluating(Core):

@@ -43,6 +43,24 @@ class Budget(Struct, frozen=True):
     """Bytes beyond those that the worker held before."""
 
 
+class Allowance(Struct, frozen=True):
+    """What one document may use in one stage. `docs/files.md` states these."""
+
+    seconds: float
+    seconds_per_mb: float
+    memory: float
+
+    def budget(self, size: int) -> Budget:
+        return Budget(self.seconds + self.seconds_per_mb * size / 1e6, self.memory)
+
+
+READING = Allowance(15, 60, 1e9)
+ANALYSING = Allowance(60, 300, 2e9)
+OWN_RECOGNISER = Allowance(math.inf, 0, 2e9)
+"""A spaCy pipeline may be a hundred times slower than the built-in tagger."""
+UNLIMITED = Allowance(math.inf, 0, math.inf)
+
+
 class OverBudgetError(Exception):
     """The call was stopped. The message is a short reason, which a run counts and lists."""
 
@@ -213,13 +231,14 @@ def main(parent: int) -> None:
             replies.write(pickle.dumps(reply))
             replies.flush()
             reply = None
-            if not sys.stdin.buffer.peek():
-                os._exit(0)
             reply = _answer(sys.stdin.buffer)
 
 
 def _answer(requests: IO[bytes]) -> tuple[Any, Exception | None]:
-    function, arguments = pickle.load(requests)
+    try:
+        function, arguments = pickle.load(requests)
+    except EOFError:
+        os._exit(0)
     try:
         return function(*arguments), None
     except Exception as error:

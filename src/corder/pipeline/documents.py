@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 from msgspec import Struct
 
+from corder.base.budget import ANALYSING, OWN_RECOGNISER, READING
 from corder.base.packing import fingerprint
 from corder.base.patterns import matches
 from corder.base.settings.network import DocumentSettings
@@ -19,7 +20,6 @@ from corder.extract.cache.pages import Reading
 from corder.extract.cache.site import TallyWriter
 from corder.extract.templates import find_templates
 from corder.pipeline.context import Context
-from corder.pipeline.workers import ANALYSING, OWN_RECOGNISER, READING
 
 
 class Selected(Struct, frozen=True):

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
+from corder.base.budget import ANALYSING, UNLIMITED, Allowance
 from corder.base.entities import ENTITY_TYPES
 from corder.base.packing import pack
 from corder.extract import jobs
@@ -17,7 +18,6 @@ from corder.extract.relevance import page_factors
 from corder.extract.site_model import SiteModel, learn
 from corder.pipeline.context import Context
 from corder.pipeline.documents import skip_pages
-from corder.pipeline.workers import ANALYSING, UNLIMITED, Allowance
 
 
 class Touched(Struct, frozen=True):

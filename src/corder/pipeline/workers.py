@@ -1,6 +1,5 @@
 """Running a job over batches of documents, each within a budget, on any executor."""
 
-import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -10,9 +9,9 @@ from importlib import import_module
 from typing import Generic, Protocol, TypeVar
 
 import loky
-from msgspec import Struct
 
 from corder.base.budget import (
+    Allowance,
     Budget,
     OverBudgetError,
     WorkerDiedError,
@@ -44,25 +43,6 @@ _BATCHES_QUEUED_FOR_A_WORKER = 8
 # A worker may be killed for reasons of its own, so one death proves nothing against a document.
 _ATTEMPTS = 3
 _KEEPS_DYING = "A worker process keeps dying. Free some memory and run again."
-
-
-class Allowance(Struct, frozen=True):
-    """What one document may use in one stage. `docs/files.md` states these."""
-
-    seconds: float
-    seconds_per_mb: float
-    memory: float
-
-    def budget(self, tasks: Iterable[Task]) -> Budget:
-        megabytes = sum(task.size for task in tasks) / 1e6
-        return Budget(self.seconds + self.seconds_per_mb * megabytes, self.memory)
-
-
-READING = Allowance(15, 60, 1e9)
-ANALYSING = Allowance(60, 300, 2e9)
-OWN_RECOGNISER = Allowance(math.inf, 0, 2e9)
-"""A spaCy pipeline may be a hundred times slower than the built-in tagger."""
-UNLIMITED = Allowance(math.inf, 0, math.inf)
 
 
 @dataclass(frozen=True)
@@ -151,9 +131,10 @@ def batches(items: Iterable[Item]) -> Iterator[Sequence[Item]]:
 
 def _run_batch(job: Job[Item, Result], batch: Sequence[Item], allowance: Allowance) -> Done[Result]:
     """A batch gets the budget of one document. If that is too little, each gets its own."""
+    budget = allowance.budget(sum(item.size for item in batch))
     with worker_process() as worker:
         with suppress(OverBudgetError, WorkerDiedError):
-            return Done(len(batch), [worker.call(allowance.budget(batch), job, batch)])
+            return Done(len(batch), [worker.call(budget, job, batch)])
         done: Done[Result] = Done(len(batch))
         for item in batch:
             try:
@@ -170,7 +151,7 @@ def _run_alone(
         # An empty batch loads the job's models, which no document should pay for.
         worker.call(Budget(), job, [])
         with suppress(WorkerDiedError):
-            return worker.call(allowance.budget([item]), job, [item])
+            return worker.call(allowance.budget(item.size), job, [item])
     raise OverBudgetError("crashes the process that works on it")
 
 

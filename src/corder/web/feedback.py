@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Request
 from starlette.responses import RedirectResponse, Response
 
+from corder.analysis.evaluation.records import Rating
 from corder.base.entities import EntityType
 from corder.base.errors import UsageError
 from corder.web.parameters import Field, Fields, Opened, Text
@@ -12,7 +13,7 @@ from corder.web.rendering import beside_the_form, link, render
 
 # As long as the lists that `evaluate` scores by default.
 _DEPTH = 10
-_RATINGS = {"-2": -2, "-1": -1, "0": 0, "1": 1, "2": 2, "unknown": None}
+_RATINGS: dict[str, Rating] = {"-2": -2, "-1": -1, "0": 0, "1": 1, "2": 2, "unknown": None}
 
 router = APIRouter()
 
