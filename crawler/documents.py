@@ -21,6 +21,8 @@ class Fetched(Struct, frozen=True):
     url: str = ""
     first_fetched: str = "9999-12-31"
     """An ISO date. A document's own date counts only up to this one."""
+    privacy_mark: str = ""
+    """Set where the file around it marks it as private, so that it is not stored."""
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):

@@ -4,7 +4,7 @@ They are found by patterns: no parser runs, and broken front matter still counts
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from corder.crawler.documents import Fetched
 from corder.crawler.readers import formats
@@ -18,7 +18,7 @@ DRAFTS = f"in a {DRAFT_FOLDER} folder"
 _YES = {"true", "yes", "on", "1"}
 _NO = {"false", "no", "off", "0"}
 _NOT_PUBLIC = {"draft", "private", "hidden", "unlisted", "unpublished", "confidential"}
-_PRIVATE_VALUES = {
+PRIVATE_VALUES = {
     **dict.fromkeys((*_NOT_PUBLIC, "noindex", "no_index"), _YES),
     **dict.fromkeys(("published", "publish", "public"), _NO),
     **dict.fromkeys(("status", "visibility"), _NOT_PUBLIC),
@@ -43,18 +43,31 @@ _ATTRIBUTE = re.compile(r"""\b(name|content)\s*=\s*("[^"]*"|'[^']*'|\S+)""", re.
 
 def privacy_mark(fetched: Fetched) -> str:
     """The reason not to store a document, such as `marked draft: true`, or nothing."""
+    if fetched.privacy_mark:
+        return fetched.privacy_mark
     if f"/{DRAFT_FOLDER}/" in fetched.key:
         return DRAFTS
     kind = formats.essence(fetched.media_type)
     if kind not in _MAY_HAVE_FIELDS:
         return ""
     text = decode(fetched.body, fetched.media_type)
-    for name, value in _fields(_front_matter(text.replace("\r\n", "\n"), kind)):
-        if value in _PRIVATE_VALUES.get(name, ()):
+    if mark := mark_in_fields(_fields(_front_matter(text.replace("\r\n", "\n"), kind))):
+        return mark
+    return mark_in_directives(_robots_tags(text)) if kind == formats.HTML else ""
+
+
+def mark_in_fields(fields: Iterable[tuple[str, str]]) -> str:
+    """The first of these lower-case names and values that marks a document as private."""
+    for name, value in fields:
+        if value in PRIVATE_VALUES.get(name, ()):
             return f"marked {name}: {value}"
-        if name == "robots" and "noindex" in directives([value]):
+        if name == "robots" and mark_in_directives([value]):
             return NOINDEX
-    return NOINDEX if kind == formats.HTML and "noindex" in directives(_robots_tags(text)) else ""
+    return ""
+
+
+def mark_in_directives(values: Iterable[str]) -> str:
+    return NOINDEX if "noindex" in directives(values) else ""
 
 
 def _front_matter(text: str, kind: str) -> str:

@@ -14,6 +14,7 @@ from corder.crawler import store
 from corder.crawler.documents import Fetched
 from corder.crawler.filters import is_url
 from corder.crawler.privacy import privacy_mark
+from corder.crawler.readers.formats import WARC
 from corder.crawler.reports import Skipped, SourceReport
 from corder.crawler.store import Contents, Entry, Origin
 from corder.crawler.truncation import truncation
@@ -86,6 +87,9 @@ class Staging:
             elif cut := self._truncation(origin, fetched, may_be_cut):
                 self.keep(origin.name, cut)
                 return
+            elif earlier := self._better_capture(origin, fetched):
+                self.skip(fetched.key, f"{fetched.body.decode()} (the earlier version stays)")
+                entries.append(earlier)
             else:
                 entries.append(self._save(origin.name, fetched))
         self._withhold(withheld)
@@ -205,6 +209,14 @@ class Staging:
         if earlier.content == fingerprint(fetched.body):
             return ""
         return truncation(fetched, store.fetched(self.workspace, earlier.digest), may_be_cut)
+
+    def _better_capture(self, origin: Origin, fetched: Fetched) -> Entry | None:
+        """The stored page, if a web archive now holds only a bad capture of it."""
+        earlier = self.stored.entries.get(fetched.key)
+        if fetched.media_type != WARC or self.confirmed or not earlier:
+            return None
+        is_good = store.fetched(self.workspace, earlier.digest).media_type != WARC
+        return earlier if is_good and earlier.origin == origin.name else None
 
     def _told_apart(self, rivals: list[Entry]) -> list[Entry]:
         """One entry for copies of a record; for records that differ, a key each."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from corder.crawler.documents import Fetched
+from corder.crawler.privacy import PRIVATE_VALUES
 from corder.crawler.readers.records import fetch_records
 from corder.crawler.readers.tables import Columns, read_csv
 from corder.crawler.readers.text import text_lines
@@ -17,6 +18,7 @@ _COLUMNS = Columns(
         "date": ("published", "publication date", "year"),
         "authors": ("author",),
         "category": ("categories",),
+        **dict.fromkeys(PRIVATE_VALUES, ()),
     },
     required=("text",),
 )

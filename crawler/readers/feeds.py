@@ -11,6 +11,7 @@ import feedparser
 from corder.crawler.documents import Fetched, UnreadableError
 from corder.crawler.readers.dates import sure_date
 from corder.crawler.readers.formats import LARGEST_FILE, essence
+from corder.crawler.readers.guarded import parse_within_budget
 from corder.crawler.readers.html_blocks import blocks_of_markup
 from corder.crawler.readers.records import Record
 from corder.crawler.readers.text import decode
@@ -20,7 +21,10 @@ _END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
 
 def split_file(stream: BinaryIO, media_type: str, address: str = "") -> Iterator[Fetched]:
     """The entries, with links resolved against the feed's `address`, or else its own link."""
-    body = stream.read(LARGEST_FILE + 1)
+    return iter(parse_within_budget(_entries, stream.read(LARGEST_FILE + 1), media_type, address))
+
+
+def _entries(body: bytes, media_type: str, address: str) -> list[Fetched]:
     feed = _parse(body, media_type)
     title = _plain(feed.feed.get("title_detail"))
     links = [entry.get("link", "") for entry in feed.entries]
@@ -29,8 +33,8 @@ def split_file(stream: BinaryIO, media_type: str, address: str = "") -> Iterator
         # Given a base, the parser also rewrites ids, which must stay as they are.
         resolved = map(_page_link, _parse(body, media_type, base).entries)
         links = [new or old for old, new in zip(links, resolved, strict=True)]
-    for entry, link in zip(feed.entries, links, strict=True):
-        yield _record(entry, title, link).as_fetched()
+    linked = zip(feed.entries, links, strict=True)
+    return [_record(entry, title, link).as_fetched() for entry, link in linked]
 
 
 def _parse(body: bytes, media_type: str, base: str = "") -> Any:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.crawler.privacy import PRIVATE_VALUES, mark_in_fields
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import readings, shows_day_first
 from corder.crawler.readers.formats import RECORD
@@ -27,9 +28,11 @@ class Record(Struct, frozen=True, omit_defaults=True):
     date: str = ""
     authors: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
+    privacy_mark: str = ""
 
     def as_fetched(self) -> Fetched:
-        return Fetched(self.id or self.url, RECORD, msgspec.json.encode(self), self.url)
+        body = msgspec.json.encode(self)
+        return Fetched(self.id or self.url, RECORD, body, self.url, privacy_mark=self.privacy_mark)
 
 
 def read_document(fetched: Fetched) -> Document:
@@ -91,6 +94,9 @@ def _record(fields: Mapping[str, object]) -> Record:
         date=text("date"),
         authors=strings(fields.get("authors") or fields.get("author")),
         categories=tuple(part for entry in categories for part in re.split("[|;]", entry)),
+        privacy_mark=mark_in_fields(
+            (name, str(fields[name]).lower()) for name in PRIVATE_VALUES if name in fields
+        ),
     )
 
 

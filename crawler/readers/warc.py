@@ -11,6 +11,7 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParserException
 
 from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.crawler.privacy import mark_in_directives
 from corder.crawler.readers.codings import CUT_SHORT, decoded
 from corder.crawler.readers.containers import is_container
 from corder.crawler.readers.formats import LARGEST_FILE, WARC, media_type_of
@@ -43,7 +44,8 @@ def read_document(fetched: Fetched) -> Document:
 
 def _document(url: str, kind: str, record: Any) -> Fetched:
     try:
-        return Fetched(url, kind, _body(record), url)
+        mark = mark_in_directives(_header(record, "x-robots-tag"))
+        return Fetched(url, kind, _body(record), url, privacy_mark=mark)
     except UnreadableError as error:
         return Fetched(url, WARC, str(error).encode(), url)
 
@@ -66,9 +68,12 @@ def _body(record: Any) -> bytes:
 
 def _values(record: Any, name: str) -> list[str]:
     """The items of an HTTP header that is a list, on one line or several."""
+    return ",".join(_header(record, name)).lower().replace(",", " ").split()
+
+
+def _header(record: Any, name: str) -> list[str]:
     headers = record.http_headers.headers if record.http_headers else []
-    listed = ",".join(value for key, value in headers if key.lower() == name)
-    return listed.lower().replace(",", " ").split()
+    return [value for key, value in headers if key.lower() == name]
 
 
 def _captures(stream: BinaryIO) -> Iterator[tuple[int, str, str, Any]]:

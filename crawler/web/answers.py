@@ -13,7 +13,7 @@ from corder.crawler.filters import NO_READER
 from corder.crawler.privacy import NOINDEX
 from corder.crawler.readers import formats
 from corder.crawler.readers.containers import is_container, split
-from corder.crawler.readers.text import decode
+from corder.crawler.readers.guarded import parse_within_budget
 from corder.crawler.store import Origin
 from corder.crawler.truncation import ends_mid_line, has_closing
 from corder.crawler.web.addresses import address_of
@@ -96,7 +96,7 @@ def _content(
 
 def _markup(response: Response, media_type: str) -> Markup:
     if formats.essence(media_type) == formats.HTML:
-        return read_markup(response.url, decode(response.body, media_type))
+        return parse_within_budget(read_markup, response.body, media_type, response.url)
     return Markup(look=fingerprint(response.body))
 
 

@@ -5,13 +5,13 @@ import os
 import pickle
 import sys
 import threading
-import time
 from functools import partial
 from importlib.metadata import version
 from typing import Any, BinaryIO
 
 from scrapy.crawler import AsyncCrawlerProcess
 
+from corder.base.processes import exit_with
 from corder.base.settings.crawl import CrawlSettings
 from corder.crawler.readers.formats import LARGEST_FILE
 from corder.crawler.web.messages import Job, Message
@@ -52,14 +52,13 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
     }
 
 
-def main() -> None:
-    parent = os.getppid()
+def main(parent: int) -> None:
+    exit_with(parent)
     # Spares the collector its walks through Scrapy's modules and the known pages.
     gc.freeze()
     gc.set_threshold(20_000)
     job: Job = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_when_input_ends, daemon=True).start()
-    threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
     os.environ["SSL_CERT_FILE"] = job.plan.authorities
     process = AsyncCrawlerProcess(scrapy_settings(job.plan.settings))
     # Under PYTHONUNBUFFERED, sys.stdout may write only part of a message.
@@ -74,16 +73,6 @@ def _send(output: BinaryIO, message: Message) -> None:
 
 
 def _exit_when_input_ends() -> None:
+    """On Windows the parent can kill only the launcher that started this process."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
-
-
-def _exit_when_orphaned(parent: int) -> None:
-    """The input stays open after the parent's death if a fork of the parent still holds it."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,14 +1,13 @@
 """Running a crawl in a child process, since Twisted's reactor starts only once in a process."""
 
 import pickle
-import subprocess
-import sys
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from tempfile import TemporaryFile
 from typing import IO
 
 from corder.base.errors import CorderError
+from corder.base.processes import start_child
 from corder.base.progress import Advance
 from corder.crawler.filters import is_url
 from corder.crawler.staging import Staging
@@ -24,9 +23,6 @@ from corder.crawler.web.messages import (
     Read,
     Unchanged,
 )
-
-# -P keeps a user's own modules in the current folder from shadowing ours.
-_COMMAND = (sys.executable, "-P", "-m", "corder.crawler.web.child")
 
 
 class CrawlInterruptedError(CorderError):
@@ -69,14 +65,7 @@ def _stage(staging: Staging, message: Message) -> None:
 
 def _crawl(job: Job) -> Generator[Message, None, None]:
     """The child's messages. It lives only as long as they are being read."""
-    pipe = subprocess.PIPE
-    with (
-        TemporaryFile() as errors,
-        # In a session of its own, Ctrl-C reaches only us, and we end it.
-        subprocess.Popen(
-            _COMMAND, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True
-        ) as child,
-    ):
+    with TemporaryFile() as errors, start_child("corder.crawler.web.child", errors) as child:
         assert child.stdin and child.stdout
         try:
             pickle.dump(job, child.stdin)

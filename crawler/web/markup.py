@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from corder.base.packing import fingerprint
 from corder.crawler.readers.html_blocks import parse
+from corder.crawler.readers.text import decode
 from corder.crawler.web.addresses import resolve
 from corder.crawler.web.robots import AGENT, directives
 
@@ -47,9 +48,9 @@ class Markup(Struct, frozen=True):
     """Whether it is marked noindex only because it reports an error."""
 
 
-def read_markup(url: str, html: str) -> Markup:
+def read_markup(body: bytes, media_type: str, url: str) -> Markup:
     """What the page at this address says, or `UnreadableError` if it is nested too deep."""
-    tree = parse(html)
+    tree = parse(decode(body, media_type))
     base = _base(url, tree)
     metas = tree.tags("meta")
     wait, target = _refresh(base, metas)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from corder.base.errors import CorderError
+from corder.base.errors import CorderError, IncompleteRunError
 
 if TYPE_CHECKING:
     from corder.api.network import Network
@@ -17,4 +17,4 @@ else:
         return Network
 
 
-__all__ = ["CorderError", "Network"]
+__all__ = ["CorderError", "IncompleteRunError", "Network"]

@@ -1,5 +1,6 @@
 """A file that is half copied, emptied or unmounted keeps its stored documents."""
 
+import errno
 import os
 import shutil
 from io import BytesIO
@@ -8,6 +9,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.crawler.fixtures import reasons, records, word, write
+from tests.crawler.readers.test_containers import capture
 
 pytestmark = pytest.mark.usefixtures("trusted_times")
 
@@ -100,10 +102,22 @@ def test_a_subfolder_may_be_emptied_by_moving_its_files(collector, notes):
     assert (report.removed, report.kept) == (1, 0)
 
 
-@pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="Nothing is closed to this user")
-def test_a_subfolder_that_cannot_be_listed_stays(collector, notes):
+def test_a_subfolder_that_cannot_be_listed_stays(collector, notes, monkeypatch):
+    def scandir(path, listing=os.scandir):
+        if str(path).endswith("share"):
+            raise OSError(errno.ESTALE, "Stale file handle")
+        return listing(path)
+
     collector.run(write(notes, {"share/b.txt": "One"}))
-    (notes / "share").chmod(0o311)
+    monkeypatch.setattr(os, "scandir", scandir)
     report = collector.run(notes)
-    (notes / "share").chmod(0o755)
     assert (report.removed, report.kept) == (0, 1)
+
+
+def test_a_capture_that_turns_bad_leaves_the_stored_page(collector, tmp_path):
+    folder = write(tmp_path / "site", {"a.warc": capture("a", b"<p>The whole page")})
+    collector.run(folder)
+    cut = capture("a", b"<p>The", headers="Content-Type: text/html\r\nContent-Length: 17")
+    report = collector.run(write(folder, {"a.warc": cut}))
+    assert [page.body for page in collector.documents(folder).values()] == [b"<p>The whole page"]
+    assert "the earlier version stays" in report.skipped[0].reason

@@ -153,3 +153,11 @@ def test_a_failing_homepage_only_warns(site, collector, tmp_path):
 def test_a_deeply_nested_page_is_skipped(site, collector):
     site.pages = {"/": page("Home", "/deep"), "/deep": "<div>" * 200_000}
     assert reasons(collector.run(site.url), site) == {"/deep": "nested too deep"}
+
+
+def test_a_page_that_swells_to_gigabytes_does_not_end_the_crawl(site, collector):
+    # Each paragraph gets a copy of every element that was left open.
+    swelling = "<p>" + "".join(f"<b id={n}>" for n in range(4000)) + "<p>x" * 4000
+    site.pages = {"/": page("Home", "/a", "/b"), "/a": swelling, "/b": page("Fine")}
+    assert reasons(collector.run(site.url), site) == {"/a": "needs too much memory"}
+    assert collector.paths(site) == {"/", "/b"}

@@ -12,6 +12,7 @@ from corder.crawler.privacy import privacy_mark
 from corder.crawler.readers.formats import media_type_of
 from corder.crawler.walk import OWNER_ONLY
 from tests.crawler.fixtures import page, reasons, typed, write
+from tests.crawler.readers.test_containers import capture
 
 pytestmark = pytest.mark.usefixtures("trusted_times")
 
@@ -134,3 +135,23 @@ def test_a_draft_stored_under_earlier_rules_leaves_although_unchanged(
         earlier.setattr(staging, "privacy_mark", lambda fetched: "")
         assert collector.run(folder).documents == 2
     assert collector.run(folder).removed == 1
+
+
+def test_private_records_are_skipped_and_listed(collector, tmp_path):
+    lines = '{"id": "a", "text": "Open", "draft": false}\n{"id": "b", "text": "X", "draft": true}\n'
+    table = "id,text,Status,Published\nc,Open,live,2024\nd,X,Private,\ne,X,,FALSE\n"
+    folder = write(tmp_path / "site", {"a.jsonl": lines, "b.csv": table})
+    assert reasons(collector.run(folder)) == {
+        "b": "marked draft: true",
+        "d": "marked status: private",
+        "e": "marked published: false",
+    }
+    assert collector.documents(folder).keys() == {"a", "c"}
+
+
+def test_an_archived_header_keeps_a_page_private(collector, tmp_path):
+    private = "Content-Type: text/html\r\nX-Robots-Tag: noindex"
+    folder = write(
+        tmp_path, {"a/a.warc": capture("a", b"Open") + capture("b", b"X", headers=private)}
+    )
+    assert list(reasons(collector.run(folder / "a")).values()) == ["marked noindex"]

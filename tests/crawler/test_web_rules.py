@@ -147,7 +147,7 @@ def test_a_sitemap_index_may_lack_loc_elements():
 
 def test_only_a_prompt_refresh_outside_noscript_is_a_redirect():
     def moved(html):
-        return read_markup(f"{LAB}/", html).moved_to
+        return read_markup(html.encode(), "", f"{LAB}/").moved_to
 
     refresh = '<meta http-equiv="refresh" content="{};url=/next">'
     assert moved(refresh.format(0)) == f"{LAB}/next"
@@ -157,8 +157,8 @@ def test_only_a_prompt_refresh_outside_noscript_is_a_redirect():
 
 def test_a_login_box_in_the_margin_does_not_make_a_login_page():
     form = '<form><input type="password"></form>'
-    assert read_markup(f"{LAB}/", form).is_login
-    assert not read_markup(f"{LAB}/", f"<p>Ida Norvell</p><aside>{form}</aside>").is_login
+    assert read_markup(form.encode(), "", LAB).is_login
+    assert not read_markup(f"<p>Ida Norvell</p><aside>{form}</aside>".encode(), "", LAB).is_login
 
 
 def test_combinations_of_filters_are_bounded():

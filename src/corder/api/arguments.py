@@ -12,7 +12,7 @@ from functools import cache, wraps
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 from corder.base.errors import CorderError, UsageError
 
@@ -20,7 +20,6 @@ Class = TypeVar("Class", bound=type)
 FilePath = str | os.PathLike[str]
 
 LARGEST_COUNT = 2**31
-_LARGEST_NUMBER = sys.float_info.max
 _NOUNS = {
     int: f"a whole number from 0 to {LARGEST_COUNT:,}",
     float: "a number",
@@ -118,7 +117,7 @@ def _fits(value: Any, kind: type) -> bool:
     if kind is int:
         return isinstance(value, Integral) and 0 <= int(value) <= LARGEST_COUNT
     if kind is float:
-        return isinstance(value, Real) and value <= _LARGEST_NUMBER and -value <= _LARGEST_NUMBER
+        return isinstance(value, Real) and bool(abs(cast(float, value)) <= sys.float_info.max)
     if kind is bool:
         return isinstance(value, Integral) and value in (0, 1)
     if kind in (str, os.PathLike):

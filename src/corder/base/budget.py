@@ -19,7 +19,7 @@ from typing import IO, Any, TypeVar
 import psutil
 from msgspec import Struct
 
-from corder.base.processes import exit_with, python_command
+from corder.base.processes import exit_with, start_child
 
 Result = TypeVar("Result")
 
@@ -112,7 +112,7 @@ class WorkerProcess:
             raise EOFError
         if not self._child or self._child.poll() is not None:
             self.close()
-            self._child = _start()
+            self._child = start_child(__name__, None, **_ONE_THREAD)
         assert self._child.stdin and self._child.stdout
         # On Windows the child is a launcher, so the worker says who it is.
         self._process = self._process or psutil.Process(pickle.load(self._child.stdout))
@@ -194,18 +194,6 @@ def _retire(worker: WorkerProcess) -> None:
     with _lock:
         if _idle.pop(worker, None):
             worker.close()
-
-
-def _start() -> subprocess.Popen[bytes]:
-    # In a session of its own, Ctrl-C reaches only the caller.
-    return subprocess.Popen(
-        python_command(__name__),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | _ONE_THREAD,
-        start_new_session=True,
-    )
 
 
 def _usage(process: psutil.Process) -> Budget:

@@ -1,18 +1,31 @@
 """Child processes that work for this one, and end with it."""
 
 import os
+import subprocess
 import sys
 import threading
 import time
 from contextlib import suppress
+from typing import IO
 
 import psutil
 
 
-def python_command(module: str) -> list[str]:
-    """The command that calls a module's `main` with this process's id."""
-    # -P keeps a user's own modules in the current folder from shadowing ours.
-    return [sys.executable, "-P", "-c", f"from {module} import main; main({os.getpid()})"]
+def start_child(
+    module: str, errors: IO[bytes] | None = None, **variables: str
+) -> subprocess.Popen[bytes]:
+    """A process with pipes both ways, which calls a module's `main` with this process's id."""
+    return subprocess.Popen(
+        # -P keeps a user's own modules in the current folder from shadowing ours.
+        [sys.executable, "-P", "-c", f"from {module} import main; main({os.getpid()})"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=errors or subprocess.DEVNULL,
+        env=os.environ | variables,
+        # Ctrl-C reaches only this process, which then ends its children.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
 
 
 def exit_with(parent: int) -> None:
