@@ -3,43 +3,35 @@
 import logging
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from msgspec import Struct
 
 from corder.base.errors import CorderError
+from corder.graph.errors import (
+    HaltedError,
+    RetryableError,
+    UnreachableError,
+    from_driver,
+    from_server,
+)
 
 if TYPE_CHECKING:
     from neo4j import Driver, Result, Session
 
 Row = dict[str, Any]
 T = TypeVar("T")
-Remedy = Literal["start", "restart", "replace"]
-"""What can be done for the embedded server. The last gives it an empty store."""
 
 OLDEST_SERVER = (5, 26)
+PAUSES = (0, 1, 3, 9)
+"""Seconds before each retry. Together they outlast a cluster's choice of a new leader."""
 
 # The driver logs each failure that it also raises.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-
-
-class UnreachableError(CorderError):
-    """The server does not answer."""
-
-
-class StoreError(CorderError):
-    """The server answers, but cannot use its database."""
-
-
-class HaltedError(StoreError):
-    """After a failed write, as on a full disk, Neo4j refuses all work until it is restarted."""
-
-
-class RetryableError(CorderError):
-    """A transaction was too large for the server's memory, or ran into another one."""
 
 
 class Address(Struct, frozen=True):
@@ -48,7 +40,9 @@ class Address(Struct, frozen=True):
     uri: str
     user: str
     password: str
-    database: str = "neo4j"
+    database: str | None = "neo4j"
+    """None is the user's home database."""
+    is_embedded: bool = False
     heap_mb: int = 700
     """A cautious guess, for a server that we did not start."""
     advice: str = ""
@@ -66,11 +60,21 @@ class Table(Struct, frozen=True):
 
 
 class Connection:
-    """Safe to share between threads. `revive` mends the embedded server, and says where it is."""
+    """Safe to share between threads.
 
-    def __init__(self, address: Address, revive: Callable[[Remedy], Address] | None = None) -> None:
+    `reach` returns the embedded server's address once that is ready. It is told whether the
+    database seemed to have halted.
+    """
+
+    def __init__(
+        self,
+        address: Address,
+        reach: Callable[[bool], Address] | None = None,
+        pauses: Sequence[float] = PAUSES,
+    ) -> None:
         self._address = address
-        self._revive = revive
+        self._reach = reach
+        self._pauses = pauses
         self._lock = threading.RLock()
         self._driver = _open_driver(address)
 
@@ -81,7 +85,10 @@ class Connection:
     def verified(self) -> Self:
         """This connection, once the server has accepted it."""
         try:
-            self._reviving(self._check_version)
+            if self.is_embedded:
+                self.with_retries(self._check_version)
+            else:
+                self._check_version()  # A mistyped address should fail at once.
         except BaseException:
             self.close()
             raise
@@ -94,7 +101,7 @@ class Connection:
             with self.session() as session:
                 return list(_rows(session.run(statement, parameters)))
 
-        return self._reviving(ask)
+        return self.with_retries(ask)
 
     def run(
         self,
@@ -118,9 +125,9 @@ class Connection:
                 return table
 
         if not write:
-            return self._reviving(ask)
+            return self.with_retries(ask)
         # A write that was cut off may have happened, so it is never sent twice.
-        self._reviving(self._check_version)
+        self.with_retries(self._check_version)
         return ask()
 
     @contextmanager
@@ -142,25 +149,30 @@ class Connection:
 
     @property
     def is_embedded(self) -> bool:
-        return self._revive is not None
+        return self._address.is_embedded
 
-    def mend(self, remedy: Remedy) -> None:
-        """Connect afresh. A user's own server is left as it is, whatever the remedy."""
+    def with_retries(self, action: Callable[[], T]) -> T:
+        """The result of an action that is safe to repeat, tried again after each pause."""
+        remaining = iter(self._pauses)
+        while True:
+            driver = self._driver
+            try:
+                return action()
+            except RetryableError as error:
+                if error.is_final or (pause := next(remaining, None)) is None:
+                    error.is_final = True
+                    raise
+                time.sleep(pause)
+                if isinstance(error, UnreachableError):
+                    self._reconnect(driver, isinstance(error, HaltedError))
+
+    def _reconnect(self, stale: "Driver", has_halted: bool) -> None:
         with self._lock:
-            if self._revive:
-                self._address = self._revive(remedy)
-            stale, self._driver = self._driver, _open_driver(self._address)
-            stale.close()
-
-    def _reviving(self, action: Callable[[], T]) -> T:
-        driver = self._driver
-        try:
-            return action()
-        except (UnreachableError, HaltedError) as error:
-            with self._lock:
-                if self._driver is driver:  # Otherwise another thread was quicker.
-                    self.mend("restart" if isinstance(error, HaltedError) else "start")
-            return action()
+            if self._driver is stale:  # Otherwise another thread was quicker.
+                if self._reach:
+                    self._address = self._reach(has_halted)
+                self._driver = _open_driver(self._address)
+                stale.close()
 
     def _check_version(self) -> None:
         with self._explained():
@@ -179,11 +191,9 @@ class Connection:
         try:
             yield
         except Neo4jError as error:
-            raise _refusal(error.code or "", error.message or "", self._address) from error
+            raise from_server(error, self._address) from error
         except DriverError as error:
-            raise UnreachableError(
-                f"Neo4j does not answer at {self._address.uri}. {self._address.advice}"
-            ) from error
+            raise from_driver(error, self._address) from error
 
 
 def _rows(result: "Result") -> Iterator[Row]:
@@ -208,23 +218,3 @@ def _open_driver(address: Address) -> "Driver":
             f"{address.uri} is not a Neo4j address. Set NEO4J_URI to one such as "
             "bolt://localhost:7687 or neo4j+s://neo4j.example.org."
         ) from error
-
-
-def _refusal(code: str, message: str, address: Address) -> CorderError:
-    """`code` is of the form Neo.ClientError.Statement.SyntaxError."""
-    reason = code.rpartition(".")[2]
-    if reason in ("Unauthorized", "AuthenticationRateLimit", "CredentialsExpired"):
-        return CorderError(
-            f"Neo4j at {address.uri} refused the password of {address.user}. "
-            f"{address.password_advice}"
-        )
-    if reason == "AccessMode":
-        return CorderError("This statement would change the database. Add --write to allow that.")
-    failure = f"Neo4j failed: {message.rstrip('.')}. {address.advice}"
-    if reason in ("TransactionStartFailed", "DatabaseUnavailable"):
-        return HaltedError(failure)
-    if reason == "DatabaseNotFound" or ".DatabaseError." in code:
-        return StoreError(failure)
-    if ".TransientError." in code:
-        return RetryableError(f"Neo4j says: {message}\nTry again, or ask for less at once.")
-    return CorderError(f"Neo4j says: {message}")

@@ -28,6 +28,11 @@ def labels(label: str) -> tuple[str, ...]:
     return ("Corder", "Entity", label) if label in _ENTITIES else ("Corder", label)
 
 
+def owned_names(kind: str, owned: Iterable[str]) -> list[str]:
+    """The names of our properties on one label or type, from entries such as `Person.name`."""
+    return [name.partition(".")[2] for name in owned if name.startswith(f"{kind}.")]
+
+
 def changed(old: Mapping[str, Value], new: Mapping[str, Value]) -> dict[str, Value | None]:
     """The properties to set, with None for each that is to go."""
     gone = dict.fromkeys(key for key in old if key not in new)

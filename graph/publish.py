@@ -6,12 +6,16 @@ from functools import partial
 
 from msgspec import Struct
 
+from corder.base.errors import CorderError
 from corder.base.progress import Advance, Progress
 from corder.base.workspace import project_id
 from corder.cypher import statement
-from corder.graph import saved
-from corder.graph.additions import Additions
-from corder.graph.connection import Connection, Remedy, RetryableError, StoreError, UnreachableError
+from corder.graph.additions import tables
+from corder.graph.additions.copying import update_copy
+from corder.graph.additions.leaving import Saver
+from corder.graph.additions.restoring import Restorer
+from corder.graph.connection import Connection
+from corder.graph.errors import StatementError, TooLargeError, UnreachableError
 from corder.graph.held import held_nodes
 from corder.graph.reading import NetworkState, own_network, settled_network
 from corder.graph.schema import ensure_schema
@@ -21,7 +25,8 @@ from corder.graph.writing import Writer
 
 CHANGES_PER_HEAP_MB = 150
 """How many changes one transaction may hold. A megabyte has room for about twice as many."""
-ATTEMPTS = 4
+_SMALLEST_LIMIT = 1000
+"""If this many do not fit, something else is using the memory."""
 
 
 class Published(Struct, frozen=True):
@@ -34,11 +39,7 @@ class Published(Struct, frozen=True):
 
 def check_ownership(connection: Connection, workspace: sqlite3.Connection) -> None:
     """Fail now, rather than after a long crawl, if the database is another project's."""
-    try:
-        own_network(connection, project_id(workspace))
-    except StoreError:
-        if not connection.is_embedded:  # Publishing mends the embedded one.
-            raise
+    own_network(connection, project_id(workspace))
 
 
 def publish(
@@ -56,31 +57,38 @@ def publish(
     What users added to a node moves with it along `successors`, from old id to new. When a node
     goes, that is saved in the workspace until it returns, unless its id is `forgotten`.
     """
-    saved.erase(workspace, forgotten, successors)
+    restorer = Restorer(connection, workspace, staging, successors, progress)
     attempt = partial(
         _attempt, connection, staging, workspace, progress, fragments, successors, forgotten
     )
-    return _persevering(connection, attempt)
+    try:
+        published = _with_retries(connection, attempt)
+        connection.with_retries(restorer.restore)
+        connection.with_retries(partial(update_copy, connection, workspace))
+    except StatementError as error:
+        raise CorderError(
+            f"{error}\nIf that names an index or a constraint of yours, drop it. If the store is "
+            "damaged, move it away while Neo4j is stopped. Then run `corder refresh`."
+        ) from error
+    return published
 
 
-def _persevering(connection: Connection, attempt: Callable[[int], Published]) -> Published:
+def _with_retries(connection: Connection, attempt: Callable[[int], Published]) -> Published:
     """Every attempt starts from what Neo4j holds by then, so it is safe to try again."""
     limit = int(connection.heap_mb * CHANGES_PER_HEAP_MB)
-    remedies: list[Remedy] = ["restart", "replace"] if connection.is_embedded else []
-    for _ in range(ATTEMPTS - 1):
-        try:
-            return attempt(limit)
-        except RetryableError:
-            limit = max(limit // 4, 2)
-        except UnreachableError:
-            # It may have run out of memory.
-            limit = max(limit // 4, 2)
-            connection.mend("start")
-        except StoreError:
-            if not remedies:
-                raise
-            connection.mend(remedies.pop(0))
-    return attempt(limit)
+
+    def attempt_within_memory() -> Published:
+        nonlocal limit
+        while True:
+            try:
+                return attempt(limit)
+            except (TooLargeError, UnreachableError) as error:
+                # A server that went away may have run out of memory too.
+                limit, previous = max(limit // 4, _SMALLEST_LIMIT), limit
+                if isinstance(error, UnreachableError) or limit >= previous:
+                    raise
+
+    return connection.with_retries(attempt_within_memory)
 
 
 def _attempt(
@@ -96,6 +104,8 @@ def _attempt(
     project = project_id(workspace)
     found = settled_network(connection, project)
     network = found or NetworkState()
+    update_copy(connection, workspace)
+    tables.erase(workspace, forgotten, successors)
     is_known = _compare(connection, staging, network, progress)
     with (
         publishing(connection, project, network, limit) as transactions,
@@ -103,19 +113,16 @@ def _attempt(
     ):
         if not found:
             transactions.mark_partial()
-        additions = Additions(transactions, staging, workspace, successors, forgotten)
-        writer = Writer(transactions, additions)
+        writer = Writer(transactions, Saver(transactions, workspace, successors, forgotten))
         writer.put_nodes(staging.changes())
         writer.write_links(_reported(staging.changes(), advance))
         writer.remove_nodes(staging.changes(removals_only=True))
-        additions.restore()
         if transactions.has_written or not is_known or fragments != network.fragments:
             transactions.finish(fragments)
             stamp = transactions.stamp
         else:
             transactions.mark_complete()
             stamp = network.stamp
-    additions.drop_restored()
     staging.mark_published(stamp)
     return Published(stamp, **writer.counts)
 

@@ -9,13 +9,11 @@ from msgspec import Struct
 
 from corder.base.errors import CorderError
 from corder.cypher import statement
-from corder.graph.connection import Connection, StoreError
+from corder.graph.connection import Connection
 
 T = TypeVar("T")
 
 FORMAT = 1
-PUBLISHER = {"corder": "publishing"}
-"""The metadata on a publisher's transactions. They end with its process, however it ends."""
 
 
 class NoNetworkError(CorderError):
@@ -38,6 +36,8 @@ class NetworkState(Struct, frozen=True):
     """Each property that corder has written, as LABEL.name or TYPE.name. The rest are users'."""
     nodes: int = 0
     relationships: int = 0
+    commits: int = 0
+    """How many transactions have marked this node. None of those was a user's."""
 
 
 def consistently(connection: Connection, project_id: str, ask: Callable[[NetworkState], T]) -> T:
@@ -59,9 +59,7 @@ def settled_network(connection: Connection, project_id: str) -> NetworkState | N
     """The Network node, as soon as nobody is in the middle of publishing."""
     network = own_network(connection, project_id)
     while network and network.state != "complete":
-        is_live = any(
-            row["metadata"] == PUBLISHER for row in connection.read(statement("transactions"))
-        )
+        is_live = connection.read(statement("lease"))[0]["held"]
         if is_live:
             time.sleep(0.1)
         earlier, network = network, own_network(connection, project_id)
@@ -87,9 +85,9 @@ def _network(connection: Connection) -> NetworkState | None:
     if not rows:
         return None
     if not isinstance(rows[0]["network"].get("project"), str):
-        raise StoreError(
-            "The Network node in Neo4j is damaged. Run `corder refresh`, and on a server of your "
-            "own first: MATCH (n:Corder {id: 'network'}) DETACH DELETE n"
+        raise CorderError(
+            "The Network node in Neo4j is damaged. Remove it, then run `corder refresh`: "
+            "corder cypher --write \"MATCH (n:Corder {id: 'network'}) DETACH DELETE n\""
         )
     try:
         if (found := rows[0]["network"].get("format", FORMAT)) != FORMAT:

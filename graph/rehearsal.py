@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from corder.base.errors import CorderError
 from corder.cypher import link_statement, statement
+from corder.graph.additions.scanning import live_additions
 from corder.graph.connection import Connection
 
 _SIZE = 300
@@ -33,7 +34,8 @@ class Rehearsal:
 
 def _rehearse(connection: Connection) -> None:
     connection.read(statement("network"))
-    connection.read(statement("census"))
+    if not connection.read(statement("census"))[0]["nodes"]:
+        live_additions(connection, owned=["Person.name"])
     ids, places = [f"rehearsal:{number}" for number in range(_SIZE)], list(range(_SIZE))
     rows = [{"id": id, "properties": {"name": id}} for id in ids]
     with connection.session(write=True) as session, session.begin_transaction() as transaction:

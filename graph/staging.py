@@ -8,13 +8,10 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from corder.base.packing import pack, unpack
+from corder.graph import limits
 from corder.graph.rows import Label, Node
-
-# Neo4j refuses to index more than about 8 kB, and a character can take four bytes.
-LONGEST_KEY = 2000
 
 _TABLES = (
     "staged_nodes (id TEXT PRIMARY KEY, label TEXT NOT NULL, node BLOB NOT NULL)",
@@ -43,12 +40,9 @@ class Staging:
 
     def put(self, node: Node) -> None:
         """Want this node. A link to an id that is not wanted at publishing time is left out."""
-        if len(node.id) > LONGEST_KEY:
+        if not limits.fits(node.id):
             return
-        name = node.properties.get("name")
-        if isinstance(name, str) and len(name) > LONGEST_KEY:
-            node = replace(node, properties={**node.properties, "name": name[:LONGEST_KEY]})
-        packed, before = pack(node), self._packed(node.id)
+        packed, before = pack(limits.capped(node)), self._packed(node.id)
         if packed != before:
             self._note_change(node.id, before)
             row = (node.id, node.label, packed)

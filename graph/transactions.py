@@ -2,21 +2,29 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
 from neo4j import Record, Session, Transaction
 
 from corder.cypher import statement
-from corder.graph.connection import Connection, RetryableError
-from corder.graph.reading import FORMAT, PUBLISHER, NetworkState
+from corder.graph.connection import Connection
+from corder.graph.errors import RetryableError
+from corder.graph.lease import Lease
+from corder.graph.reading import FORMAT, NetworkState
 
 
 class Transactions:
     """Nothing is committed unless the Network node first tells readers so."""
 
     def __init__(
-        self, data: Session, marks: Session, project: str, network: NetworkState, limit: int
+        self,
+        data: Session,
+        marks: Session,
+        lease: Lease,
+        project: str,
+        network: NetworkState,
+        limit: int,
     ) -> None:
         self.stamp = secrets.token_hex(8)
         self.owned = set(network.owned)
@@ -24,6 +32,7 @@ class Transactions:
         """The most nodes and relationships that one transaction may change."""
         self._data = data
         self._marks = marks
+        self._lease = lease
         self._project = project
         self._is_partial = network.state == "publishing"
         self._open: Transaction | None = None
@@ -45,10 +54,10 @@ class Transactions:
     def mark_partial(self) -> None:
         """The new stamp makes the next publish check everything, should this one be killed."""
         self._is_partial = True
-        self._mark(self._marks, state="publishing", stamp=self.stamp)
+        self._announce(state="publishing", stamp=self.stamp)
 
     def finish(self, fragments: int) -> None:
-        self._mark(self._marks, state="publishing" if self._is_partial else "committing")
+        self._announce(state="publishing" if self._is_partial else "committing")
         self._mark(self._current(), state="committing", stamp=self.stamp, fragments=fragments)
         self._commit()
         self.mark_complete()
@@ -56,7 +65,9 @@ class Transactions:
     def mark_complete(self) -> None:
         census = self._marks.run(statement("census")).single(strict=True)
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        self._mark(self._marks, state="complete", refreshed=now, **census.data())
+        with self._marks.begin_transaction() as transaction:
+            self._lease.end(transaction)
+            self._mark(transaction, state="complete", refreshed=now, **census.data())
 
     @property
     def has_written(self) -> bool:
@@ -71,17 +82,23 @@ class Transactions:
 
     def _current(self) -> Transaction:
         if self._open is None:
-            self._open = _begin(self._data)
+            self._open = self._data.begin_transaction(timeout=0)
         return self._open
 
     def _commit(self) -> None:
         self._current().commit()
         self._open, self._size = None, 0
 
-    def _mark(self, runner: Session | Transaction, **properties: object) -> None:
+    def _announce(self, **properties: object) -> None:
+        """Tell readers at once that a publisher is at work."""
+        with self._marks.begin_transaction() as transaction:
+            self._lease.hold(transaction)
+            self._mark(transaction, **properties)
+
+    def _mark(self, transaction: Transaction, **properties: object) -> None:
         properties |= {"format": FORMAT, "owned": sorted(self.owned)}
         parameters = {"project": self._project, "properties": properties}
-        if not list(runner.run(statement("mark_network"), parameters)):
+        if not list(transaction.run(statement("mark_network"), parameters)):
             raise RetryableError("Another project began to publish to this Neo4j database.")
 
 
@@ -91,14 +108,8 @@ def publishing(
 ) -> Iterator[Transactions]:
     """Whatever is not committed when the block ends is rolled back."""
     with (
-        connection.session(write=True) as sign_of_life,
+        closing(Lease(connection)) as lease,
         connection.session(write=True) as data,
         connection.session(write=True) as marks,
     ):
-        # Open from start to end, so readers can tell a publish that is slow from one that died.
-        _begin(sign_of_life)
-        yield Transactions(data, marks, project, network, limit)
-
-
-def _begin(session: Session) -> Transaction:
-    return session.begin_transaction(metadata=dict(PUBLISHER), timeout=0)
+        yield Transactions(data, marks, lease, project, network, limit)

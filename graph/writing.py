@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from corder.cypher import link_statement, statement
-from corder.graph.additions import Additions
-from corder.graph.difference import INCOMING, Key, changed, labels, link_difference
+from corder.graph.additions.leaving import Saver
+from corder.graph.difference import INCOMING, Key, changed, labels, link_difference, owned_names
 from corder.graph.rows import Links, Node, Scalar
 from corder.graph.staging import Change
 from corder.graph.transactions import Transactions
@@ -37,10 +37,10 @@ class NewLinks:
 class Writer:
     """Call the three public methods in order: relationships need their nodes."""
 
-    def __init__(self, transactions: Transactions, additions: Additions) -> None:
+    def __init__(self, transactions: Transactions, saver: Saver) -> None:
         self.counts: Counter[str] = Counter()
         self._transactions = transactions
-        self._additions = additions
+        self._saver = saver
         self._batch = min(transactions.limit // 2, LARGEST_STATEMENT)
         self._new: dict[tuple[str, ...], NewLinks] = {}
         # By type, then owner, then other end.
@@ -98,7 +98,7 @@ class Writer:
         self.counts["nodes_written"] += len(rows)
 
     def _send_removals(self, nodes: list[Node]) -> None:
-        self._additions.save_from_nodes(nodes)
+        self._saver.save_from_nodes(nodes)
         ids = [node.id for node in nodes]
         self._transactions.write(statement("remove_nodes"), len(ids) * NODE_SIZE, ids=ids)
         self.counts["nodes_removed"] += len(ids)
@@ -153,11 +153,10 @@ class Writer:
 
     def _send_removed_links(self, type: str, by_owner: dict[str, dict[str, object]]) -> None:
         rows, size = _by_owner(by_owner)
-        owned = (name.partition(".") for name in self._transactions.owned)
-        ours = ["corder", *(key for kind, _, key in owned if kind == type)]
+        ours = ["corder", *owned_names(type, self._transactions.owned)]
         text = link_statement("remove_links", type, reverse=type in INCOMING)
         annotated = self._transactions.write(text, size, rows=rows, ours=ours)
-        self._additions.save_from_links(type, annotated)
+        self._saver.save_from_links(type, annotated)
         self.counts["relationships_removed"] += size
 
     def _own(self, kind: str, keys: Iterable[str]) -> None:

@@ -12,6 +12,16 @@ from corder.graph.server import Server
 OWN_SERVER = '[neo4j]\nserver = "own"\n'
 """What a test's corder.toml needs, to use the `database` fixture."""
 
+ADDITIONS = """
+    MATCH (a:Person)-[tie:RELATED_TO {corder: true}]->(b:Person)
+    WITH a, tie, b ORDER BY a.id, b.id LIMIT 1
+    MATCH (network:Network)
+    SET a.note = 'call', a:`Key person`, tie.checked = date('2024-02-29'), network.owner = 'IT'
+    CREATE (a)-[:MENTORS {since: 2020}]->(b), (a)-[:MENTORS {since: 2020}]->(b),
+           (:Room {name: '101'})-[:HOUSES]->(a), (a)-[:HOLDS]->(:Key), (b)-[:HOLDS]->(:Key)
+"""
+"""Every kind of addition that hangs on a network, with twin relationships and twin nodes."""
+
 
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
@@ -55,3 +65,17 @@ def empty(connection):
         "MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 20000 ROWS",
     ):
         connection.run(statement, write=True)
+
+
+def whole_graph(connection):
+    """Each node with its relationships, ours and users', in an order that can be compared."""
+    rows = connection.run(
+        "MATCH (n) RETURN n, [(n)-[r]->(m) | [r, m]] AS leaving, "
+        "[(n)<-[r]-(m) | [r, m]] AS arriving"
+    ).rows
+    for row in rows:
+        if "Network" in row["n"]["labels"]:
+            row["n"] = row["n"]["properties"].get("owner")
+        row["leaving"].sort(key=repr)
+        row["arriving"].sort(key=repr)
+    return sorted(map(repr, rows))

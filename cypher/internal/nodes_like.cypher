@@ -1,2 +1,3 @@
-MATCH (node:$($labels)) WHERE properties(node) = $properties
-RETURN node LIMIT 2
+// The nodes that have these labels, and exactly one of these maps of properties.
+MATCH (node:$($labels)) WHERE properties(node) IN $wanted
+RETURN node

@@ -1,2 +1,2 @@
 SHOW TRANSACTIONS
-YIELD transactionId AS id, metaData AS metadata
+YIELD transactionId AS id

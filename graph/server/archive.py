@@ -50,8 +50,8 @@ def _archive() -> Path:
     return cache_folder() / f"neo4j-{fingerprint(repr((JAVA_VERSION, jars))):016x}.jsa"
 
 
-def _class_list(keeper: int) -> Path:
-    return cache_folder() / f"neo4j-classes-{keeper}.txt"
+def _class_list(supervisor: int) -> Path:
+    return cache_folder() / f"neo4j-classes-{supervisor}.txt"
 
 
 def _build(archive: Path, classes: list[bytes]) -> None:
@@ -67,11 +67,11 @@ def _build(archive: Path, classes: list[bytes]) -> None:
     class_list.unlink()
 
 
-def main(keeper: int) -> None:
+def main(supervisor: int) -> None:
     psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
-    lines = _class_list(keeper).read_bytes().splitlines(keepends=True)
+    lines = _class_list(supervisor).read_bytes().splitlines(keepends=True)
     with suppress(OSError):
-        _class_list(keeper).unlink()
+        _class_list(supervisor).unlink()
     archive = _archive()
     with suppress(Timeout), FileLock(archive.with_suffix(".lock"), timeout=0):
         if not archive.exists():

@@ -7,17 +7,19 @@ import time
 from contextlib import closing, suppress
 
 import msgspec
-import psutil
 from msgspec import Struct
 
 from corder.base.errors import CorderError
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings.neo4j import Neo4jSettings
-from corder.graph.connection import Address, Connection, Remedy, UnreachableError
-from corder.graph.server.diagnosis import machine_fault
+from corder.graph.connection import Address, Connection
+from corder.graph.errors import UnreachableError
 from corder.graph.server.home import STOPPED_EARLY, USER, Home, State
-from corder.graph.server.processes import detach, end
+from corder.graph.server.processes import detach, end, is_alive
+
+LONGEST_STOP = 600
+"""Seconds. Before Neo4j stops, the additions are copied, and there may be millions."""
 
 
 class ServerStatus(Struct, frozen=True):
@@ -38,7 +40,7 @@ class Server:
         self._progress = progress
         self._home = Home(project.home.resolve() / "neo4j")
         self._own = settings.server == "own"
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._supervisor: subprocess.Popen[bytes] | None = None
         self._download: threading.Thread | None = None
         self._wanted = False
         self._lock = threading.RLock()
@@ -49,7 +51,7 @@ class Server:
             return
         self._wanted = True
         if self._has_jars():
-            self._start_keeper()
+            self._start_supervisor()
         else:
             self._download = threading.Thread(target=self._download_and_start, daemon=True)
             self._download.start()
@@ -64,12 +66,15 @@ class Server:
         """Return once the embedded server has exited. The user's own is never stopped."""
         with self._lock:
             self._wanted = False
-            keeper, self._keeper = self._keeper, None
-        if keeper and keeper.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                end(psutil.Process(keeper.pid), patience=90)
-        end(self._home.process(self._home.state().keeper), patience=90)
-        end(self._home.process(self._home.state().java))
+            supervisor, self._supervisor = self._supervisor, None
+        self._retire_old_supervisor()
+        self._stop_supervisor(supervisor)
+        if java := self._home.process(self._home.state().java):
+            # Its supervisor was killed, so the additions have yet to be copied.
+            from corder.graph.server.supervisor import copy_additions
+
+            copy_additions(self._home)
+            end(java)
 
     def status(self) -> ServerStatus:
         if self._own:
@@ -92,19 +97,36 @@ class Server:
         """Starts the embedded server if need be: now, and again if it stops while connected."""
         if self._own:
             return Connection(_own_address()).verified()
-        return Connection(self._reach(), self._revive).verified()
+        return Connection(self._reach(), self._reach_again).verified()
 
-    def _revive(self, remedy: Remedy) -> Address:
-        if remedy == "start":
-            return self._reach()
-        if remedy == "replace":
-            if fault := machine_fault(self._home):
-                raise fault
-            self._home.condemn_store()
-        was_kept = self._home.is_kept(self._home.state())
-        self.stop()
-        self.start(keep=was_kept)
+    def _reach_again(self, has_halted: bool) -> Address:
+        if has_halted:
+            self._request_check()
         return self._reach()
+
+    def _request_check(self) -> None:
+        """Return once the supervisor has looked at the database, and restarted it if need be."""
+        if supervisor := self._home.process(self._home.state().supervisor):
+            request = self._home.request("check")
+            while request.exists() and is_alive(supervisor):
+                time.sleep(0.03)
+
+    def _stop_supervisor(self, launched: subprocess.Popen[bytes] | None) -> None:
+        """One that was just launched may not have recorded itself yet."""
+        recorded = self._home.process(self._home.state().supervisor)
+        deadline = time.monotonic() + LONGEST_STOP
+        while is_alive(recorded) or (launched and launched.poll() is None):
+            self._home.request("stop")
+            if time.monotonic() > deadline:
+                end(recorded, patience=0)
+                if launched:
+                    launched.kill()
+            time.sleep(0.03)
+
+    def _retire_old_supervisor(self) -> None:
+        """Version 0.1.0's would stop the server without copying additions. Java runs on."""
+        if not (state := self._home.state()).takes_requests:
+            end(self._home.process(state.supervisor), patience=0)
 
     def _reach(self) -> Address:
         state = self._home.state()
@@ -115,8 +137,8 @@ class Server:
             self._fetch_jars()
             with self._progress.task("Starting Neo4j"):
                 state = self._wait_until_ready()
-        if self._keeper:
-            self._keeper = None
+        if self._supervisor:
+            self._supervisor = None
             if state.notice:
                 self._progress.note(state.notice)
         return self._home.address(state)
@@ -125,37 +147,39 @@ class Server:
         while not self._is_ready(state := self._home.state()):
             if not self._wanted:
                 raise CorderError(STOPPED_EARLY)
-            if (keeper := self._keeper) and keeper.poll():
-                self._keeper = None
+            if (supervisor := self._supervisor) and supervisor.poll():
+                self._supervisor = None
                 logs = self._home.logs
                 raise CorderError(
                     self._home.state().failure
                     or f"Neo4j did not start. Check the disk's free space, and the logs in {logs}."
                 )
-            self._start_keeper()
+            self._start_supervisor()
             time.sleep(0.03)
         return state
 
     def _is_ready(self, state: State) -> bool:
-        return state.ready and all(map(self._home.process, (state.java, state.keeper)))
+        running = map(self._home.process, (state.java, state.supervisor))
+        return state.ready and state.takes_requests and all(running)
 
-    def _start_keeper(self) -> None:
+    def _start_supervisor(self) -> None:
         """Unless one is at work. Of two that start together, one finds the lock taken and ends."""
         with self._lock:
-            ours = self._keeper and self._keeper.poll() != 0
-            if not self._wanted or ours or self._home.process(self._home.state().keeper):
+            self._retire_old_supervisor()
+            ours = self._supervisor and self._supervisor.poll() != 0
+            if not self._wanted or ours or self._home.process(self._home.state().supervisor):
                 return
             self._make_home()
-            with (self._home.logs / "keeper.log").open("ab") as log:
+            with (self._home.logs / "supervisor.log").open("ab") as log:
                 settings = msgspec.json.encode(self._settings)
-                module = "corder.graph.server.keeper"
-                self._keeper = detach(module, self._home.mark, message=settings, log=log)
+                module = "corder.graph.server.supervisor"
+                self._supervisor = detach(module, self._home.mark, message=settings, log=log)
 
     def _download_and_start(self) -> None:
         # Whoever needs the server tries again, and reports what goes wrong.
         with suppress(CorderError):
             self._fetch_jars()
-            self._start_keeper()
+            self._start_supervisor()
 
     def _has_jars(self) -> bool:
         from corder.graph.server.java import jars
@@ -171,7 +195,9 @@ class Server:
     def _make_home(self) -> None:
         try:
             self._project.make_home()
-            self._home.logs.mkdir(parents=True, exist_ok=True)
+            self._home.folder.mkdir(mode=0o700, exist_ok=True)
+            self._home.folder.chmod(0o700)
+            self._home.logs.mkdir(exist_ok=True)
         except OSError as error:
             raise CorderError(
                 f"Cannot create {self._home.folder}: {error.strerror}. "
@@ -196,7 +222,7 @@ def _own_address() -> Address:
         uri,
         os.environ.get("NEO4J_USERNAME") or USER,
         os.environ.get("NEO4J_PASSWORD", ""),
-        os.environ.get("NEO4J_DATABASE") or "neo4j",
+        os.environ.get("NEO4J_DATABASE") or None,
         advice="Check that it is running, and that NEO4J_URI and NEO4J_DATABASE name it.",
         password_advice="Check NEO4J_USERNAME and NEO4J_PASSWORD.",
     )

@@ -4,7 +4,6 @@ import re
 from shutil import disk_usage
 
 from corder.base.errors import CorderError
-from corder.graph.connection import StoreError
 from corder.graph.server.home import Home
 
 _FULL_DISK = "No space left"
@@ -21,7 +20,15 @@ _MACHINE_FAULTS = {
 }
 
 
-def machine_fault(home: Home) -> CorderError | None:
+class StoreError(CorderError):
+    """A database cannot start, and the machine is not to blame."""
+
+    def __init__(self, message: str, database: str) -> None:
+        super().__init__(message)
+        self.database = database
+
+
+def _machine_fault(home: Home) -> CorderError | None:
     """A cause that says nothing against the store, which must then stay where it is."""
     # A full disk cannot log that it is full.
     is_full = disk_usage(home.folder).free < _LEAST_FREE_BYTES
@@ -33,8 +40,11 @@ def machine_fault(home: Home) -> CorderError | None:
 
 
 def start_failure(home: Home) -> CorderError:
-    kind = StoreError if "Failed to start DatabaseId" in _logs(home) else CorderError
-    return machine_fault(home) or kind(f"Neo4j did not start. Its logs in {home.logs} say why.")
+    message = f"Neo4j did not start. Its logs in {home.logs} say why."
+    failed = re.search(r"Failed to start DatabaseId\{\w+\[(\w+)\]", _logs(home))
+    return _machine_fault(home) or (
+        StoreError(message, failed[1]) if failed else CorderError(message)
+    )
 
 
 def _logs(home: Home) -> str:

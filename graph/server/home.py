@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 import psutil
-from msgspec import Struct
+from msgspec import Struct, field
 
-from corder.base.files import replacing
+from corder.base.files import replacing, when_free
+from corder.base.project import Project
 from corder.graph.connection import Address
 
 if TYPE_CHECKING:
@@ -25,14 +26,20 @@ STOPPED_EARLY = "Neo4j was stopped while it started. Run the command again."
 PORTS = range(20000, 32000)
 _HASH_ROUNDS = 1024
 
+Request = Literal["stop", "check"]
+"""What a command may ask of the supervisor. A check restarts a database that has halted."""
+
 
 class State(Struct, frozen=True):
-    """What the keeper last recorded. Its processes may have been killed since."""
+    """What the supervisor last recorded. Its processes may have been killed since."""
 
     bolt: int = 0
     http: int = 0
     heap_mb: int = 0
-    keeper: int = 0
+    supervisor: int = field(default=0, name="keeper")
+    """Its name in the file, like that of its lock, is the one that version 0.1.0 knows."""
+    takes_requests: bool = False
+    """False for the supervisor of version 0.1.0."""
     java: int = 0
     ready: bool = False
     failure: str = ""
@@ -42,6 +49,10 @@ class State(Struct, frozen=True):
 @dataclass(frozen=True)
 class Home:
     folder: Path
+
+    @property
+    def project(self) -> Project:
+        return Project(self.folder.parent.parent)
 
     @property
     def data(self) -> Path:
@@ -62,7 +73,8 @@ class Home:
 
     def state(self) -> State:
         try:
-            return msgspec.json.decode((self.folder / "state.json").read_bytes(), type=State)
+            recorded = when_free((self.folder / "state.json").read_bytes)
+            return msgspec.json.decode(recorded, type=State)
         except (OSError, msgspec.DecodeError):
             return State()
 
@@ -76,6 +88,21 @@ class Home:
             if pid and self.mark in (process := psutil.Process(pid)).cmdline():
                 return process
         return None
+
+    def request_file(self, request: Request, supervisor: int) -> Path:
+        """Creating this file makes the request. Unlike a signal, that works on Windows too."""
+        return self.folder / f"{request}-{supervisor}.request"
+
+    def request(self, request: Request) -> Path:
+        """The file of a new request to the recorded supervisor, which deletes it when done."""
+        file = self.request_file(request, self.state().supervisor)
+        with suppress(OSError):
+            file.touch()
+        return file
+
+    def clear_requests(self) -> None:
+        for request in self.folder.glob("*.request"):
+            when_free(request.unlink)
 
     def keep(self, state: State) -> None:
         """Exempt the running server, and no later one, from the idle stop."""
@@ -91,6 +118,7 @@ class Home:
             f"bolt://127.0.0.1:{state.bolt}",
             USER,
             self.password(),
+            is_embedded=True,
             heap_mb=state.heap_mb,
             advice=f"Run `corder refresh`. If that fails too, see the logs in {self.logs}.",
             password_advice=f"If you changed it in Neo4j, put the new one in {self.password_file}. "
@@ -110,21 +138,23 @@ class Home:
 
         return FileLock(self.folder / f"{name}.lock", timeout=timeout)
 
-    def condemn_store(self) -> None:
-        """Have the next start begin with an empty store."""
-        (self.folder / "damaged").touch()
+    def condemn(self, database: str) -> None:
+        """Have the next start begin without a database that cannot start."""
+        (self.folder / ("system-damaged" if database == "system" else "damaged")).touch()
 
     def prepare_store(self) -> str:
         """With the server stopped: see that it will start. Returns what the user should know."""
         self._seed_password()
-        damaged, notice = self.folder / "damaged", ""
-        if damaged.exists():
+        notice = ""
+        if (damaged := self.folder / "damaged").exists():
             place = self._set_aside("neo4j", "system")
             notice = f"Neo4j's store was damaged. It has been moved to {place}."
             damaged.unlink()
-        if (lost := self.folder / "password-lost").exists():
-            self._set_aside("system")
-            lost.unlink()
+        # The system database holds only the logins, and a new one finds the graph where it is.
+        for marker in (self.folder / "password-lost", self.folder / "system-damaged"):
+            if marker.exists():
+                self._set_aside("system")
+                marker.unlink()
         return notice
 
     def _seed_password(self) -> None:

@@ -29,7 +29,7 @@ class Idleness:
 
     def _was_used(self) -> bool:
         try:
-            with closing(Connection(self._home.address(self._state))) as connection:
+            with closing(Connection(self._home.address(self._state), pauses=())) as connection:
                 running = connection.read(statement("transactions"))
         except CorderError:
             return False

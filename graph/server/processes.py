@@ -10,7 +10,8 @@ from typing import IO
 
 import psutil
 
-_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+"""On Windows, gives a process a hidden console, so that a Ctrl-C there reaches it alone."""
 
 
 def detach(
@@ -27,7 +28,7 @@ def detach(
         stderr=log or subprocess.DEVNULL,
         cwd=Path(sys.executable).anchor,
         start_new_session=True,
-        creationflags=_NO_CONSOLE,
+        creationflags=OWN_CONSOLE,
     )
     assert process.stdin
     with process.stdin:
@@ -51,10 +52,18 @@ def end(process: psutil.Process | None, patience: float = 60) -> None:
     deadline = time.monotonic() + patience
     with suppress(psutil.NoSuchProcess):
         if patience:
-            process.terminate()
+            _ask_to_stop(process)
         while is_alive(process):
             if time.monotonic() >= deadline:
                 process.kill()
             time.sleep(0.01)
         if isinstance(process, psutil.Popen):
             process.wait()
+
+
+def _ask_to_stop(process: psutil.Process) -> None:
+    if sys.platform == "win32":
+        # There `terminate` kills outright.
+        detach("corder.graph.server.ctrl_c", str(process.pid))
+    else:
+        process.terminate()

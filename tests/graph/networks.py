@@ -33,6 +33,14 @@ def crowd(size, ties, weight=1.0, shift=1):
     ]
 
 
+class Notes(Progress):
+    def __init__(self):
+        self.notes = []
+
+    def note(self, message):
+        self.notes.append(message)
+
+
 class Publisher:
     """Does what the pipeline does around `publish`."""
 

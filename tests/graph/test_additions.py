@@ -1,6 +1,6 @@
 import pytest
 
-from corder.graph.saved import saved
+from corder.graph.additions import tables
 from tests.graph.networks import column, document, person, write
 
 ADA, BEN = person("ada", {"ben": 2.0}), person("ben")
@@ -45,7 +45,7 @@ def test_additions_follow_a_node_to_its_new_id(database, publish, annotated):
     successors = {"person:ada": "person:a", "person:a": "person:lovelace"}
     publish(person("lovelace", {"ben": 2.0}), BEN, successors=successors)
     assert_additions_are_on(database, "lovelace")
-    assert saved(publish.workspace) == []
+    assert tables.read(publish.workspace, tables.SAVED) == []
 
 
 def test_additions_return_with_their_nodes(database, publish, annotated):
@@ -55,7 +55,7 @@ def test_additions_return_with_their_nodes(database, publish, annotated):
     publish.lose_cache()
     publish(ADA, BEN)
     assert_additions_are_on(database, "ada")
-    assert saved(publish.workspace) == []
+    assert tables.read(publish.workspace, tables.SAVED) == []
 
 
 def test_properties_return_with_a_relationship_that_arrives_at_its_owner(database, publish):
@@ -94,7 +94,7 @@ def test_nothing_is_kept_of_a_forgotten_node(database, publish, annotated, gone_
     if gone_before:
         publish(BEN)
     publish(BEN, forgotten={"person:ada"})
-    assert saved(publish.workspace) == []
+    assert tables.read(publish.workspace, tables.SAVED) == []
     publish(ADA, BEN)
     assert column(database, NOTES) == column(database, OWN_LINKS) == []
 

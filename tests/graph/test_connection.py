@@ -1,12 +1,20 @@
 import json
 import socket
+import ssl
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import pytest
+import trustme
+from neo4j.exceptions import Neo4jError
 
 from corder.base.errors import CorderError
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings.neo4j import Neo4jSettings
+from corder.graph.connection import PAUSES
 from corder.graph.server import Server
 
 
@@ -73,3 +81,66 @@ def test_an_address_with_no_server_is_named(own, monkeypatch):
         assert not own.status().running
         with pytest.raises(CorderError, match="does not answer"):
             own.connect()
+
+
+def test_the_users_home_database_is_the_default(own, monkeypatch):
+    monkeypatch.delenv("NEO4J_DATABASE")
+    with closing(own.connect()) as connection:
+        assert connection._address.database is None
+        assert connection.read("CALL db.info() YIELD name") == [{"name": "neo4j"}]
+
+
+def test_an_untrusted_certificate_is_named(own, monkeypatch):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
+
+    def shake_hands():
+        with suppress(OSError), listener.accept()[0] as client:
+            context.wrap_socket(client, server_side=True).close()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=shake_hands, daemon=True).start()
+        monkeypatch.setenv("NEO4J_URI", f"bolt+s://127.0.0.1:{listener.getsockname()[1]}")
+        with pytest.raises(CorderError, match=r"certificate.*not trusted: unable to get local"):
+            own.connect()
+
+
+def test_the_loser_of_a_deadlock_is_retried(database):
+    database.run("CREATE (:A {n: 0}), (:B {n: 0})", write=True)
+    both_hold_one, attempts = threading.Barrier(2), []
+
+    def add_to_both(first, second):
+        attempts.append(first)
+        with database.session(write=True) as session, session.begin_transaction() as transaction:
+            transaction.run(f"MATCH (x:{first}) SET x.n = x.n + 1").consume()
+            if attempts.count(first) == 1:
+                both_hold_one.wait()
+            transaction.run(f"MATCH (x:{second}) SET x.n = x.n + 1").consume()
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda pair: database.with_retries(lambda: add_to_both(*pair)), ["AB", "BA"]))
+    assert len(attempts) > 2
+    assert database.read("MATCH (x) RETURN x.n AS n") == [{"n": 2}] * 2
+
+
+@pytest.mark.parametrize(
+    ("code", "pauses"),
+    [
+        ("Neo.ClientError.Cluster.NotALeader", list(PAUSES)),
+        ("Neo.ClientError.General.ForbiddenOnReadOnlyDatabase", list(PAUSES)),
+        ("Neo.TransientError.General.MemoryPoolOutOfMemoryError", []),
+        ("Neo.DatabaseError.Statement.ExecutionFailed", []),
+    ],
+)
+def test_only_what_may_pass_is_retried_and_with_pauses(database, monkeypatch, code, pauses):
+    """A single server never sends the first two, so the driver's errors are raised directly."""
+    slept = []
+    monkeypatch.setattr("corder.graph.connection.time", SimpleNamespace(sleep=slept.append))
+
+    def fail():
+        with database.session():
+            raise Neo4jError._hydrate_neo4j(code=code, message="the server's words")
+
+    with pytest.raises(CorderError, match="the server's words"):
+        database.with_retries(lambda: database.with_retries(fail))
+    assert slept == pauses

@@ -124,7 +124,7 @@ def test_very_long_names_and_addresses_do_not_stop_the_run(database, publish):
         Node(long, "Person", {}),
         Node("d", "Document", {"url": long}),
     )
-    assert column(database, "MATCH (:Person)-->(d) RETURN size(d.url)") == [9000]
+    assert column(database, "MATCH (:Person)-->(d) RETURN size(d.url)") == [1000]
 
 
 def test_a_hub_is_written_changed_and_removed_in_batches(database, publish, monkeypatch):
@@ -146,3 +146,28 @@ def test_other_readers_of_the_cache_see_the_last_published_rows(publish, tmp_pat
         assert list(reader.nodes("Person")) == nodes
         assert reader.get("person:p0") == nodes[0]
         other.close()
+
+
+def test_every_value_fits_an_index_of_the_users(database, publish, define):
+    define("CREATE INDEX both FOR (d:Document) ON (d.title, d.url)")
+    define("CREATE INDEX aliases FOR (p:Person) ON (p.aliases)")
+    define("CREATE INDEX topics FOR (p:Person) ON (p.topics)")
+    define("CREATE INDEX roles FOR ()-[r:MENTIONED_IN]-() ON (r.role)")
+    long, aliases = "é𝒜" * 4800, tuple(f"Ada {number}" for number in range(3000))
+    links = (Links("MENTIONED_IN", ("person:ada",), {"role": (long,)}),)
+    publish(
+        person("ada", aliases=aliases, topics=(long, "short", long)),
+        Node("document:a", "Document", {"title": long, "url": long}, links),
+    )
+    (ada,) = database.read("MATCH (p)-->(d) RETURN p.aliases AS a, p.topics AS t, d.title AS title")
+    assert long.startswith(ada["title"]) and len(ada["title"]) > 1000
+    assert tuple(ada["a"]) == aliases[: len(ada["a"])] and len(ada["a"]) > 100
+    assert len(ada["t"]) == 3 and ada["t"][1] == "short"
+
+
+def test_a_constraint_of_the_users_that_refuses_the_network_is_named(database, publish, define):
+    publish(*LAB)
+    define("CREATE CONSTRAINT titles FOR (d:Document) REQUIRE d.title IS UNIQUE")
+    with pytest.raises(CorderError, match=r"(?s)title.*drop it"):
+        publish(*LAB, Node("document:twin", "Document", {"title": "home"}))
+    assert held(database) == expected(LAB)

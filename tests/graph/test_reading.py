@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
@@ -6,7 +7,7 @@ import pytest
 from corder.base.errors import CorderError, NotFoundError
 from corder.base.progress import Progress
 from corder.graph.reading import consistently
-from tests.graph.networks import column, crowd, expected, held
+from tests.graph.networks import column, crowd, expected, held, write
 
 OLD, NEW = crowd(30, 3), crowd(30, 3, weight=2.0, shift=5)
 
@@ -81,3 +82,36 @@ def test_a_reader_waits_for_a_live_large_refresh(database, publish, small_transa
 
         publish(*NEW, progress=Midway(read))
         assert answers[0].result() == 180
+
+
+def test_a_slow_publisher_renews_its_lease_and_then_ends_it(
+    database, publish, small_transactions, monkeypatch
+):
+    monkeypatch.setattr("corder.graph.lease.LEASE_SECONDS", 0.5)
+    lease, seen = "MATCH (lease:CorderLease) RETURN lease.until", set()
+
+    def dawdle():
+        while len(seen) < 3:
+            seen.update(column(database, lease))
+            time.sleep(0.02)
+
+    publish(*OLD, progress=Midway(dawdle))
+    assert len(seen) == 3
+    assert column(database, lease) == []
+
+
+def test_a_publisher_that_shows_no_transaction_is_alive_until_its_lease_expires(database, publish):
+    """As one does on another member of a cluster, or under another login."""
+    publish(*OLD)
+    write(
+        database,
+        "MATCH (n:Network) SET n.state = 'publishing' "
+        "CREATE (:CorderLease {until: timestamp() + 600000})",
+    )
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(total_weight, database, publish)
+        waited = wait([answer], timeout=0.5).not_done
+        write(database, "MATCH (lease:CorderLease) SET lease.until = timestamp()")
+        assert waited
+        with pytest.raises(CorderError, match="part of the network"):
+            answer.result()

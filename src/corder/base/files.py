@@ -2,11 +2,17 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from corder.base.errors import CorderError
+
+T = TypeVar("T")
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+"""Seconds. A reader holds a small file for a moment, and a virus scanner a little longer."""
 
 
 @contextmanager
@@ -17,10 +23,22 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         with suppress(OSError):  # The file is new, or its file system has no modes.
             shutil.copymode(path, draft)  # A file that was closed to others stays so.
-        draft.replace(path)
+        when_free(lambda: draft.replace(path))
     except OSError as error:
         raise CorderError(
             f"Cannot write {path}: {error.strerror}. Check the folder and its free space."
         ) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def when_free(action: Callable[[], T]) -> T:
+    """The result of a file operation, which is tried again while permission is refused.
+
+    Windows refuses to replace or delete an open file, and to open one that is being replaced.
+    """
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()

@@ -96,6 +96,21 @@ def successor(workspace: sqlite3.Connection, id: str) -> str | None:
     return row[0] if row else None
 
 
+def has_contents(workspace: sqlite3.Connection) -> bool:
+    return workspace.execute("SELECT 1 FROM document_contents").fetchone() is not None
+
+
+def record_contents(workspace: sqlite3.Connection, contents: Mapping[int, int]) -> dict[int, int]:
+    """For each page that has gone, the present one with its content, given each page's content."""
+    known = dict(workspace.execute("SELECT page, content FROM document_contents"))
+    with transaction(workspace):
+        rows = contents.items() - known.items()
+        workspace.executemany("REPLACE INTO document_contents VALUES (?, ?)", rows)
+    holders = {content: page for page, content in contents.items()}
+    gone = known.keys() - contents.keys()
+    return {page: holders[known[page]] for page in gone if known[page] in holders}
+
+
 def erase(
     workspace: sqlite3.Connection,
     ids: Collection[str],

@@ -1,4 +1,4 @@
-"""The workspace's lasting store: what was fetched, the run history, old ids and saved additions.
+"""The workspace's lasting store: what was fetched, the run history, old ids and users' additions.
 
 Its tables are in `schema/`. A file `N-subject.sql` runs once, on the way to format version N, so a
 released file is never edited: a change is a new file with the next number.
@@ -13,7 +13,7 @@ from pathlib import Path
 from corder.base.errors import CorderError
 from corder.base.project import Project
 
-FORMAT = 1
+FORMAT = 2
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -60,13 +60,26 @@ def project_id(workspace: sqlite3.Connection) -> str:
 
 
 def _migrate(connection: sqlite3.Connection, project: Project) -> None:
-    (found,) = connection.execute("PRAGMA user_version").fetchone()
+    found = _format(connection)
     if found > FORMAT:
         raise CorderError(
             f"{project.home} has format {found}, and this corder reads up to {FORMAT}. "
             "Upgrade corder."
         )
     for version in range(found + 1, FORMAT + 1):
-        scripts = sorted(files("corder.base.schema").iterdir(), key=lambda script: script.name)
-        steps = "\n".join(s.read_text("utf-8") for s in scripts if s.name.startswith(f"{version}-"))
-        connection.executescript(f"BEGIN;\n{steps}\nPRAGMA user_version = {version};\nCOMMIT;")
+        try:
+            connection.executescript(_migration(version))
+        except sqlite3.OperationalError:
+            connection.rollback()
+            if _format(connection) < version:  # Otherwise another process was quicker.
+                raise
+
+
+def _migration(version: int) -> str:
+    scripts = sorted(files("corder.base.schema").iterdir(), key=lambda script: script.name)
+    steps = "\n".join(s.read_text("utf-8") for s in scripts if s.name.startswith(f"{version}-"))
+    return f"BEGIN IMMEDIATE;\n{steps}\nPRAGMA user_version = {version};\nCOMMIT;"
+
+
+def _format(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])

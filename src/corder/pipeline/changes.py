@@ -1,10 +1,12 @@
 """What a run changed, in a reader's terms: entities and people's ties that came or went."""
 
+import sqlite3
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from heapq import nlargest
 
-from corder.base.history import Change
+from corder.base.history import Change, record_contents
+from corder.extract.cache.corpus import document_id
 from corder.extract.cache.entities import StoredEntity
 from corder.extract.words import name_key
 from corder.graph.rows import Node
@@ -73,6 +75,13 @@ class ChangeLog:
         """A namesake that had the name all along inherits nothing."""
         was = self._before.get(heir.entity.id)
         return not was or key not in map(name_key, (was.entity.name, *was.entity.aliases))
+
+
+def moved_documents(cache: sqlite3.Connection, workspace: sqlite3.Connection) -> dict[str, str]:
+    """For each Document that went, in this run or an earlier one, the one with its content."""
+    contents = dict(cache.execute("SELECT id, content FROM pages JOIN readings USING (id)"))
+    moves = record_contents(workspace, contents)
+    return {document_id(old): document_id(new) for old, new in moves.items()}
 
 
 def _weights(node: Node) -> dict[str, float]:

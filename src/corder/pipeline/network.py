@@ -21,6 +21,7 @@ from corder.graph.connection import Connection
 from corder.graph.publish import Published, publish
 from corder.graph.rehearsal import Rehearsal
 from corder.graph.staging import Staging
+from corder.pipeline.changes import moved_documents
 from corder.pipeline.communities import stage_communities
 from corder.pipeline.context import Context
 from corder.pipeline.documents import read_documents, survey_pages
@@ -36,6 +37,7 @@ class Outcome(Struct, frozen=True):
     changes: tuple[history.Change, ...] = ()
     successors: dict[str, str] = {}
     forgotten: frozenset[str] = frozenset()
+    moved_documents: dict[str, str] = {}
 
 
 @contextmanager
@@ -64,7 +66,7 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
             context.workspace,
             context.progress,
             fragments=database.recall(cache, "fragments", int) or 0,
-            successors=outcome.successors,
+            successors=outcome.successors | outcome.moved_documents,
             forgotten=outcome.forgotten,
         )
         history.record_changes(context.workspace, run, outcome.changes, outcome.successors)
@@ -84,6 +86,8 @@ def stage_network(
     inputs = (code, context.choices, sorted(stored.items()))
     if not database.remember(context.cache, "inputs", fingerprint(pack(inputs))):
         return Outcome()
+    if not history.has_contents(context.workspace):
+        moved_documents(context.cache, context.workspace)  # Version 0.1.0 recorded none.
     _drop_outdated(context)
     read_documents(context, stored)
     changed = survey_pages(context)
@@ -107,7 +111,8 @@ def _restage(context: Context, staging: Staging, changed: set[int]) -> Outcome:
         erased = history.erase(context.workspace, erased, mask, mask.covers)
     changes = tuple(change for change in (*log.changes(), *terms) if change.id not in erased)
     erased |= {community_id(level, id) for id in erased for level in LEVELS}
-    return Outcome(changes, log.successors, frozenset(erased))
+    moved = moved_documents(cache, context.workspace)
+    return Outcome(changes, log.successors, frozenset(erased), moved)
 
 
 def _drop_outdated(context: Context) -> None:

@@ -1,2 +1,0 @@
-MATCH ()-[link]->() WHERE elementId(link) = $element
-SET link += $properties

@@ -1,2 +1,0 @@
-MATCH (node:Corder {id: $id})
-SET node += $properties, node:$($labels)

@@ -1,0 +1,2 @@
+MATCH (lease:CorderLease)
+DETACH DELETE lease

@@ -1,0 +1,1 @@
+RETURN EXISTS { MATCH (lease:CorderLease) WHERE lease.until > timestamp() } AS held

@@ -1,2 +1,0 @@
-MATCH (node) WHERE elementId(node) = $element
-RETURN node

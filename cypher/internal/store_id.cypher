@@ -1,0 +1,3 @@
+// Chosen when the store is created.
+CALL db.info() YIELD id
+RETURN id

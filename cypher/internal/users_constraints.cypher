@@ -1,0 +1,3 @@
+SHOW CONSTRAINTS YIELD name, createStatement
+WHERE name <> 'corder_id'
+RETURN name, createStatement

@@ -1,0 +1,2 @@
+MATCH (node:!Corder&!CorderLease)
+RETURN node
