@@ -67,7 +67,7 @@ def from_server(error: "Neo4jError", address: "Address") -> CorderError:
         return TooLargeError(f"Neo4j says: {message}\nAsk for less at once.")
     if error.is_retryable():
         return RetryableError(f"Neo4j says: {message}\nTry again in a moment.")
-    return StatementError(f"Neo4j says: {message}", code)
+    return StatementError(failure if ".DatabaseError." in code else f"Neo4j says: {message}", code)
 
 
 def from_driver(error: "DriverError", address: "Address") -> CorderError:

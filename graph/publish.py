@@ -66,10 +66,8 @@ def publish(
         connection.with_retries(restorer.restore)
         connection.with_retries(partial(update_copy, connection, workspace))
     except StatementError as error:
-        raise CorderError(
-            f"{error}\nIf that names an index or a constraint of yours, drop it. If the store is "
-            "damaged, move it away while Neo4j is stopped. Then run `corder refresh`."
-        ) from error
+        advice = "If that names an index or a constraint of yours, drop it and run again."
+        raise CorderError(f"{error}\n{advice}") from error
     return published
 
 

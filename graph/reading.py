@@ -87,7 +87,8 @@ def _network(connection: Connection) -> NetworkState | None:
     if not isinstance(rows[0]["network"].get("project"), str):
         raise CorderError(
             "The Network node in Neo4j is damaged. Remove it, then run `corder refresh`: "
-            "corder cypher --write \"MATCH (n:Corder {id: 'network'}) DETACH DELETE n\""
+            "corder cypher --write \"MATCH (n:Corder {id: 'network'}) DETACH DELETE n\"\n"
+            "If that fails, the store is damaged. Move it away while Neo4j is stopped, and refresh."
         )
     try:
         if (found := rows[0]["network"].get("format", FORMAT)) != FORMAT:

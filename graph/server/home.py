@@ -120,7 +120,8 @@ class Home:
             self.password(),
             is_embedded=True,
             heap_mb=state.heap_mb,
-            advice=f"Run `corder refresh`. If that fails too, see the logs in {self.logs}.",
+            advice=f"Run `corder refresh`. If that fails too, see the logs in {self.logs}. "
+            f"If the store is damaged, run `corder db stop`, move {self.data} away and refresh.",
             password_advice=f"If you changed it in Neo4j, put the new one in {self.password_file}. "
             "To get a new one, run `corder db stop` and delete that file.",
         )
