@@ -99,7 +99,7 @@ class Connection:
 
         def ask() -> list[Row]:
             with self.session() as session:
-                return list(_rows(session.run(statement, parameters)))
+                return list(rows_of(session.run(statement, parameters)))
 
         return self.with_retries(ask)
 
@@ -119,7 +119,7 @@ class Connection:
         def ask() -> Table:
             with self.session(write) as session:
                 result = session.run(statement, dict(parameters or {}))
-                rows = [plain(row) for row in islice(_rows(result), limit or None)]
+                rows = [plain(row) for row in islice(rows_of(result), limit or None)]
                 table = Table(tuple(result.keys()), rows)
                 result.consume()
                 return table
@@ -196,7 +196,7 @@ class Connection:
             raise from_driver(error, self._address) from error
 
 
-def _rows(result: "Result") -> Iterator[Row]:
+def rows_of(result: "Result") -> Iterator[Row]:
     columns = result.keys()
     return (dict(zip(columns, record, strict=True)) for record in result)
 

@@ -23,7 +23,7 @@ from corder.graph.additions.records import (
     thawed,
 )
 from corder.graph.additions.scanning import definitions
-from corder.graph.connection import Connection, Row
+from corder.graph.connection import Connection, Row, rows_of
 from corder.graph.errors import StatementError, TooLargeError
 from corder.graph.staging import Staging
 from corder.graph.values import freeze
@@ -156,7 +156,7 @@ class Restorer:
         """A refused batch is halved, so that one addition cannot hold up the others, or the run."""
         try:
             with self.connection.session(write=True) as session:
-                return [dict(record.items()) for record in session.run(statement(name), rows=rows)]
+                return list(rows_of(session.run(statement(name), rows=rows)))
         except (StatementError, TooLargeError) as error:
             if not (half := len(rows) // 2):
                 self._note_refusal(error)
