@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from msgspec import Struct
 
-from corder.base.errors import CorderError
+from corder.base.errors import CorderError, UsageError
 from corder.graph.errors import (
     HaltedError,
     RetryableError,
@@ -118,7 +118,7 @@ class Connection:
 
         def ask() -> Table:
             with self.session(write) as session:
-                result = session.run(statement, dict(parameters or {}))
+                result = _send(session, statement, parameters or {})
                 rows = [plain(row) for row in islice(rows_of(result), limit or None)]
                 table = Table(tuple(result.keys()), rows)
                 result.consume()
@@ -199,6 +199,16 @@ class Connection:
 def rows_of(result: "Result") -> Iterator[Row]:
     columns = result.keys()
     return (dict(zip(columns, record, strict=True)) for record in result)
+
+
+def _send(session: "Session", statement: str, parameters: Mapping[str, object]) -> "Result":
+    try:
+        return session.run(statement, dict(parameters))
+    except (OverflowError, TypeError, ValueError) as error:
+        raise UsageError(
+            f"Neo4j cannot take one of the parameters ({error}). Give texts, numbers of up to 64 "
+            "bits, or lists and maps of those."
+        ) from error
 
 
 def _open_driver(address: Address) -> "Driver":

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        # Workers, the crawl and the server's keeper import this package too, and need no API.
+        # Workers, the crawl and the server's supervisor import this package too, and need no API.
         if name != "Network":
             raise AttributeError(name)
         from corder.api.network import Network

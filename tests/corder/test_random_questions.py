@@ -181,3 +181,10 @@ def test_a_page_that_names_nobody_gives_no_expert(sparse):
 def test_a_wrong_argument_is_named(sparse, ask, message):
     with pytest.raises(UsageError, match=message):
         ask(sparse)
+
+
+@pytest.mark.parametrize("value", [10**30, object(), {1: 2}, "\udcff"])
+def test_a_parameter_that_neo4j_cannot_take_is_refused(demo, value):
+    with pytest.raises(UsageError, match="cannot take one of the parameters"):
+        demo.cypher("RETURN $x", {"x": value})
+    assert demo.cypher("RETURN 1 AS x").rows == [{"x": 1}]

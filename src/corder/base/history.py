@@ -76,7 +76,7 @@ def record_changes(
 
 def changes_since(workspace: sqlite3.Connection, since: date | None) -> list[Change]:
     """What the last finished run changed, or all runs from a day on. Opposites cancel."""
-    last = "SELECT max(number) FROM runs WHERE outcome = 'done'"
+    last = "SELECT max(number) FROM runs WHERE outcome = 'done' OR summary NOT NULL"
     runs = "SELECT number FROM runs WHERE started >= ?" if since else last
     rows = workspace.execute(
         f"SELECT * FROM changes WHERE run IN ({runs}) ORDER BY run", [str(since)] if since else []
