@@ -15,6 +15,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 from corder.base.errors import CorderError, UsageError
+from corder.base.files import expanded
 
 Class = TypeVar("Class", bound=type)
 FilePath = str | os.PathLike[str]
@@ -42,8 +43,8 @@ def checked(cls: Class) -> Class:
 
 
 def user_path(path: FilePath) -> Path:
-    """The absolute path. A `~` that names no user's home is part of a file's name."""
-    return Path(os.path.expanduser(path)).resolve()  # noqa: PTH111
+    """The absolute path, with `~` expanded."""
+    return expanded(path).resolve()
 
 
 def _checking(method: Callable[..., Any]) -> Callable[..., Any]:
@@ -137,6 +138,8 @@ def _is_several(value: object) -> bool:
 def _describe(hint: Any) -> str:
     kind, parts = get_origin(hint) or hint, get_args(hint)
     if kind in (Union, UnionType):
+        if get_args(parts[1]) == parts[:1]:
+            return f"{_describe(parts[0])}, or a list of those"
         return " or ".join(_describe(part) for part in parts if part is not NoneType)
     if kind is Literal:
         return f"one of {', '.join(map(str, parts))}"

@@ -7,13 +7,14 @@ import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from corder.api.arguments import user_path
 from corder.api.core import Core, FilePath
 from corder.base.errors import CorderError, IncompleteRunError, UsageError
+from corder.base.files import expanded
 from corder.pipeline.summary import RunSummary
 
 if TYPE_CHECKING:
@@ -142,7 +143,7 @@ class Building(Core):
         text = os.fspath(source).strip()
         if re.match(r"https?://", text, re.IGNORECASE):
             return text
-        if must_exist and not (text and os.path.exists(os.path.expanduser(text))):  # noqa: PTH110, PTH111
+        if must_exist and not (text and os.path.exists(expanded(text))):  # noqa: PTH110
             raise CorderError(
                 f"There is no file or folder “{text}”. Check the path, or for a site give its "
                 "whole address, such as https://lab.example/."
@@ -151,7 +152,7 @@ class Building(Core):
 
     def _recorded(self, path: FilePath) -> str:
         """Within the project, a path is relative, so that the folder can be moved or shared."""
-        whole = Path(path).expanduser().resolve()
+        whole = user_path(path)
         inside = whole.is_relative_to(self.project.folder)
         return (whole.relative_to(self.project.folder) if inside else whole).as_posix()
 

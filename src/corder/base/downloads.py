@@ -14,6 +14,7 @@ from msgspec import Struct
 from platformdirs import user_cache_path
 
 from corder.base.errors import CorderError
+from corder.base.files import expanded
 from corder.base.progress import Progress
 from corder.base.project import Project
 
@@ -43,7 +44,7 @@ SPACY_MODEL = Download(
 def cache_folder() -> Path:
     """Shared by all of a user's projects. `CORDER_CACHE` moves it."""
     chosen = os.environ.get("CORDER_CACHE")
-    return Path(chosen).expanduser().absolute() if chosen else user_cache_path("corder")
+    return expanded(chosen).absolute() if chosen else user_cache_path("corder")
 
 
 def fetch(

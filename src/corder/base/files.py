@@ -1,4 +1,4 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Paths as users type them, and writing a file so that a failure leaves the old one whole."""
 
 import os
 import shutil
@@ -13,6 +13,11 @@ from corder.base.errors import CorderError
 T = TypeVar("T")
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 """Seconds. A reader holds a small file for a moment, and a virus scanner a little longer."""
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """The path with `~` expanded. One that names no user's home is part of a file's name."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 @contextmanager

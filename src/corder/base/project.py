@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from corder.base.files import expanded
+
 _OWNER_ONLY = 0o700
 
 
@@ -37,7 +39,7 @@ class Project:
 
     def resolve(self, path: str) -> Path:
         """A path as `corder.toml` gives it: relative to that file."""
-        return self.folder / Path(path).expanduser()
+        return self.folder / expanded(path)
 
     def outputs(self) -> list[Path]:
         """The reports and exports that we wrote, which a folder source must not read back."""

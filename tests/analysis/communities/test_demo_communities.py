@@ -81,4 +81,5 @@ def test_the_command_lists_them_and_refuses_an_impossible_resolution(demo):
     assert {"id", "name"} <= rows[0]["members"][0].keys()
     table = csv.DictReader(io.StringIO(corder(folder, "communities", "--format", "csv").stdout))
     assert next(table)["members"].split("|") == [member["name"] for member in rows[0]["members"]]
-    assert "above 0" in corder(folder, "communities", "--resolution", "nan", code=2).stderr
+    assert "above 0" in corder(folder, "communities", "--resolution", "0", code=2).stderr
+    assert "not nan" in corder(folder, "communities", "--resolution", "nan", code=2).stderr

@@ -95,8 +95,8 @@ def test_the_command_writes_the_same_bytes(demo, tmp_path):
         ("network.png", {}, "End it in one of .graphml"),
         ("network.gexf", {"table": "matrix"}, "goes with"),
         ("missing/network.csv", {}, "a folder that exists"),
-        ("network.csv", {"type": "people"}, "not a type"),
-        ("network.csv", {"min_strength": float("nan")}, "0 or more"),
+        ("network.csv", {"type": "people"}, "one of person, .*, or a list of those"),
+        ("network.csv", {"min_strength": float("nan")}, "not nan"),
         ("network.csv", {"community": "Nobody"}, "Nobody"),
     ],
 )
