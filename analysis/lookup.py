@@ -1,25 +1,22 @@
 """From what a user typed to the entity that they mean."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
-from corder.base.entities import EntityType
-from corder.base.errors import CorderError, NotFoundError
-from corder.extract.cache.corpus import Corpus
-from corder.extract.cache.entities import StoredEntity
-from corder.extract.words import name_key
+from corder.base.entities import Entity, EntityType
+from corder.base.errors import Advice, CorderError, NotFoundError
+from corder.cypher.library import ENTITY_PARAMETERS
+from corder.store.corpus import Corpus
+from corder.store.mentions import StoredEntity
+from corder.text.words import name_key
 
+LIST_ENTITIES = Advice("{} lists the known names.", "entities")
 _LIKELY = 5
 _LEAST_LIKENESS = 62
 
 
-def find_entity(
-    corpus: Corpus,
-    name: str,
-    successor: Callable[[str], str | None],
-    type: EntityType | None = None,
-) -> StoredEntity:
-    """By its id, an id that it once had, its name or an alias."""
-    if by_id := corpus.entity(name.strip()) or _by_old_id(corpus, name.strip(), successor):
+def find_entity(corpus: Corpus, name: str, type: EntityType | None = None) -> StoredEntity:
+    """The entity with this id, former id, name or alias. `type` narrows names, and not ids."""
+    if by_id := corpus.entity(name.strip()):
         return by_id
     family, comma, given = name.partition(",")
     found = corpus.named(name_key(name)) or (
@@ -27,7 +24,8 @@ def find_entity(
     )
     found = [stored for stored in found if type in (None, stored.entity.type)]
     if not found:
-        raise NotFoundError(_not_found(corpus, name, type))
+        cause = f"No {type or 'entity'} is called “{name[:200]}”."
+        raise NotFoundError(cause, LIST_ENTITIES, likely_names(corpus, name, type))
     exact = [stored for stored in found if stored.entity.name == name.strip()] or found
     namesakes = [stored.entity for stored in exact if stored.entity.type == exact[0].entity.type]
     if len(namesakes) > 1:
@@ -36,16 +34,23 @@ def find_entity(
     return exact[0]
 
 
+def find_person(corpus: Corpus, name: str) -> Entity:
+    entity = find_entity(corpus, name, "person").entity
+    if entity.type != "person":
+        raise NotFoundError(f"{entity.name} is not a person. Give a person's name or id.")
+    return entity
+
+
+def lasting_name(corpus: Corpus, id: str, name: str) -> str:
+    """What the user's files should call an entity: its name, or its id if that is shared."""
+    return name if len(corpus.named(name_key(name))) < 2 else id
+
+
 def likely_names(corpus: Corpus, text: str, type: EntityType | None = None) -> list[str]:
     """The names nearest to a text that is none of them."""
     from rapidfuzz import fuzz, process
 
-    def read() -> list[tuple[str, str]]:
-        statement = """SELECT key, name FROM entities JOIN names ON entity = number
-            WHERE shown AND coalesce(type = ?, 1) ORDER BY mentions DESC, id, key"""
-        return corpus.db.execute(statement, (type,)).fetchall()
-
-    known, key = corpus.memo(f"names of {type}", read), name_key(text)[:200]
+    known, key = corpus.names(type), name_key(text)[:200]
     near = process.extract(
         key, [key for key, _ in known], scorer=fuzz.ratio, limit=20, score_cutoff=_LEAST_LIKENESS
     )
@@ -53,18 +58,11 @@ def likely_names(corpus: Corpus, text: str, type: EntityType | None = None) -> l
     return list(dict.fromkeys([*holding[:_LIKELY], *(known[at][1] for _, _, at in near)]))[:_LIKELY]
 
 
-def _by_old_id(
-    corpus: Corpus, id: str, successor: Callable[[str], str | None]
-) -> StoredEntity | None:
-    seen = {id}
-    while ":" in id and (next_id := successor(id)) and next_id not in seen:
-        if found := corpus.entity(next_id):
-            return found
-        seen.add(id := next_id)
-    return None
-
-
-def _not_found(corpus: Corpus, name: str, type: EntityType | None) -> str:
-    likely = ", ".join(f"“{likely}”" for likely in likely_names(corpus, name, type))
-    advice = f"Did you mean {likely}?" if likely else "`corder entities` lists the known names."
-    return f"No {type or 'entity'} is called “{name[:200]}”. {advice}"
+def with_ids(corpus: Corpus, arguments: Mapping[str, object]) -> dict[str, object]:
+    """A library query's arguments, with an id in place of each name or alias."""
+    return {
+        name: find_entity(corpus, str(value), ENTITY_PARAMETERS[name]).entity.id
+        if name in ENTITY_PARAMETERS
+        else value
+        for name, value in arguments.items()
+    }

@@ -6,41 +6,52 @@ ConDis is the fewest links, in either direction, between pages that hold the two
 from collections import defaultdict
 from collections.abc import Mapping, Set
 
-from corder.analysis.records import DoubtfulPair
-from corder.base.packing import unpack
-from corder.extract.cache.corpus import Corpus
-from corder.extract.cache.database import recall
-from corder.extract.cache.entities import StoredEntity
-from corder.extract.page import Page
-from corder.extract.variants.records import Doubt
+from msgspec import Struct
+
+from corder.extract.resolution.records import MergeCandidate
+from corder.store.corpus import Corpus
+from corder.store.mentions import StoredEntity
 
 _FARTHEST = 3
 
 
+class DoubtfulPair(Struct, frozen=True):
+    first: str
+    second: str
+    first_id: str
+    second_id: str
+    reason: str
+    links: int | None
+    """The fewest links between pages that hold the two: 0 for one page, None if they are far."""
+    score: float
+
+
 def review_queue(corpus: Corpus, limit: int) -> list[DoubtfulPair]:
     queue: list[DoubtfulPair] = []
-    doubts = recall(corpus.db, "doubts", tuple[Doubt, ...]) or ()
-    for doubt in sorted(doubts, key=lambda doubt: (-doubt.similarity, doubt.first, doubt.second)):
+    candidates = corpus.merge_candidates()
+    for candidate in sorted(
+        candidates, key=lambda candidate: (-candidate.similarity, candidate.first, candidate.second)
+    ):
         # Distance only lowers a score, so from here on no pair can enter a full queue.
-        if 0 < limit == len(queue) and doubt.similarity <= queue[-1].score:
+        if 0 < limit == len(queue) and candidate.similarity <= queue[-1].score:
             break
-        first, second = corpus.entity(doubt.first), corpus.entity(doubt.second)
-        if first and second:
-            queue.append(_scored(corpus, doubt, first, second))
+        first, second = corpus.entity(candidate.first), corpus.entity(candidate.second)
+        if first and second and first != second:
+            queue.append(_scored(corpus, candidate, first, second))
             queue = sorted(queue, key=lambda pair: -pair.score)[: limit or None]
     return queue
 
 
 def _scored(
-    corpus: Corpus, doubt: Doubt, first: StoredEntity, second: StoredEntity
+    corpus: Corpus, candidate: MergeCandidate, first: StoredEntity, second: StoredEntity
 ) -> DoubtfulPair:
-    here, there = ({page for page, _ in corpus.appearances(e.number)} for e in (first, second))
+    here, there = (set(corpus.appearances(e.number)) for e in (first, second))
     links = (
         0 if here & there else _distance(corpus.memo("links", lambda: _links(corpus)), here, there)
     )
-    score = doubt.similarity / (1 + (_FARTHEST + 1 if links is None else links))
+    score = candidate.similarity / (1 + (_FARTHEST + 1 if links is None else links))
     names = (first.entity.name, second.entity.name)
-    return DoubtfulPair(*names, doubt.first, doubt.second, doubt.reason, links, score)
+    return DoubtfulPair(*names, candidate.first, candidate.second, candidate.reason, links, score)
 
 
 def _distance(links: Mapping[int, Set[int]], here: Set[int], there: Set[int]) -> int | None:
@@ -53,16 +64,10 @@ def _distance(links: Mapping[int, Set[int]], here: Set[int], there: Set[int]) ->
 
 
 def _links(corpus: Corpus) -> dict[int, set[int]]:
-    rows = corpus.db.execute("SELECT url, id FROM pages WHERE url != ''")
-    pages = {_plain(url): id for url, id in rows}
+    """Each page's neighbours, by links in either direction."""
     links = defaultdict(set)
-    for id, packed in corpus.db.execute("SELECT id, page FROM page_texts"):
-        for span in unpack(packed, Page).spans:
-            if span.kind == "link" and (target := pages.get(_plain(span.target))):
-                links[id].add(target)
-                links[target].add(id)
+    for page in corpus.infos():
+        for target in corpus.linked_pages(page):
+            links[page].add(target)
+            links[target].add(page)
     return links
-
-
-def _plain(url: str) -> str:
-    return url.partition("#")[0].removesuffix("index.html").rstrip("/")

@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.harness import corder, project, report, stages, timed
-from corder.extract.cache.database import open_for_reading
 from corder.graph.connection import Connection
+from corder.graph.publish.staging import Staging
 from corder.graph.rows import Node
-from corder.graph.staging import Staging
+from corder.store.cache import open_for_reading
 
 LABELS = ("Person", "Organization", "Project", "Topic", "Document", "Community")
 BATCH = 10_000

@@ -113,7 +113,7 @@ def _requests(network: Network, sample: int) -> list[tuple[str, str]]:
 
 
 def _kinds(network, person, topic, organization, project, community, other) -> dict[str, str]:
-    tied = next((tie.id for tie in network.published.related(person.id)), topic.id)
+    tied = next((tie.id for tie in network.related(person.id)), topic.id)
     pair, topics = {"first": person.id, "second": other.id}, [topic.name, project.name]
     asked = {
         "/search": {"q": topic.name},

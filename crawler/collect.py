@@ -13,16 +13,14 @@ from corder.base.project import Project
 from corder.base.settings import Settings
 from corder.base.workspace import open_workspace, transaction
 from corder.crawler import safeguards, store
-from corder.crawler.filters import is_url
-from corder.crawler.folders import stage_path
-from corder.crawler.reports import SourceReport
-from corder.crawler.shrinkage import keep_cut_files
+from corder.crawler.documents import SourceReport
+from corder.crawler.safeguards import keep_cut_files
+from corder.crawler.sources import open_source
 from corder.crawler.staging import Staging, distrust
 from corder.crawler.store import Contents
 from corder.crawler.web.error_pages import keep_behind_error_pages
-from corder.crawler.web.launch import CrawlInterruptedError, stage_site
+from corder.crawler.web.launch import CrawlInterruptedError, is_homepage, plan_crawls
 from corder.crawler.web.messages import Coverage, Plan
-from corder.crawler.web.plans import is_homepage, plan_crawls
 from corder.crawler.web.reachability import drop_unreached
 
 
@@ -39,16 +37,16 @@ def collect(
 
     The caller holds the project's lock. `own_files` are left out of folders.
     """
-    plans = plan_crawls(project, settings, homepages)
+    sources = {name: open_source(project, name) for name in settings.sources}
+    starts = {name: source.start() for name, source in sources.items()}
+    plans = plan_crawls(project, settings.crawl, starts, homepages)
     results: dict[str, tuple[Staging, Contents]] = {}
     with _explaining_disk_errors(project), open_workspace(project) as workspace:
         # Files first: a mistake there should not have to wait for a crawl.
-        for source in sorted(plans, key=is_url):
+        for source in sorted(sources, key=lambda name: bool(starts[name])):
             staging = Staging(workspace, source, confirm_deletions)
             with _distrusting_on_failure(staging), progress.task(f"Reading {source}") as advance:
-                if not is_url(source):
-                    stage_path(staging, project.resolve(source), settings.crawl, own_files, advance)
-                coverage = stage_site(staging, plans[source], advance)
+                coverage = sources[source].stage(staging, plans[source], own_files, advance)
                 _weigh_evidence(staging, coverage)
                 results[source] = staging, _checked(staging)
         with transaction(workspace):
@@ -62,8 +60,6 @@ def collect(
 
 def _weigh_evidence(staging: Staging, coverage: Coverage | None) -> None:
     """Settle what only the whole source shows: which answers were failures, and what has gone."""
-    if is_url(staging.source):
-        safeguards.check_not_one_page(staging.source, staging.stored, staging.result())
     keep_cut_files(staging)
     if coverage:
         keep_behind_error_pages(staging)

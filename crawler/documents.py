@@ -1,4 +1,4 @@
-"""What the crawler hands on: the stored bytes of one document, and the text read from them."""
+"""What the crawler hands on: a document's bytes, the text read from them, and a source's report."""
 
 from typing import Literal
 
@@ -67,5 +67,23 @@ class Document(Struct, frozen=True):
     """The earliest date that was passed over for being later than the first fetch."""
 
 
-class UnreadableError(Exception):
-    """One document cannot be read. The message is a short reason, which a run counts and lists."""
+class Skipped(Struct, frozen=True, order=True):
+    key: str
+    reason: str
+
+
+class SourceReport(Struct, frozen=True):
+    source: str
+    documents: int
+    """How many are stored now."""
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    kept: int = 0
+    """How many could not be read, and stay as they were."""
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """What even an unattended run should say."""
+    failure: str = ""
+    """Set if so much could not be read that the run must fail."""

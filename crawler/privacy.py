@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from corder.crawler.documents import Fetched
 from corder.crawler.readers import formats
-from corder.crawler.readers.text import decode
 from corder.crawler.web.robots import AGENT, directives
+from corder.text.cleaning import decode
 
 NOINDEX = "marked noindex"
 DRAFT_FOLDER = "_drafts"

@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from corder.base.errors import CorderError, LargeDeletionError
-from corder.crawler.shrinkage import EMPTY_FOLDER
-from corder.crawler.staging import Staging
+from corder.base.errors import Advice, CorderError, LargeDeletionError
+from corder.crawler.staging import Reading, Staging
 from corder.crawler.store import Contents, Entry
+from corder.crawler.truncation import CUT_SHORT, EMPTIED
+
+EMPTY_FOLDER = "its folder is now empty, as if unmounted"
+_MOSTLY_LOST = "has lost half or more of its records"
 
 
 def without(contents: Contents, keys: Collection[str]) -> Contents:
@@ -28,7 +31,7 @@ def check_not_empty(source: str, old: Contents, new: Contents, reasons: Iterable
 
 def check_not_one_page(source: str, old: Contents, new: Contents) -> None:
     """Refuse a site whose pages have all turned into one, or all lead to one new address."""
-    pages = {name for name, origin in new.origins.items() if origin.look}
+    pages = {name for name, origin in new.origins.items() if origin.text_fingerprint}
     all_alike = len(_replaced_by_one_page(old, new)) >= len(pages & old.origins.keys()) > 1
     all_redirected = len(pages) == 1 < len(old.origins) and pages.isdisjoint(old.origins)
     if all_alike or all_redirected:
@@ -48,8 +51,8 @@ def check_losses(source: str, old: Contents, new: Contents) -> None:
     fate = "be removed or replaced by one and the same page" if replaced else "be removed"
     raise LargeDeletionError(
         f"{len(gone) + len(replaced):,} of the {total:,} documents of {source} would {fate}, "
-        f"such as {min(gone + replaced)}. Nothing was changed. "
-        "If that is right, run again with --confirm-deletions."
+        f"such as {min(gone + replaced)}. Nothing was changed.",
+        Advice("If that is right, run again with {}.", option="confirm_deletions"),
     )
 
 
@@ -83,7 +86,7 @@ def _replaced_by_one_page(old: Contents, new: Contents) -> list[str]:
     kept = old.entries.keys() & new.entries.keys()
     changed = sorted(key for key in kept if _content(old, key) != _content(new, key))
     merged = []
-    for likeness in (_content, _look):
+    for likeness in (_content, _text_fingerprint):
         groups = defaultdict(list)
         for key in changed:
             groups[likeness(new, key)].append(key)
@@ -95,6 +98,39 @@ def _content(contents: Contents, key: str) -> int:
     return contents.entries[key].content
 
 
-def _look(contents: Contents, key: str) -> int:
+def _text_fingerprint(contents: Contents, key: str) -> int:
     entry = contents.entries[key]
-    return contents.origins[entry.origin].look or entry.content
+    return contents.origins[entry.origin].text_fingerprint or entry.content
+
+
+def keep_cut_files(staging: Staging) -> None:
+    """Keep the stored records of each file that seems to end before its last record."""
+    for old, new in staging.changes():
+        if new.may_be_cut and _ends_in_partial_record(old, new):
+            staging.keep(old.origin.name, CUT_SHORT)
+
+
+def keep_emptied(staging: Staging, in_empty_folders: Collection[str]) -> None:
+    """Keep what emptied files and subfolders held, unless it has moved within the source."""
+    changes = staging.changes()
+    present = staging.contents_present() if changes else set()
+    for old, new in changes:
+        name = old.origin.name
+        lost = sum(e.content not in present and e.key not in staging.private for e in old.entries)
+        if lost and name in in_empty_folders:
+            staging.keep(name, EMPTY_FOLDER)
+        elif lost and staging.holds(name) and (reason := _shrinkage(old, new, lost)):
+            staging.keep(name, reason)
+
+
+def _shrinkage(old: Reading, new: Reading, lost: int) -> str:
+    if not new.entries:
+        return EMPTIED
+    nothing_new = {entry.content for entry in new.entries} <= {e.content for e in old.entries}
+    return _MOSTLY_LOST if nothing_new and lost >= max(2, len(new.entries)) else ""
+
+
+def _ends_in_partial_record(old: Reading, new: Reading) -> bool:
+    """Whether records are missing, and the last one differs from every stored one."""
+    stored = {entry.content for entry in old.entries}
+    return 0 < len(new.entries) < len(old.entries) and new.entries[-1].content not in stored

@@ -9,13 +9,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from corder.base.packing import fingerprint, pack, unpack
+from corder.base.urls import is_url
 from corder.base.workspace import transaction
 from corder.crawler import store
-from corder.crawler.documents import Fetched
-from corder.crawler.filters import is_url
+from corder.crawler.documents import Fetched, Skipped, SourceReport
 from corder.crawler.privacy import privacy_mark
 from corder.crawler.readers.formats import WARC
-from corder.crawler.reports import Skipped, SourceReport
 from corder.crawler.store import Contents, Entry, Origin
 from corder.crawler.truncation import truncation
 
@@ -71,12 +70,16 @@ class Staging:
             "SELECT name FROM staged WHERE source = ? AND fetched_at > ?",
             (self.source, time.time() - RESUMABLE_SECONDS),
         )
-        looks = {name: self._interrupted[name].origin.look for (name,) in rows}
+        fingerprints = {name: self._interrupted[name].origin.text_fingerprint for (name,) in rows}
         stored = self.stored.origins
         changed = Counter(
-            look for n, look in looks.items() if n in stored and stored[n].look != look
+            text_fingerprint
+            for n, text_fingerprint in fingerprints.items()
+            if n in stored and stored[n].text_fingerprint != text_fingerprint
         )
-        return frozenset(name for name, look in looks.items() if changed[look] < 2)
+        return frozenset(
+            name for name, text_fingerprint in fingerprints.items() if changed[text_fingerprint] < 2
+        )
 
     def put(self, origin: Origin, documents: Iterable[Fetched], may_be_cut: bool = False) -> None:
         """Replace an origin's documents. If they are broken or cut short, the earlier ones stay."""

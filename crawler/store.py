@@ -24,7 +24,7 @@ class Origin(Struct, frozen=True, array_like=True, gc=False):
     etag: str = ""
     links: bytes = b""
     """Packed, for when it has not changed: a page's links, or what a file withheld as private."""
-    look: int = 0
+    text_fingerprint: int = 0
     """The same for pages that show the same words."""
     depth: int = 0
 

@@ -1,11 +1,13 @@
 """spaCy's English pipeline, which takes a second or two to load, so only on first need."""
 
+from dataclasses import dataclass
 from functools import cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from corder.base.downloads import spacy_model
 from corder.base.progress import Progress
+from corder.base.project import Project
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -16,10 +18,16 @@ TAGGER = ("tok2vec", "tagger")
 _loading = Lock()
 
 
-def load_english(progress: Progress, components: tuple[str, ...] = TAGGER) -> "Language":
-    """The pipeline. Call `spacy_model` with the project first, so that its mirror is used."""
-    with _loading:
-        return _load(spacy_model(progress), components)
+@dataclass(frozen=True)
+class English:
+    """The project says how the model is downloaded, should it be missing."""
+
+    project: Project | None
+    progress: Progress
+
+    def load(self, components: tuple[str, ...] = TAGGER) -> "Language":
+        with _loading:
+            return _load(spacy_model(self.progress, self.project), components)
 
 
 @cache

@@ -1,16 +1,19 @@
-"""Cutting a page into fragments, and placing its mentions in them."""
+"""A page's mentions, and the fragments that they are weighed in."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.base.entities import ENTITY_TYPES
-from corder.extract.mentions import Mention
+from corder.base.packing import pack, unpack
 from corder.extract.page import Words
-from corder.extract.words import Offsets
+from corder.text.words import Offsets
 
 SECTION_WORDS = 500
 # The work on a fragment is the square of its mentions, so these two bound it.
@@ -33,8 +36,18 @@ Mentions = NDArray[np.void]
 _ROLES = {"text": TEXT, "author": AUTHOR, "subject": SUBJECT}
 
 
+class Mention(Struct, frozen=True, array_like=True, gc=False):
+    entity: str
+    text: str
+    role: Literal["text", "author", "subject"] = "text"
+    """An author counts at the start of each fragment. A subject is whom the page is about."""
+    start: int = 0
+    end: int = 0
+    """Characters of the page's text, for a mention in the text."""
+
+
 @dataclass(frozen=True)
-class Placement:
+class PageMentions:
     """All that the equations need of one page."""
 
     mentions: Mentions
@@ -51,7 +64,7 @@ class Fragment:
     """With the page's authors, and subjects that it does not name, at its first word."""
 
 
-def place(
+def mention_rows(
     words: Words, found: Sequence[Mention], numbers: Mapping[str, tuple[int, int]]
 ) -> Mentions:
     """Mentions as rows, in the order given. `numbers` gives each entity's number and type."""
@@ -63,7 +76,7 @@ def place(
     return np.array(rows, MENTION)
 
 
-def cut(words: Words, mentions: Mentions, unit: str) -> Offsets:
+def fragment_starts(words: Words, mentions: Mentions, unit: str) -> Offsets:
     """The first word of each fragment, where `unit` is the `fragment` setting."""
     starts = [0] if unit == "document" else _sections(words, every_block=unit == "block")
     offsets = np.sort(mentions["word"][mentions["role"] == TEXT])
@@ -73,7 +86,7 @@ def cut(words: Words, mentions: Mentions, unit: str) -> Offsets:
     return np.array(sorted(set(starts)), np.int32)
 
 
-def fragments(placement: Placement) -> Iterator[Fragment]:
+def fragments(placement: PageMentions) -> Iterator[Fragment]:
     """The fragments that hold two mentions or more."""
     roles = placement.mentions["role"]
     in_text = placement.mentions[roles == TEXT]
@@ -111,3 +124,35 @@ def _sections(words: Words, every_block: bool) -> list[int]:
         starts += range(starts[-1] + SECTION_WORDS, last, SECTION_WORDS)
         after_heading = heading
     return starts
+
+
+class PackedMentions(Struct, frozen=True):
+    factor: float
+    fragment_starts: bytes
+    mentions: bytes
+    written: bytes
+
+    @classmethod
+    def of(cls, placement: PageMentions, texts: Sequence[str]) -> "PackedMentions":
+        starts, mentions = placement.fragment_starts.tobytes(), placement.mentions.tobytes()
+        return cls(placement.factor, starts, mentions, pack(texts))
+
+    def unpacked(self) -> PageMentions:
+        starts = np.frombuffer(self.fragment_starts, np.int32)
+        return PageMentions(np.frombuffer(self.mentions, MENTION), starts, self.factor)
+
+    def texts(self) -> list[str]:
+        """Each mention as it was written."""
+        return unpack(self.written, list[str])
+
+    def counts(self) -> dict[int, int]:
+        """Mentions by entity. A subject that the text never names has none, but appears."""
+        mentions = self.unpacked().mentions
+        named = Counter(mentions["entity"][mentions["role"] != SUBJECT].tolist())
+        return {entity: named[entity] for entity in mentions["entity"].tolist()}
+
+
+class MatchedPage(Struct, frozen=True):
+    id: int
+    before: PackedMentions | None
+    now: PackedMentions | None

@@ -1,6 +1,6 @@
 """A page as the full-text index holds it, and finding a phrase's places in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import get_args
 from zlib import crc32
 
@@ -8,10 +8,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from corder.base.packing import pack
 from corder.crawler.documents import BlockKind
 from corder.extract.page import Words
-from corder.extract.word_memory import by_word
-from corder.extract.words import fold, split_words, term
+from corder.extract.site_stats import Counts
+from corder.text.words import fold, split_words, stem, word_cache
 
 TermCodes = NDArray[np.uint32]
 BLOCK = np.dtype([("word", "i4"), ("start", "i4"), ("kind", "u1")])
@@ -35,7 +36,7 @@ class IndexEntry(Struct, frozen=True):
 
 def index_entry(words: Words) -> IndexEntry:
     page = words.page
-    terms = list(map(term, words.words))
+    terms = list(map(stem, words.words))
     head = (page.title, *page.authors, *page.metadata_authors, *(name for _, name in page.declared))
     codes = np.fromiter(map(term_code, terms), np.uint32, len(terms))
     text, head_text = " ".join(terms), " ".join(terms_of(" ".join(head)))
@@ -43,23 +44,24 @@ def index_entry(words: Words) -> IndexEntry:
 
 
 def terms_of(phrase: str) -> list[str]:
-    return [term(word) for word in split_words(phrase)]
+    return [stem(word) for word in split_words(phrase)]
 
 
-@by_word
+def any_of(phrases: Iterable[Sequence[str]]) -> str:
+    """An FTS5 expression that any of these rows of terms matches. No term can hold a quote."""
+    quoted = dict.fromkeys(f'"{" ".join(terms)}"' for terms in phrases) or ['""']
+    return f"({' OR '.join(quoted)})"
+
+
+@word_cache
 def term_code(indexed: str) -> int:
     return crc32(indexed.encode())
 
 
-@by_word
+@word_cache
 def form_code(word: str) -> int:
     """Tells apart the words that share a term, other than by case or a plural's "s"."""
     return crc32(fold(word).removesuffix("s").encode()) % IN_CODE
-
-
-def phrase_query(terms: Sequence[str]) -> str:
-    """These terms in a row, in the index's query language. No term can hold a quote."""
-    return f'"{" ".join(terms)}"'
 
 
 def find_phrase(codes: TermCodes, terms: Sequence[str]) -> NDArray[np.intp]:
@@ -81,3 +83,30 @@ def _blocks(words: Words) -> bytes:
     placed = zip(words.block_starts.tolist(), words.page.blocks, strict=True)
     rows = [(word, block.start, BLOCK_KINDS.index(block.kind)) for word, block in placed]
     return np.array(rows or [(0, 0, 0)], BLOCK).tobytes()
+
+
+class PageInfo(Struct, frozen=True):
+    id: int
+    key: str
+    url: str
+    title: str
+    date: str
+    words: int
+
+
+class AnalysedPage(Struct, frozen=True):
+    info: PageInfo
+    edition: int
+    """Changes with anything that the page was made from."""
+    categories: tuple[str, ...]
+    page: bytes
+    entry: IndexEntry
+    stats: bytes
+
+    @classmethod
+    def of(
+        cls, id: int, edition: int, words: Words, entry: IndexEntry, stats: Counts
+    ) -> "AnalysedPage":
+        page = words.page
+        info = PageInfo(id, page.key, page.url, page.title, page.date, len(words.words))
+        return cls(info, edition, page.categories, pack(page), entry, pack(stats))

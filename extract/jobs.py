@@ -8,22 +8,27 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from corder.base.errors import UnreadableError
 from corder.base.packing import pack, unpack
-from corder.base.settings.names import NameSettings
-from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.base.settings import NameSettings
+from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.read import read
 from corder.extract import strength
-from corder.extract.cache.pages import Reading, SurveyedPage
-from corder.extract.cache.placements import PlacedPage, StoredPlacement
-from corder.extract.evidence import Tally
-from corder.extract.fragments import Placement, cut, place
-from corder.extract.indexing import index_entry
+from corder.extract.boilerplate import block_keys, content_key
+from corder.extract.fragments import (
+    MatchedPage,
+    PackedMentions,
+    PageMentions,
+    fragment_starts,
+    mention_rows,
+)
+from corder.extract.indexing import AnalysedPage, index_entry
 from corder.extract.matching import Matcher
-from corder.extract.names.lexicon import Lexicon
-from corder.extract.names.recogniser import load_pipeline
-from corder.extract.page import Page, Words, make_page
-from corder.extract.survey import survey
-from corder.extract.templates import block_keys, content_key
+from corder.extract.ner.candidates import load_pipeline
+from corder.extract.ner.gazetteer import Gazetteer
+from corder.extract.page import Page, Reading, Words, make_page
+from corder.extract.page_stats import page_stats
+from corder.extract.site_stats import Counts
 
 
 class ToRead(Struct, frozen=True):
@@ -37,11 +42,11 @@ class ToRead(Struct, frozen=True):
         return len(self.fetched)
 
 
-class ToSurvey(Struct, frozen=True):
+class ToAnalyse(Struct, frozen=True):
     id: int
     edition: int
     key: str
-    template: tuple[int, ...]
+    boilerplate: tuple[int, ...]
     categories: tuple[str, ...]
     document: bytes
 
@@ -55,7 +60,7 @@ class ToMatch(Struct, frozen=True):
     factor: float
     page: bytes
     """Empty for a page that has gone."""
-    before: StoredPlacement | None
+    before: PackedMentions | None
 
     @property
     def size(self) -> int:
@@ -63,7 +68,7 @@ class ToMatch(Struct, frozen=True):
 
 
 class MatchPlan(Struct, frozen=True):
-    lexicon: Lexicon
+    gazetteer: Gazetteer
     numbers: dict[str, tuple[int, int]]
     fragment: str
 
@@ -77,31 +82,31 @@ def unreadable(item: ToRead, problem: str) -> Reading:
     return Reading(item.id, item.source, item.digest, key, problem=problem)
 
 
-def survey_all(
-    settings: NameSettings, batch: Sequence[ToSurvey]
-) -> tuple[list[SurveyedPage], Tally]:
+def analyse_all(
+    settings: NameSettings, batch: Sequence[ToAnalyse]
+) -> tuple[list[AnalysedPage], Counts]:
     """The pages, and the sum of their tallies."""
     if settings.recogniser:
         load_pipeline(settings.recogniser)
     surveyed = []
-    total: Tally = {}
+    total: Counts = {}
     for item in batch:
-        page = make_page(item.key, unpack(item.document, Document), frozenset(item.template))
+        page = make_page(item.key, unpack(item.document, Document), frozenset(item.boilerplate))
         words = Words.of(replace(page, categories=item.categories))
-        tally = survey(words, settings)
-        for signal, counts in tally.items():
+        stats = page_stats(words, settings)
+        for signal, counts in stats.items():
             total.setdefault(signal, Counter()).update(counts)
-        surveyed.append(SurveyedPage.of(item.id, item.edition, words, index_entry(words), tally))
+        surveyed.append(AnalysedPage.of(item.id, item.edition, words, index_entry(words), stats))
     return surveyed, total
 
 
-def match_all(plan: bytes, batch: Sequence[ToMatch]) -> tuple[list[PlacedPage], strength.PairSums]:
+def match_all(plan: bytes, batch: Sequence[ToMatch]) -> tuple[list[MatchedPage], strength.PairSums]:
     """The pages whose mentions changed, and what that does to the sums of pairs."""
     prepared = _prepared(plan)
     matched = (_match(*prepared, item) for item in batch)
     changed = [page for page in matched if page.now != page.before]
-    gained = strength.weigh(page.now.placement() for page in changed if page.now)
-    lost = strength.weigh(page.before.placement() for page in changed if page.before)
+    gained = strength.weigh(page.now.unpacked() for page in changed if page.now)
+    lost = strength.weigh(page.before.unpacked() for page in changed if page.before)
     return changed, strength.add([gained, strength.negated(lost)]) if len(lost) else gained
 
 
@@ -127,18 +132,18 @@ def _read(item: ToRead) -> Reading:
     )
 
 
-def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> PlacedPage:
+def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> MatchedPage:
     if not item.page:
-        return PlacedPage(item.id, item.before, None)
+        return MatchedPage(item.id, item.before, None)
     words = Words.of(unpack(item.page, Page))
     found = matcher.find(words)
-    mentions = place(words, found, plan.numbers)
-    starts = cut(words, mentions, plan.fragment).astype(np.int32)
-    now = StoredPlacement.of(Placement(mentions, starts, item.factor), [m.text for m in found])
-    return PlacedPage(item.id, item.before, now)
+    mentions = mention_rows(words, found, plan.numbers)
+    starts = fragment_starts(words, mentions, plan.fragment).astype(np.int32)
+    now = PackedMentions.of(PageMentions(mentions, starts, item.factor), [m.text for m in found])
+    return MatchedPage(item.id, item.before, now)
 
 
 @lru_cache(maxsize=1)
 def _prepared(packed_plan: bytes) -> tuple[MatchPlan, Matcher]:
     plan = unpack(packed_plan, MatchPlan)
-    return plan, Matcher(plan.lexicon)
+    return plan, Matcher(plan.gazetteer)

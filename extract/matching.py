@@ -3,51 +3,56 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from corder.extract.mentions import Mention
-from corder.extract.names.homes import Chooser, Homes
-from corder.extract.names.lexicon import Form, Lexicon, Rank, changed_phrases
-from corder.extract.names.scanning import Match, Scanner
-from corder.extract.names.shapes import author_name
-from corder.extract.names.short_names import resolve_short_names
+from corder.extract.fragments import Mention
+from corder.extract.ner.disambiguation import Disambiguator, Homepages, resolve_short_names
+from corder.extract.ner.gazetteer import Form, Gazetteer, Rank
+from corder.extract.ner.scanning import GazetteerMatcher, Match
+from corder.extract.ner.shapes import author_name
 from corder.extract.page import Page, Words
-from corder.extract.words import name_key
-
-__all__ = ["Lexicon", "Matcher", "changed_phrases"]
+from corder.text.words import name_key
 
 # What follows one of these in a title is usually the site's name.
 _TITLE_BREAK = re.compile(r"\s(?:[|·•»–—-]|::)\s")
 
 
 class Matcher:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._scanner = Scanner(lexicon.forms)
-        self._short_names = lexicon.short_names
-        self._homes = Homes(lexicon.homes)
-        self._webmasters = set(map(name_key, lexicon.webmasters))
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._scanner = GazetteerMatcher(gazetteer.forms)
+        self._short_names = gazetteer.short_names
+        self._homepages = Homepages(gazetteer.homepages)
+        self._webmasters = set(map(name_key, gazetteer.webmasters))
 
     def find(self, words: Words) -> list[Mention]:
         """The mentions in the text, in order, then the page's authors and its subjects."""
         page = words.page
         matches, bylines = self._scanner.scan(words), list(self._bylines(page))
         meanings = {form.entities for form in (*bylines, *(match.form for match in matches))}
-        chooser = Chooser(self._homes, page, {ids[0] for ids in meanings if len(ids) == 1})
+        disambiguator = Disambiguator(
+            self._homepages, page, {ids[0] for ids in meanings if len(ids) == 1}
+        )
         authors = _distinct(
             Mention(entity, form.text, "author")
             for form in bylines
-            if (entity := chooser.choose(form.entities))
+            if (entity := disambiguator.choose(form.entities))
         )
-        in_text = self._in_text(words, matches, authors, chooser)
-        subjects = _distinct([*self._subjects(page, chooser), *_in_main_heading(page, in_text)])
+        in_text = self._in_text(words, matches, authors, disambiguator)
+        subjects = _distinct(
+            [*self._subjects(page, disambiguator), *_in_main_heading(page, in_text)]
+        )
         return [*in_text, *authors, *subjects]
 
     def _in_text(
-        self, words: Words, matches: Sequence[Match], authors: Sequence[Mention], chooser: Chooser
+        self,
+        words: Words,
+        matches: Sequence[Match],
+        authors: Sequence[Mention],
+        disambiguator: Disambiguator,
     ) -> list[Mention]:
         text = words.page.text
         mentions = [
             Mention(entity, text[start:end], "text", start, end)
             for start, end, form in matches
-            if (entity := chooser.choose(form.entities, start))
+            if (entity := disambiguator.choose(form.entities, start))
         ]
         short = list(resolve_short_names(words, [*authors, *mentions], self._short_names))
         return _with_short_names(mentions, short, matches, len(text)) if short else mentions
@@ -61,12 +66,12 @@ class Matcher:
             if form and all(id.startswith(("person:", "organization:")) for id in form.entities):
                 yield form
 
-    def _subjects(self, page: Page, chooser: Chooser) -> Iterator[Mention]:
-        for owner in self._homes.owners(page):
+    def _subjects(self, page: Page, disambiguator: Disambiguator) -> Iterator[Mention]:
+        for owner in self._homepages.owners(page):
             yield Mention(owner, "", "subject")
         title = _TITLE_BREAK.split(page.title)[0]
         for start, end, form in self._scanner.scan(Words.of(Page("", title, ()))):
-            if entity := chooser.choose(form.entities):
+            if entity := disambiguator.choose(form.entities):
                 yield Mention(entity, title[start:end], "subject")
 
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from corder.base.entities import EntityType
 from corder.crawler.documents import BlockKind, Document, Span
-from corder.extract.words import Offsets, locate_words
+from corder.text.words import Offsets, locate_words
 
 
-class Passage(Struct, frozen=True, array_like=True, gc=False):
+class BlockExtent(Struct, frozen=True, array_like=True, gc=False):
     """Where a block stands in the page's text."""
 
     start: int
@@ -27,7 +27,7 @@ class Page(Struct, frozen=True):
 
     key: str
     text: str
-    blocks: tuple[Passage, ...]
+    blocks: tuple[BlockExtent, ...]
     spans: tuple[Span, ...] = ()
     title: str = ""
     url: str = ""
@@ -71,17 +71,17 @@ class Words:
         return np.searchsorted(self.ends, wanted, side="right").astype(np.int32)
 
 
-def make_page(key: str, document: Document, template: Collection[int] = ()) -> Page:
-    """Join a document's blocks, less code and the blocks at the positions in `template`."""
+def make_page(key: str, document: Document, boilerplate: Collection[int] = ()) -> Page:
+    """Join a document's blocks, less code and the blocks at the positions in `boilerplate`."""
     texts: list[str] = []
-    passages: list[Passage] = []
+    passages: list[BlockExtent] = []
     spans: list[Span] = []
     at = 0
     for position, block in enumerate(document.blocks):
-        if block.kind == "code" or position in template:
+        if block.kind == "code" or position in boilerplate:
             continue
         texts.append(block.text)
-        passages.append(Passage(at, at + len(block.text), block.kind, block.level))
+        passages.append(BlockExtent(at, at + len(block.text), block.kind, block.level))
         spans += [Span(at + s.start, at + s.end, s.kind, s.target) for s in block.spans]
         at += len(block.text) + 1
     return Page(
@@ -97,3 +97,19 @@ def make_page(key: str, document: Document, template: Collection[int] = ()) -> P
         declared=document.declared,
         categories=document.categories,
     )
+
+
+class Reading(Struct, frozen=True):
+    """A stored document after reading, or the problem that stopped it."""
+
+    id: int
+    source: str
+    digest: int
+    key: str
+    problem: str = ""
+    url: str = ""
+    date: str = ""
+    categories: tuple[str, ...] = ()
+    content: int = 0
+    block_keys: bytes = b""
+    document: bytes = b""

@@ -7,21 +7,21 @@ from typing import cast
 from msgspec import Struct
 
 from corder.base.entities import Entity, EntityType
-from corder.base.progress import Progress
 from corder.base.settings import Settings
-from corder.extract.curation import Curation
-from corder.extract.evidence import Site
-from corder.extract.lists.records import ListedName
-from corder.extract.names.acronyms import settle_acronyms
-from corder.extract.names.casing import Usage
-from corder.extract.names.forms import make_lexicon
-from corder.extract.names.handles import settle_handles
-from corder.extract.names.judging import Link, Verdict, Verdicts, judge
-from corder.extract.names.lexicon import Lexicon
-from corder.extract.names.shapes import core
-from corder.extract.names.signals import Signal, pair, unpair
-from corder.extract.topics.discover import discover_topics
-from corder.extract.variants.join import Candidate, Doubt, join_variants
+from corder.extract.english import English
+from corder.extract.keyphrases.topics import discover_topics
+from corder.extract.ner.acronyms import classify_acronyms
+from corder.extract.ner.casing import CaseStats
+from corder.extract.ner.classifier import Link, Predictions, TypePrediction, classify
+from corder.extract.ner.forms import make_gazetteer
+from corder.extract.ner.gazetteer import Gazetteer
+from corder.extract.ner.handles import classify_handles
+from corder.extract.ner.shapes import core
+from corder.extract.ner.signals import Signal, pair, unpair
+from corder.extract.resolution.curation import Curation
+from corder.extract.resolution.records import ListedName, MergeCandidate, TypedName
+from corder.extract.resolution.resolve import resolve_entities
+from corder.extract.site_stats import SiteStats
 
 _FEWEST_FOR_A_WEBMASTER = 3
 _MANY_BEARERS = 5
@@ -29,80 +29,86 @@ _MANY_BEARERS = 5
 
 class SiteModel(Struct, frozen=True):
     entities: dict[str, Entity]
-    lexicon: Lexicon
-    doubts: tuple[Doubt, ...]
+    gazetteer: Gazetteer
+    merge_candidates: tuple[MergeCandidate, ...]
     forgotten: tuple[str, ...]
     """Every written form of the people who must not be shown."""
 
 
 def learn(
-    site: Site,
+    site: SiteStats,
     settings: Settings,
     listed: Sequence[ListedName],
     curation: Curation,
-    progress: Progress,
+    english: English,
 ) -> SiteModel:
-    topics = discover_topics(site, settings.topics, progress)
-    with progress.task("Learning names"):
-        usage = Usage.of(site)
-        verdicts, links = _verdicts(site, settings.names.threshold, usage)
-        accepted = [Candidate(text, kind, n) for text, (kind, n) in verdicts.items() if kind]
-        rejected = [text for text, verdict in verdicts.items() if not verdict.type]
+    topics = discover_topics(site, settings.topics, english)
+    with english.progress.task("Learning names"):
+        usage = CaseStats.of(site)
+        predictions, links = _predictions(site, settings.names.threshold, usage)
+        accepted = [TypedName(text, kind, n) for text, (kind, n) in predictions.items() if kind]
+        rejected = [text for text, prediction in predictions.items() if not prediction.type]
         candidates, links = [*accepted, *topics.candidates], [*links, *topics.links]
-        joined = join_variants(candidates, listed, curation, links)
-        lexicon = make_lexicon(joined, rejected, usage, _webmasters(site))
-    return SiteModel(joined.entities, lexicon, joined.doubts, joined.forgotten)
+        joined = resolve_entities(candidates, listed, curation, links)
+        gazetteer = make_gazetteer(joined, rejected, usage, _webmasters(site))
+    return SiteModel(joined.entities, gazetteer, joined.merge_candidates, joined.forgotten)
 
 
-def _verdicts(site: Site, threshold: float, usage: Usage) -> tuple[Verdicts, list[Link]]:
+def _predictions(
+    site: SiteStats, threshold: float, usage: CaseStats
+) -> tuple[Predictions, list[Link]]:
     """Each string is judged alone, and then by what it stands for. The user's patterns win."""
-    verdicts = _without_pairs(judge(site, threshold, usage))
-    acronyms, definitions = settle_acronyms(site, verdicts)
-    verdicts |= acronyms | _shortened(verdicts, usage)
-    handles, owners = settle_handles(site, verdicts, usage)
-    return verdicts | _unowned(site, verdicts) | handles | _patterned(site), definitions + owners
+    predictions = _without_pairs(classify(site, threshold, usage))
+    acronyms, definitions = classify_acronyms(site, predictions)
+    predictions |= acronyms | _shortened(predictions, usage)
+    handles, owners = classify_handles(site, predictions, usage)
+    return predictions | _unowned(site, predictions) | handles | _patterned(
+        site
+    ), definitions + owners
 
 
-def _without_pairs(verdicts: Verdicts) -> Verdicts:
+def _without_pairs(predictions: Predictions) -> Predictions:
     """Two full names around a comma are two people, not one with the family name first."""
-    people = {text for text, (kind, _) in verdicts.items() if kind == "person" and " " in text}
+    people = {text for text, (kind, _) in predictions.items() if kind == "person" and " " in text}
 
     def is_pair(text: str) -> bool:
         left, _, right = text.partition(", ")
         return left in people and right in people and f"{right} {left}" not in people
 
-    return {text: verdict for text, verdict in verdicts.items() if not is_pair(text)}
+    return {text: prediction for text, prediction in predictions.items() if not is_pair(text)}
 
 
-def _shortened(verdicts: Verdicts, usage: Usage) -> Verdicts:
+def _shortened(predictions: Predictions, usage: CaseStats) -> Predictions:
     """Heron is what Project Heron is, and Kestel Subsea what Kestel Subsea Ltd is."""
-    cores = {core(text): kind for text, (kind, _) in verdicts.items() if kind and kind != "person"}
+    cores = {
+        core(text): kind for text, (kind, _) in predictions.items() if kind and kind != "person"
+    }
     return {
-        text: Verdict(cores[text], verdict.sightings)
-        for text, verdict in verdicts.items()
-        if not verdict.type and text in cores and not all(map(usage.is_everyday, text.split()))
+        text: TypePrediction(cores[text], prediction.occurrences)
+        for text, prediction in predictions.items()
+        if not prediction.type and text in cores and not all(map(usage.is_everyday, text.split()))
     }
 
 
-def _unowned(site: Site, verdicts: Verdicts) -> Verdicts:
+def _unowned(site: SiteStats, predictions: Predictions) -> Predictions:
     """A lone "John" is no one in particular where many people bear that name."""
-    people = [text for text, verdict in verdicts.items() if verdict.type == "person"]
+    people = [text for text, prediction in predictions.items() if prediction.type == "person"]
     full = {(words[0], words[-1]) for text in people if len(words := text.split()) > 1}
     bearers = Counter(word for name in full for word in name)
     authors = site.counts(Signal.AUTHOR, 1)
     return {
-        text: Verdict(None, verdicts[text].sightings)
+        text: TypePrediction(None, predictions[text].occurrences)
         for text in people
         if bearers[text] >= _MANY_BEARERS and text not in authors
     }
 
 
-def _patterned(site: Site) -> Verdicts:
+def _patterned(site: SiteStats) -> Predictions:
     matches = ((*unpair(joined), n) for joined, n in site.counts(Signal.PATTERN, 1).items())
-    return {text: Verdict(cast(EntityType, kind), count) for kind, text, count in matches}
+    return {text: TypePrediction(cast(EntityType, kind), count) for kind, text, count in matches}
 
 
-def _webmasters(site: Site) -> Iterator[str]:
+def _webmasters(site: SiteStats) -> Iterator[str]:
     """Those whom the metadata of most of a host's pages names."""
     pages = site.counts(Signal.METADATA_AUTHOR, _FEWEST_FOR_A_WEBMASTER)
     for joined, count in pages.items():

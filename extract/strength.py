@@ -13,13 +13,16 @@ Competency Management", equations 1 to 3.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corder.extract.fragments import PERSON, SUBJECT, Fragment, Placement, fragments
+from corder.base.settings import RelationSettings
+from corder.base.urls import matches
+from corder.extract.fragments import PERSON, SUBJECT, Fragment, PageMentions, fragments
 
 OWN_PAGE = 2.0
 
@@ -47,7 +50,9 @@ class FragmentTerms:
     strength: NDArray[np.float64]
 
 
-def fragment_terms(fragment: Fragment, placement: Placement, own: Sequence[int]) -> FragmentTerms:
+def fragment_terms(
+    fragment: Fragment, placement: PageMentions, own: Sequence[int]
+) -> FragmentTerms:
     """`own` holds the entities whose own page this is."""
     order = fragment.mentions["entity"].argsort()
     named, offsets = fragment.mentions["entity"][order], fragment.mentions["word"][order]
@@ -65,12 +70,12 @@ def fragment_terms(fragment: Fragment, placement: Placement, own: Sequence[int])
     return FragmentTerms(entities, is_person, counts, relevance, distance, strength)
 
 
-def owners(placement: Placement) -> list[int]:
+def owners(placement: PageMentions) -> list[int]:
     """The entities whose own page this is."""
     return list(placement.mentions["entity"][placement.mentions["role"] == SUBJECT].tolist())
 
 
-def weigh(placements: Iterable[Placement]) -> PairSums:
+def weigh(placements: Iterable[PageMentions]) -> PairSums:
     """The sums of every pair that shares a fragment of these pages."""
     parts = []
     for placement in placements:
@@ -80,7 +85,7 @@ def weigh(placements: Iterable[Placement]) -> PairSums:
     return sums.compress(targets(sums) != others(sums), axis=0)
 
 
-def terms_for(target: int, placement: Placement) -> Iterator[tuple[Fragment, FragmentTerms]]:
+def terms_for(target: int, placement: PageMentions) -> Iterator[tuple[Fragment, FragmentTerms]]:
     """Each fragment of a page that holds the target, with its terms."""
     own = owners(placement)
     for fragment in fragments(placement):
@@ -88,7 +93,7 @@ def terms_for(target: int, placement: Placement) -> Iterator[tuple[Fragment, Fra
             yield fragment, fragment_terms(fragment, placement, own)
 
 
-def weigh_for(target: int, placements: Iterable[Placement]) -> PairSums:
+def weigh_for(target: int, placements: Iterable[PageMentions]) -> PairSums:
     """One target's rows of `weigh`."""
     parts = (_rows(terms) for page in placements for _, terms in terms_for(target, page))
     sums = add([rows.compress(targets(rows) == target, axis=0) for rows in parts])
@@ -153,3 +158,22 @@ def _rows(terms: FragmentTerms) -> PairSums:
         both = terms.is_person[:, None] & terms.is_person
         rows[:, :, COLLABORATION] = np.rint(units * both / (people - 1))
     return rows.reshape(-1, 4)
+
+
+def page_factors(
+    pages: Mapping[int, tuple[str, str]], settings: RelationSettings
+) -> dict[int, float]:
+    """Given each page's address and date.
+
+    Age is counted back from the newest page's year, so that time passing changes nothing by
+    itself. An undated page takes the median year.
+    """
+    years = [int(date[:4]) for _, date in pages.values() if date] or [0]
+    newest, usual = max(years), median_low(years)
+
+    def factor(address: str, date: str) -> float:
+        weight = next((r.weight for r in settings.relevance if matches(address, [r.pattern])), 1.0)
+        age = newest - (int(date[:4]) if date else usual)
+        return float(weight * 0.5 ** (age / settings.half_life)) if settings.half_life else weight
+
+    return {page: factor(*facts) for page, facts in pages.items()}

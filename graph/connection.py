@@ -4,10 +4,10 @@ import logging
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from msgspec import Struct
 
@@ -146,6 +146,12 @@ class Connection:
 
     def close(self) -> None:
         self._driver.close()
+
+    def bookmarks(self) -> frozenset[str]:
+        """What names the last transaction, by anyone, that a statement of ours has seen."""
+        return frozenset(
+            cast(Iterable[str], self._driver.execute_query_bookmark_manager.get_bookmarks())
+        )
 
     @property
     def is_embedded(self) -> bool:

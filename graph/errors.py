@@ -4,7 +4,7 @@ import ssl
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from corder.base.errors import CorderError
+from corder.base.errors import Advice, CorderError
 
 if TYPE_CHECKING:
     from neo4j.exceptions import DriverError, Neo4jError
@@ -58,7 +58,10 @@ def from_server(error: "Neo4jError", address: "Address") -> CorderError:
             f"{address.password_advice}"
         )
     if reason == "AccessMode":
-        return CorderError("This statement would change the database. Add --write to allow that.")
+        return CorderError(
+            "This statement would change the database.",
+            Advice("Add {} to allow that.", option="write"),
+        )
     if reason == "DatabaseNotFound":
         return CorderError(failure)
     if reason in _HALTED:

@@ -6,7 +6,7 @@ import pytest
 
 from corder.base.progress import Progress
 from corder.base.project import Project
-from corder.base.settings.neo4j import Neo4jSettings
+from corder.base.settings import Neo4jSettings
 from corder.graph.server import Server
 
 OWN_SERVER = '[neo4j]\nserver = "own"\n'

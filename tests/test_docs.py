@@ -7,8 +7,7 @@ import msgspec
 import pytest
 import typer
 
-from corder.base.settings import Settings
-from corder.base.settings.file import read_settings
+from corder.base.settings import Settings, read_settings
 from corder.cli import app
 
 ROOT = Path(__file__).parents[1]

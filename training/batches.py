@@ -13,10 +13,10 @@ from corder.extract.page import Page, Words
 from corder.extract.tagger.candidates import (
     NEIGHBOURS,
     Indexes,
-    Row,
-    Scene,
+    PaddedWords,
+    SpanBatch,
     find_candidates,
-    set_scene,
+    span_batch,
 )
 from corder.extract.tagger.network import KINDS
 from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, stand_in, trait_rows
@@ -25,7 +25,7 @@ from training.examples import Example, Kinds, Name
 
 
 class Lesson(Struct, frozen=True):
-    scene: Scene
+    scene: SpanBatch
     right: NDArray[np.bool_]
     """For each candidate, the kinds that count as right."""
 
@@ -54,11 +54,11 @@ def words_of(example: Example) -> Words:
 
 def make_lesson(example: Example) -> Lesson | None:
     words = words_of(example)
-    row = Row.of(words)
+    row = PaddedWords.of(words)
     candidates = find_candidates(row).runs
     if not len(candidates):
         return None
-    return Lesson(set_scene(row, candidates), _right_kinds(example, words, candidates))
+    return Lesson(span_batch(row, candidates), _right_kinds(example, words, candidates))
 
 
 def word_range(name: Name, words: Words) -> tuple[int, int]:

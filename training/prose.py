@@ -9,7 +9,7 @@ from random import Random
 
 from selectolax.lexbor import LexborHTMLParser
 
-from corder.extract.words import split_words
+from corder.text.words import split_words
 from training.examples import read_records
 
 _SENTENCE_END = re.compile(r"(?<=[a-z)\"]{3}[.!?]) (?=[A-Z\"])")

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from corder.extract.tagger.network import KINDS, Network
+from corder.extract.tagger.network import KINDS, SpanClassifier
 from corder.extract.tagger.tag import Guess, tag
 from training.batches import word_range, words_of
 from training.examples import Example, Name
 
 
-def report(network: Network, examples: Iterable[Example]) -> str:
+def report(network: SpanClassifier, examples: Iterable[Example]) -> str:
     wanted: Counter[str] = Counter()
     given: Counter[str] = Counter()
     right: Counter[str] = Counter()

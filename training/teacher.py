@@ -11,7 +11,7 @@ import msgspec
 import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from corder.extract.words import locate_words
+from corder.text.words import locate_words
 from training.examples import Example, Name
 
 TEACHER = "dslim/bert-base-NER"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from corder.extract.words import split_words
+from corder.text.words import split_words
 from training.examples import Example, Kinds, Name
 from training.invent import read_grammar
 

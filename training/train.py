@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 import torch
 
-from corder.extract.tagger.network import Network
+from corder.extract.tagger.network import SpanClassifier
 from training.batches import Batch, Batcher, Lesson, make_lesson
 from training.embeddings import load_embeddings
 from training.examples import Example, join, read_documents, read_sentences
@@ -44,7 +44,7 @@ def main() -> None:
     train(model, kept, list(_taught(options)), options.epochs)
     np.savez(options.out, **model.export())
     with np.load(options.out) as arrays:
-        network = Network(arrays)
+        network = SpanClassifier(arrays)
     for name, examples in labelled.items():
         print(f"Held out of {name}: {report(network, examples[::HELD_OUT_EVERY])}")
 

@@ -1,46 +1,54 @@
-"""From the stored ties to described communities."""
+"""From the ties to described communities, and to their rows for Neo4j."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from corder.analysis.communities.affinity import affinity
+from corder.analysis.communities.description import Roles, Themes
+from corder.analysis.communities.detection import affinity, second_level_labels, top_level_labels
 from corder.analysis.communities.matrices import Matrix, Numbers, groups
-from corder.analysis.communities.members import Roles
-from corder.analysis.communities.partition import second_level, top_level
-from corder.analysis.communities.records import Community, community_id
-from corder.analysis.communities.themes import Themes
-from corder.analysis.communities.ties import Ties
-from corder.base.settings.reporting import CommunitySettings
+from corder.analysis.communities.records import (
+    Community,
+    Member,
+    community_id,
+)
+from corder.analysis.communities.ties import TieMatrices
+from corder.base.settings import CommunitySettings
+from corder.graph.rows import Links, Node, Scalar, in_columns
+
+_COPIED = (
+    *("label", "level", "rank", "size", "topics", "topic_ids"),
+    *("organizations", "organization_ids", "projects", "project_ids"),
+)
 
 
-def discover(ties: Ties, settings: CommunitySettings) -> list[Community]:
+def discover(ties: TieMatrices, settings: CommunitySettings) -> list[Community]:
     """The communities of both levels. The same ties always give the same communities."""
     if not ties.people:
         return []
     graph = affinity(ties)
-    top = top_level(graph, settings)
+    top = top_level_labels(graph, settings)
     if top.max() < 0:
         return []
-    wholes = _describe(ties, graph, top, 1, defaultdict(str))
-    parents = {member.id: whole.id for whole in wholes for member in whole.members}
-    parts = _describe(ties, graph, second_level(graph, top, settings), 2, parents)
-    return [*wholes, *parts]
+    top_level = _describe(ties, graph, top, 1, defaultdict(str))
+    parents = {member.id: whole.id for whole in top_level for member in whole.members}
+    parts = _describe(ties, graph, second_level_labels(graph, top, settings), 2, parents)
+    return [*top_level, *parts]
 
 
 def _describe(
-    ties: Ties, graph: Matrix, homes: Numbers, level: int, parents: Mapping[str, str]
+    ties: TieMatrices, graph: Matrix, labels: Numbers, level: int, parents: Mapping[str, str]
 ) -> Sequence[Community]:
-    roles, themes = Roles(ties, graph, homes), Themes(ties, homes)
+    roles, themes = Roles(ties, graph, labels), Themes(ties, labels)
     described: list[Community] = []
-    labels: set[str] = set()
-    found = list(enumerate(groups(homes)))
+    titles: set[str] = set()
+    found = list(enumerate(groups(labels)))
     found.sort(key=lambda pair: (-ties.insiders[pair[1]].sum(), -len(pair[1]), pair[1][0]))
     for rank, (group, people) in enumerate(found, 1):
         members = roles.members(people)
         topics, organizations, projects = (
             themes.subjects(group, type) for type in ("topic", "organization", "project")
         )
-        labels.add(name := themes.label(group, members[0], labels))
+        titles.add(name := themes.label(group, members[0], titles))
         described.append(
             Community(
                 id=community_id(level, members[0].id),
@@ -61,3 +69,28 @@ def _describe(
             )
         )
     return described
+
+
+def as_nodes(communities: list[Community]) -> Iterator[Node]:
+    parts: dict[str, list[str]] = {}
+    for community in communities:
+        parts.setdefault(community.parent, []).append(community.id)
+    for community in communities:
+        properties = {name: getattr(community, name) for name in _COPIED}
+        properties["documents"] = tuple(document.title for document in community.documents)
+        properties["document_ids"] = tuple(document.id for document in community.documents)
+        people = sorted((*community.members, *community.visitors), key=lambda member: member.id)
+        links = in_columns((("MEMBER_OF", m.id), _membership(m, community.level)) for m in people)
+        if community.id in parts:
+            links += (Links("PART_OF", tuple(sorted(parts[community.id])), {}),)
+        yield Node(community.id, "Community", properties, links)
+
+
+def _membership(member: Member, level: int) -> dict[str, Scalar]:
+    return {
+        "home": member.role != "visitor",
+        "level": level,
+        "role": member.role,
+        "share": member.share,
+        "centrality": member.centrality,
+    }

@@ -65,21 +65,21 @@ def leading(entries: list[tuple[int, float]], least: float) -> list[tuple[int, f
     return [(column, value) for column, value in entries if value >= least * entries[0][1]]
 
 
-def membership(homes: Numbers) -> Matrix:
+def membership(labels: Numbers) -> Matrix:
     """Groups by people, with a one where a person is at home. A home of -1 is none."""
-    housed = np.flatnonzero(homes >= 0)
-    shape = (homes.max(initial=-1) + 1, len(homes))
-    return sparse.csr_array((np.ones(len(housed)), (homes[housed], housed)), shape=shape)
+    labelled = np.flatnonzero(labels >= 0)
+    shape = (labels.max(initial=-1) + 1, len(labels))
+    return sparse.csr_array((np.ones(len(labelled)), (labels[labelled], labelled)), shape=shape)
 
 
-def within(matrix: Matrix, homes: Numbers) -> Matrix:
+def within(matrix: Matrix, labels: Numbers) -> Matrix:
     """Only the entries between people of the same group."""
     pairs = matrix.tocoo()
-    same = (homes[pairs.row] == homes[pairs.col]) & (homes[pairs.row] >= 0)
+    same = (labels[pairs.row] == labels[pairs.col]) & (labels[pairs.row] >= 0)
     return sparse.csr_array((pairs.data[same], (pairs.row[same], pairs.col[same])), matrix.shape)
 
 
-def groups(homes: Numbers) -> Iterator[Numbers]:
+def groups(labels: Numbers) -> Iterator[Numbers]:
     """The people of each group in turn."""
-    matrix = membership(homes)
+    matrix = membership(labels)
     return (matrix.indices[start:end] for start, end in pairwise(matrix.indptr))

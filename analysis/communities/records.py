@@ -1,16 +1,23 @@
-"""What is known of a community. Importing these records costs nothing."""
+"""Communities and their members, as records."""
 
-from collections.abc import Container
-from typing import Literal, get_args
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
+
+from corder.graph.rows import Node
 
 LEVELS = (1, 2)
 """Level 1 is the top. Each of its communities is made of one or more at level 2."""
 
 Role = Literal["core", "peripheral", "visitor"]
 ROLES: tuple[Role, ...] = get_args(Role)
+
+PALETTE = (
+    *("#2a6fb0", "#d9702a", "#2f9463", "#b8456b", "#7a5cb8", "#b08d12"),
+    *("#1b9aaa", "#8c5a3c", "#6d8f1f", "#c2453a", "#4b5fa8", "#a5509f"),
+)
 
 
 class Person(Struct, frozen=True):
@@ -65,31 +72,6 @@ class Community(Struct, frozen=True):
         return replace(self, members=members, visitors=visitors, size=len(members))
 
 
-class Place(Struct, frozen=True):
-    """Where a person stands on the map. Neighbours are about one unit apart."""
-
-    x: float
-    y: float
-    colour: str
-    community: str
-    """Their home at level 1, or empty."""
-
-
-class Disc(Struct, frozen=True):
-    """The ground of a community at level 1. No two overlap."""
-
-    community: str
-    x: float
-    y: float
-    radius: float
-    colour: str
-
-
-class Layout(Struct, frozen=True):
-    places: dict[str, Place]
-    discs: tuple[Disc, ...]
-
-
 def community_id(level: int, person_id: str) -> str:
     """A community goes by its level and its most central member."""
     return f"community:{level}:{person_id.removeprefix('person:')}"
@@ -101,3 +83,33 @@ def parse_community_id(id: str) -> tuple[int, str] | None:
         if id.startswith(prefix := community_id(level, "")):
             return level, f"person:{id.removeprefix(prefix)}"
     return None
+
+
+def colour(whole: Community) -> str:
+    """For a community at level 1."""
+    return PALETTE[(whole.rank - 1) % len(PALETTE)]
+
+
+def member_order(member: Member) -> tuple[object, ...]:
+    return ROLES.index(member.role), member.outsider, -member.centrality, -member.share, member.id
+
+
+def member(person: Person, role: Role, share: float, centrality: float) -> Member:
+    known = (person.id, person.name, person.outsider, person.documents)
+    return Member(*known, role, share, centrality)
+
+
+def left_outside(people: Iterable[Person], communities: Iterable[Community]) -> list[Person]:
+    """Those with no home, the organisation's own and the most often named first."""
+    housed = {member.id for community in communities for member in community.members}
+    outside = (person for person in people if person.id not in housed)
+    return sorted(outside, key=lambda person: (person.outsider, -person.documents, person.id))
+
+
+def as_people(nodes: Sequence[Node]) -> list[Person]:
+    known: list[Mapping[str, Any]] = [node.properties for node in nodes]
+    has_list = any(each["listed"] for each in known)
+    return [
+        Person(node.id, each["name"], has_list and not each["listed"], each["documents"])
+        for node, each in zip(nodes, known, strict=True)
+    ]

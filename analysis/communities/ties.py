@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -11,13 +12,17 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from corder.analysis.communities.matrices import Matrix
-from corder.analysis.communities.records import KeyDocument, Person
-from corder.analysis.communities.rows import key_document, person
-from corder.base.entities import LABELS, EntityType
+from corder.analysis.communities.records import (
+    KeyDocument,
+    Person,
+    as_people,
+)
+from corder.base.entities import TYPES, EntityType
+from corder.graph.reader import Graph
 from corder.graph.rows import Label, Links, Node
 
 Rows = Callable[[Label], Iterable[Node]]
-"""Gives the nodes that have a label, as `Staging.nodes` does."""
+"""Gives the nodes that have a label: from Neo4j, or in a run those about to be published."""
 
 _SUBJECT_TYPES: tuple[EntityType, ...] = ("organization", "project", "topic")
 _REGULAR = 1.5
@@ -26,7 +31,7 @@ _LONG_LIST = 20
 _FEWEST_INSIDERS = 15
 
 
-class Subject(Struct, frozen=True):
+class Interest(Struct, frozen=True):
     """An organization, project or topic."""
 
     id: str
@@ -36,10 +41,10 @@ class Subject(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Ties:
+class TieMatrices:
     has_list: bool
     people: list[Person]
-    subjects: list[Subject]
+    subjects: list[Interest]
     documents: list[KeyDocument]
     collaboration: Matrix
     """People by people: strength, with each fragment divided by its people less one."""
@@ -74,12 +79,12 @@ class Ties:
         return np.array([subject.type == type for subject in self.subjects], float)
 
 
-def read_ties(rows: Rows) -> Ties:
+def read_ties(rows: Rows) -> TieMatrices:
     people, documents = _sorted(rows("Person")), _sorted(rows("Document"))
     subjects = [
-        Subject(node.id, str(node.properties["name"]), type, _documents(node))
+        Interest(node.id, str(node.properties["name"]), type, _documents(node))
         for type in _SUBJECT_TYPES
-        for node in _sorted(rows(LABELS[type]))
+        for node in _sorted(rows(TYPES[type].label))
     ]
     has_list = any(node.properties["listed"] for node in people)
     related, mentioned = _links(people, "RELATED_TO"), _links(documents, "MENTIONED_IN")
@@ -91,9 +96,9 @@ def read_ties(rows: Rows) -> Ties:
     (coverage,) = _matrices(mentioned, to_subjects, "count")
     count.data += 1
     coverage.data += 1
-    return Ties(
+    return TieMatrices(
         has_list,
-        [person(node, has_list) for node in people],
+        as_people(people),
         subjects,
         [key_document(node) for node in documents],
         collaboration,
@@ -103,6 +108,17 @@ def read_ties(rows: Rows) -> Ties:
         author + subject,
         coverage,
     )
+
+
+def graph_ties(graph: Graph, mentioned: str = "") -> TieMatrices:
+    """The matrices of what Neo4j holds. `mentioned` narrows the mentions by the start of an id."""
+
+    def rows(label: Label) -> list[Node]:
+        if label == "Document":
+            return graph.nodes(label, "MENTIONED_IN", ends=mentioned)
+        return graph.nodes(label, "RELATED_TO") if label == "Person" else graph.nodes(label)
+
+    return read_ties(rows)
 
 
 def _sorted(nodes: Iterable[Node]) -> list[Node]:
@@ -131,3 +147,8 @@ def _matrices(rows: Sequence[Links], columns: Mapping[str, int], *names: str) ->
         return sparse.csr_array(entries, shape=(len(rows), len(columns)))
 
     return [matrix(name) for name in names]
+
+
+def key_document(node: Node) -> KeyDocument:
+    known: Mapping[str, Any] = node.properties
+    return KeyDocument(node.id, known["title"], known["url"], known.get("date", ""))

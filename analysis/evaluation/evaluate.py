@@ -1,39 +1,145 @@
 """Running every method on the questions that people have judged."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from corder.analysis.evaluation.files import Verdict, read_queries, read_run, read_verdicts
-from corder.analysis.evaluation.lists import JudgedList, Names, judged_lists, run_rankings
-from corder.analysis.evaluation.measures import compare, measure
-from corder.analysis.evaluation.records import Candidate, Evaluation, Kind
-from corder.analysis.neighbourhoods.related import by_cooccurrence
+from msgspec import Struct
+
+from corder.analysis.evaluation.files import (
+    Judgement,
+    RunEntry,
+    read_judgements,
+    read_queries,
+    read_run,
+)
+from corder.analysis.evaluation.measures import Truth, compare, group_rating, measure
+from corder.analysis.evaluation.records import Evaluation, Kind
+from corder.analysis.lookup import find_entity
+from corder.analysis.network.related import by_cooccurrence
 from corder.analysis.search.experts import Ranking, search_among
-from corder.analysis.search.people import Person, candidates, everyone
+from corder.analysis.search.people import Candidate, candidates, everyone
+from corder.analysis.search.query import parse
 from corder.analysis.search.records import METHODS
-from corder.base.errors import CorderError
-from corder.base.packing import fingerprint
-from corder.extract.cache.corpus import Corpus
+from corder.base.entities import EntityType
+from corder.base.errors import CorderError, NotFoundError, UsageError
+from corder.base.files import FilePath
+from corder.store.corpus import Corpus
+from corder.text.words import fold, name_key
+
+_Values = dict[str, dict[object, float | None]]
+"""Entry -> judge -> what they gave it."""
+
+
+class JudgedList(Struct, frozen=True):
+    key: str
+    """What every spelling of the question shares. For a corrected list, its subject's id."""
+    question: str
+    type: EntityType
+    truth: Truth
+
+
+class IdResolver:
+    """Gives a name's id. One that the network lacks gets an id that no method finds."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._found: dict[tuple[str, EntityType | None], str] = {}
+        self.unknown: dict[str, str] = {}
+
+    def id(self, name: str, type: EntityType | None, saved_id: str = "") -> str:
+        spellings = filter(None, (saved_id, name, name.replace("_", " ")))
+        if found := next(filter(None, (self._find(text, type) for text in spellings)), ""):
+            return found
+        self.unknown.setdefault(key := f"unknown:{name_key(name.replace('_', ' '))}", name)
+        return key
+
+    def _find(self, name: str, type: EntityType | None) -> str:
+        if (name, type) not in self._found:
+            self._found[name, type] = ""
+            with suppress(NotFoundError):
+                stored = find_entity(self._corpus, name, type)
+                self._found[name, type] = stored.entity.id
+        return self._found[name, type]
+
+
+def judged_lists(
+    kind: Kind, judgements: Iterable[Judgement], names: IdResolver
+) -> list[JudgedList]:
+    """Of two rows by one judge about one entry, the later counts."""
+    questions: dict[str, str] = {}
+    values: dict[tuple[str, EntityType], _Values] = {}
+    for row, judgement in enumerate(judgements):
+        questions.setdefault(key := _key(kind, judgement.question, names), judgement.question)
+        judge = row if kind == "ratings" and not judgement.rater else judgement.rater
+        entry = names.id(judgement.name, judgement.type, judgement.id)
+        values.setdefault((key, judgement.type), {}).setdefault(entry, {})[judge] = judgement.value
+    truths = {asked: _truth(kind, entries) for asked, entries in sorted(values.items())}
+    return [
+        JudgedList(key, questions[key], type, truth)
+        for (key, type), truth in truths.items()
+        if truth
+    ]
+
+
+def run_rankings(
+    kind: Kind, entries: Iterable[RunEntry], lists: Sequence[JudgedList], names: IdResolver
+) -> dict[str, list[list[str]]]:
+    """For each tag of a run, its ranking for each of the lists. As in TREC, the score decides."""
+    found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    type: EntityType | None = None if kind == "corrections" else "person"
+    for entry in sorted(entries, key=lambda entry: -entry.score):
+        found[entry.method][_key(kind, entry.question, names)].append(names.id(entry.name, type))
+    return {
+        method: [_of_type(found[method][judged.key], judged) for judged in lists]
+        for method in sorted(found)
+    }
+
+
+def _key(kind: Kind, question: str, names: IdResolver) -> str:
+    if kind == "corrections":
+        return names.id(question, None)
+    # Case and stray punctuation make no other query, but quotes and operators do.
+    return fold(repr(parse(question.replace("_", " "))))
+
+
+def _truth(kind: Kind, entries: _Values) -> Truth | None:
+    """None when no judge knew anything."""
+    known = {id: [n for n in by.values() if n is not None] for id, by in entries.items()}
+    if not (values := {id: group_rating(given) for id, given in known.items() if given}):
+        return None
+    accepted = {id for id, value in values.items() if value > 0}
+    if kind == "ratings":
+        return Truth(accepted, values)
+    return Truth(
+        accepted, {id: -values[id] if kind == "corrections" else values[id] for id in accepted}
+    )
+
+
+def _of_type(ids: Iterable[str], judged: JudgedList) -> list[str]:
+    return [id for id in dict.fromkeys(ids) if id.startswith((f"{judged.type}:", "unknown:"))]
 
 
 def evaluate(
     corpus: Corpus,
-    successor: Callable[[str], str | None],
-    file: Path,
-    runs: Sequence[Path],
-    queries: Path | None,
+    file: FilePath,
+    runs: Sequence[FilePath],
+    queries: FilePath | None,
     depth: int,
     listed: bool,
 ) -> Evaluation:
-    texts, names = read_queries(queries) if queries else {}, Names(corpus, successor)
-    kind, verdicts = read_verdicts(file, texts)
-    lists = judged_lists(kind, [v for v in verdicts if not _is_forgotten(corpus, v)], names)
+    if depth < 1:
+        raise UsageError("The depth must be 1 or more.")
+    texts, names = read_queries(Path(queries)) if queries else {}, IdResolver(corpus)
+    kind, judgements = read_judgements(Path(file), texts)
+    lists = judged_lists(kind, [v for v in judgements if not _is_forgotten(corpus, v)], names)
     if not lists:
         raise CorderError(f"{file} holds no judgements. Add a row for each.")
-    unknown = tuple(sorted(map(corpus.mask, names.unknown.values())))
+    unknown = tuple(sorted(map(corpus.redact, names.unknown.values())))
     methods = _our_rankings(corpus, kind, lists)
     for run in runs:
-        theirs = run_rankings(kind, read_run(run, texts), lists, names)
+        theirs = run_rankings(kind, read_run(Path(run), texts), lists, names)
         if not any(ranking for rankings in theirs.values() for ranking in rankings):
             raise CorderError(
                 f"{run} answers none of the questions in {file}. Use the same in both."
@@ -50,14 +156,8 @@ def evaluate(
     return Evaluation(kind, len(lists), tuple(compare(measured)), unknown)
 
 
-def pool(corpus: Corpus, query: str, rater: str, depth: int) -> list[Candidate]:
-    rankings = _experts(corpus, query).values()
-    pooled = {Candidate(one.id, one.name) for people in rankings for one in people[: depth or None]}
-    return sorted(pooled, key=lambda person: fingerprint(f"{query}\n{rater}\n{person.id}"))
-
-
-def _is_forgotten(corpus: Corpus, verdict: Verdict) -> bool:
-    return corpus.mask.covers(verdict.name) or corpus.mask.covers(verdict.question)
+def _is_forgotten(corpus: Corpus, judgement: Judgement) -> bool:
+    return corpus.redact.covers(judgement.name) or corpus.redact.covers(judgement.question)
 
 
 def _outsiders(corpus: Corpus) -> set[str]:
@@ -75,14 +175,14 @@ def _our_rankings(
         else:
             rankings = {
                 m: [one.id for one in people]
-                for m, people in _experts(corpus, judged.question).items()
+                for m, people in experts_by_method(corpus, judged.question).items()
             }
         for method, ids in rankings.items():
             methods.setdefault(method, []).append(ids)
     return methods
 
 
-def _experts(corpus: Corpus, query: str) -> dict[str, list[Person]]:
+def experts_by_method(corpus: Corpus, query: str) -> dict[str, list[Candidate]]:
     people = everyone(corpus)
     search = search_among(corpus, query, people)
     return {m: Ranking(search, m, people).people if search else [] for m in METHODS}

@@ -1,25 +1,71 @@
-"""Adding people's ratings and corrections to the files that `evaluate` reads."""
+"""Collecting people's ratings and corrections, in the files that `evaluate` reads."""
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from filelock import FileLock
 
-from corder.base.errors import CorderError
+from corder.analysis.evaluation.evaluate import IdResolver, experts_by_method
+from corder.analysis.evaluation.records import PersonToRate, Rating
+from corder.analysis.lookup import find_entity
+from corder.base.entities import EntityType
+from corder.base.errors import CorderError, UsageError
 from corder.base.files import replacing
+from corder.base.packing import fingerprint
 from corder.base.project import Project
-from corder.base.spreadsheets import as_cell
-from corder.crawler.readers.tables import SEPARATORS
-from corder.crawler.readers.text import decode, tidy
+from corder.base.tables import SEPARATORS, as_cell
+from corder.store.corpus import Corpus
+from corder.text.cleaning import decode, tidy
 
 RATINGS = ("query", "rater", "name", "rating", "id")
+
+
 CORRECTIONS = ("subject", "type", "name", "rank", "id")
+
+
 DONT_KNOW = "don't know"
 
 
-def append(
+def pool(corpus: Corpus, query: str, rater: str, depth: int) -> list[PersonToRate]:
+    rankings = experts_by_method(corpus, query).values()
+    pooled = {
+        PersonToRate(one.id, one.name) for people in rankings for one in people[: depth or None]
+    }
+    return sorted(pooled, key=lambda person: fingerprint(f"{query}\n{rater}\n{person.id}"))
+
+
+def save_ratings(
+    corpus: Corpus, project: Project, query: str, rater: str, ratings: Mapping[str, Rating]
+) -> Path:
+    if not query.strip():
+        raise UsageError("Ratings need a query. Say what the people were rated on.")
+    rated = [(find_entity(corpus, name, "person").entity, n) for name, n in ratings.items()]
+    rows = [(query, rater, who.name, DONT_KNOW if n is None else n, who.id) for who, n in rated]
+    return _append(project, "ratings.csv", RATINGS, rows)
+
+
+def save_corrections(
+    corpus: Corpus,
+    project: Project,
+    name: str,
+    type: EntityType,
+    accepted: Sequence[str],
+    rejected: Sequence[str],
+) -> Path:
+    subject, ids = find_entity(corpus, name).entity.id, IdResolver(corpus)
+    ranked = [*enumerate(filter(str.strip, accepted), 1), *(("", entry) for entry in rejected)]
+    rows = [
+        (subject, type, known.entity.name, rank, known.entity.id)
+        if (known := corpus.entity(ids.id(entry, type)))
+        else (subject, type, entry, rank, "")
+        for rank, entry in ranked
+    ]
+    return _append(project, "corrections.csv", CORRECTIONS, rows)
+
+
+def _append(
     project: Project, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> Path:
     """Rows that are already there stay, with whatever separator a spreadsheet has given them."""

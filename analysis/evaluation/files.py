@@ -1,4 +1,4 @@
-"""Reading judgements from CSV or TREC qrels, and rankings from TREC runs."""
+"""The files of judgements, ratings and corrections, as CSV or TREC qrels, and TREC runs."""
 
 import io
 import math
@@ -10,13 +10,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from corder.analysis.evaluation.records import Kind
-from corder.base.entities import ENTITY_TYPES, EntityType
-from corder.base.errors import CorderError
-from corder.crawler.documents import UnreadableError
-from corder.crawler.readers.formats import LARGEST_FILE
-from corder.crawler.readers.tables import Columns, NoHeaderError, read_csv
-from corder.crawler.readers.text import decode, tidy
-from corder.extract.words import name_key
+from corder.base.entities import ENTITY_TYPES, EntityType, parse_type
+from corder.base.errors import CorderError, UnreadableError
+from corder.base.files import LARGEST_FILE
+from corder.base.tables import Columns, NoHeaderError, read_csv
+from corder.text.cleaning import decode, tidy
+from corder.text.words import name_key
 
 _COLUMNS = Columns(
     {
@@ -49,7 +48,7 @@ _RUN = re.compile(r"(.+?) [Qq]?0 (.+) \d+ ([-+]?\d*\.?\d+(?:[eE][-+]?\d+)?) (\S+
 _LONGEST_LINE = 5000
 
 
-class Verdict(Struct, frozen=True):
+class Judgement(Struct, frozen=True):
     """One row of any kind of file."""
 
     question: str
@@ -62,7 +61,7 @@ class Verdict(Struct, frozen=True):
     rater: str = ""
 
 
-class Entry(Struct, frozen=True):
+class RunEntry(Struct, frozen=True):
     """One line of a run."""
 
     method: str
@@ -71,20 +70,20 @@ class Entry(Struct, frozen=True):
     score: float
 
 
-def read_verdicts(path: Path, queries: Mapping[str, str]) -> tuple[Kind, list[Verdict]]:
+def read_judgements(path: Path, queries: Mapping[str, str]) -> tuple[Kind, list[Judgement]]:
     with _lines(path) as lines:
         try:
             rows = list(read_csv(lines, _COLUMNS))
         except NoHeaderError:
             return "judgements", list(_qrels(lines, queries))
         kind = _kind(rows[0][1]) if rows else "judgements"
-        return kind, [_verdict(kind, line, row) for line, row in rows]
+        return kind, [_judgement(kind, line, row) for line, row in rows]
 
 
-def read_run(path: Path, queries: Mapping[str, str]) -> list[Entry]:
+def read_run(path: Path, queries: Mapping[str, str]) -> list[RunEntry]:
     with _lines(path) as lines:
         found = _matched(lines, _RUN, "is not “QUERY Q0 NAME RANK SCORE TAG”. Give a TREC run.")
-        return [Entry(m[4], _question(m[1], queries), m[2], float(m[3])) for _, m in found]
+        return [RunEntry(m[4], _question(m[1], queries), m[2], float(m[3])) for _, m in found]
 
 
 def read_queries(path: Path) -> dict[str, str]:
@@ -115,7 +114,7 @@ def _kind(row: Mapping[str, str]) -> Kind:
     return "ratings" if "rating" in row else "judgements"
 
 
-def _verdict(kind: Kind, line: int, row: Mapping[str, str]) -> Verdict:
+def _judgement(kind: Kind, line: int, row: Mapping[str, str]) -> Judgement:
     # Text that a spreadsheet would take for a formula is saved behind an apostrophe.
     cells = {column: re.sub(r"^'(?=[-+=@])", "", tidy(cell)) for column, cell in row.items()}
     asked = "subject" if kind == "corrections" else "query"
@@ -127,7 +126,7 @@ def _verdict(kind: Kind, line: int, row: Mapping[str, str]) -> Verdict:
     column = {"corrections": "rank", "ratings": "rating", "judgements": "relevance"}[kind]
     value = _value(column, cells.get(column, "1"), line)
     type = _type(cells.get("type", ""), line) if kind == "corrections" else "person"
-    return Verdict(cells[asked], name or id, value, id, type, name_key(cells.get("rater", "")))
+    return Judgement(cells[asked], name or id, value, id, type, name_key(cells.get("rater", "")))
 
 
 def _value(column: str, cell: str, line: int) -> float | None:
@@ -144,23 +143,21 @@ def _value(column: str, cell: str, line: int) -> float | None:
 
 
 def _type(cell: str, line: int) -> EntityType:
-    spelt = name_key(cell).replace("organisation", "organization").replace("people", "person")
-    for type in ENTITY_TYPES:
-        if (spelt.removesuffix("s") or "person") == type:
-            return type
+    if type := parse_type(name_key(cell) or "person"):
+        return type
     raise UnreadableError(f"line {line}: “{cell[:50]}” is no type. Use {', '.join(ENTITY_TYPES)}.")
 
 
-def _qrels(lines: list[str], queries: Mapping[str, str]) -> Iterator[Verdict]:
+def _qrels(lines: list[str], queries: Mapping[str, str]) -> Iterator[Judgement]:
     problem = (
         "is not “QUERY 0 NAME RELEVANCE”. Give TREC qrels, or a CSV file with a “name” column."
     )
     for line, match in _matched(lines, _QRELS, problem):
         if match[1] not in queries and (queries or match[1].isdigit()):
             raise UnreadableError(
-                f"line {line}: query {match[1]} has no text. Give it with --queries."
+                f"line {line}: query {match[1]} has no text. Give a file of queries too."
             )
-        yield Verdict(_question(match[1], queries), match[2], float(match[3]))
+        yield Judgement(_question(match[1], queries), match[2], float(match[3]))
 
 
 def _question(id: str, queries: Mapping[str, str]) -> str:

@@ -32,7 +32,7 @@ class Evaluation(Struct, frozen=True):
     """Judged names that are not in the network. Those that were accepted count as missed."""
 
 
-class Candidate(Struct, frozen=True):
+class PersonToRate(Struct, frozen=True):
     """Someone to rate. Nothing here tells which method found them, or in what place."""
 
     id: str

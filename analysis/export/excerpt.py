@@ -1,65 +1,132 @@
-"""Choosing what to export from the published rows, and giving it all a place on the map."""
+"""The part of the network that an export holds, with a place on the map for each entity."""
 
 import cmath
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from corder.analysis.communities.layout import lay_out
-from corder.analysis.communities.records import Community, Place
-from corder.analysis.communities.rows import stored_communities, stored_people
-from corder.analysis.export.records import Excerpt, Filter, Tie, Vertex
-from corder.base.entities import LABELS
-from corder.extract.cache.corpus import Corpus
-from corder.graph.difference import each_link
-from corder.graph.staging import Staging
+from corder.analysis.communities.records import Community
+from corder.analysis.communities.stored import stored_communities
+from corder.analysis.report.layout import Place, lay_out
+from corder.base.entities import ENTITY_TYPES, TYPES, Entity, EntityType, type_of
+from corder.graph.reader import Graph
+from corder.graph.rows import Node, each_link
+from corder.text.cleaning import fit_for_xml
 
 # People stand this far apart, in the units in which Gephi draws a node's size.
 _SPACING = 200
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
+ATTRIBUTES = (
+    *("name", "type", "aliases", "mentions", "documents"),
+    *("listed", "groups", "community", "community_id"),
+)
 
-def excerpt(corpus: Corpus, filter: Filter) -> Excerpt:
-    """An entity has the same place whatever the filter."""
-    staging = Staging(corpus.db)
-    everything = sorted(corpus.entities(), key=lambda stored: stored.entity.id)
-    entities = {stored.entity.id: stored for stored in everything}
-    ties = list(_stored_ties(staging, corpus.fragments))
-    people = stored_people(staging)
-    communities = stored_communities(staging, people)
-    places = _places(list(entities), set(people), communities, ties)
+
+class Filter(Struct, frozen=True):
+    types: tuple[EntityType, ...] = ()
+    """None for all."""
+    min_strength: float = 0
+    community: Community | None = None
+
+    def takes(self, type: EntityType) -> bool:
+        return not self.types or type in self.types
+
+
+class Vertex(Struct, frozen=True):
+    entity: Entity
+    mentions: int
+    documents: int
+    place: Place
+    home: Community | None
+    """At level 1. For what is not a person, the community whose people it is most tied to."""
+
+
+class Edge(Struct, frozen=True):
+    source: str
+    target: str
+    weight: float
+    strength: float
+    """R: the weight over the number of fragments."""
+    cooccurrences: int
+
+
+class Excerpt(Struct, frozen=True):
+    """The part of the network that a filter leaves. Both ends of each tie are in it."""
+
+    vertices: dict[str, Vertex]
+    ties: list[Edge]
+
+
+def excerpt(graph: Graph, filter: Filter) -> Excerpt:
+    """What the filter leaves. An entity has the same place whatever the filter."""
+    found = (graph.nodes(info.label, "RELATED_TO", "BROADER") for info in TYPES.values())
+    nodes = {node.id: node for of_type in found for node in of_type}
+    ties = [tie for node in nodes.values() for tie in _edges(node, graph.fragments)]
+    people = {id for id in nodes if type_of(id) == "person"}
+    communities = stored_communities(graph)
+    places = _places(sorted(nodes), people, communities, ties)
     homes = {community.id: community for community in communities}
     ties = [tie for tie in ties if tie.strength >= filter.min_strength]
-    within = _around(filter.community, set(people), ties) if filter.community else entities.keys()
+    within = _around(filter.community, people, ties) if filter.community else nodes.keys()
     vertices = {
-        id: Vertex(s.entity, s.mentions, s.documents, places[id], homes.get(places[id].community))
-        for id, s in entities.items()
-        if id in within and filter.takes(s.entity.type)
+        id: _vertex(nodes[id], places[id], homes.get(places[id].community))
+        for id in sorted(nodes)
+        if id in within and filter.takes(type_of(id))
     }
     return Excerpt(vertices, [t for t in ties if t.source in vertices and t.target in vertices])
 
 
-def _stored_ties(staging: Staging, fragments: int) -> Iterator[Tie]:
-    for label in LABELS.values():
-        for node in staging.nodes(label):
-            related = (links for links in node.links if links.type == "RELATED_TO")
-            for (_, other), properties in each_link(related):
-                link: Mapping[str, Any] = properties
-                weight = link["weight"]
-                yield Tie(node.id, other, weight, weight / fragments, link["cooccurrences"])
+def attributes(vertex: Vertex) -> dict[str, object]:
+    entity, home = vertex.entity, vertex.home
+    values = (
+        *(entity.name, entity.type, list(entity.aliases), vertex.mentions, vertex.documents),
+        *(entity.listed, list(entity.groups), home.label if home else "", home.id if home else ""),
+    )
+    return dict(zip(ATTRIBUTES, values, strict=True))
 
 
-def _around(community: Community, people: set[str], ties: Sequence[Tie]) -> set[str]:
+def flat(value: object) -> object:
+    """A list as one text, the way that a list of names writes its aliases."""
+    return "|".join(value) if isinstance(value, list) else value
+
+
+def xml_text(value: object) -> object:
+    """A character that XML cannot hold, such as a form feed, becomes a space."""
+    return fit_for_xml(value) if isinstance(value, str) else value
+
+
+def _vertex(node: Node, place: Place, home: Community | None) -> Vertex:
+    known: Mapping[str, Any] = node.properties
+    broader = sorted(id for links in node.links if links.type == "BROADER" for id in links.others)
+    names = (node.id, known["name"], type_of(node.id), known["aliases"])
+    entity = Entity(*names, known["listed"], known["groups"], broader=tuple(broader))
+    return Vertex(entity, known["mentions"], known["documents"], place, home)
+
+
+def _edges(node: Node, fragments: int) -> list[Edge]:
+    """Its ties by type, the strongest first."""
+    links: Iterable[tuple[tuple[str, str], Mapping[str, Any]]] = each_link(node.links)
+    edges = (
+        Edge(node.id, other, link["weight"], link["weight"] / fragments, link["cooccurrences"])
+        for (type, other), link in links
+        if type == "RELATED_TO"
+    )
+    return sorted(edges, key=lambda e: (ENTITY_TYPES.index(type_of(e.target)), -e.weight, e.target))
+
+
+def _around(community: Community, people: set[str], ties: Sequence[Edge]) -> set[str]:
     """A community's members, and whatever they are tied to that is not a person."""
     members = {member.id for member in community.members}
     return members | {tie.target for tie in ties if tie.source in members} - people
 
 
 def _places(
-    ids: Sequence[str], people: set[str], communities: Sequence[Community], ties: Sequence[Tie]
+    ids: Sequence[str], people: set[str], communities: Sequence[Community], ties: Sequence[Edge]
 ) -> dict[str, Place]:
     """People stand as in the report. All else circles a person, or else lies around the map."""
     homes = {m.id: c.id for c in communities if c.level == 1 for m in c.members}
@@ -78,7 +145,7 @@ def _places(
     return places
 
 
-def _anchors(to_people: Sequence[Tie], homes: Mapping[str, str]) -> dict[str, str]:
+def _anchors(to_people: Sequence[Edge], homes: Mapping[str, str]) -> dict[str, str]:
     """For each entity, its strongest person in the community where most of its weight lies."""
     pull: defaultdict[tuple[str, str], float] = defaultdict(float)
     for tie in to_people:

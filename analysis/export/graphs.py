@@ -7,8 +7,7 @@ from typing import Any
 import networkx as nx
 from networkx.readwrite.gexf import GEXFWriter
 
-from corder.analysis.export.columns import attributes, flat, xml_text
-from corder.analysis.export.records import Excerpt, Vertex
+from corder.analysis.export.excerpt import Excerpt, Vertex, attributes, flat, xml_text
 
 
 def as_networkx(excerpt: Excerpt) -> nx.DiGraph:

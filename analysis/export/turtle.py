@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corder.analysis.communities.records import Community
-from corder.analysis.export.records import Excerpt, Tie
-from corder.analysis.interchange import iri_name
+from corder.analysis.export.excerpt import Edge, Excerpt
+from corder.base.entities import TYPES
+from corder.base.urls import iri_name
 
 _PREFIXES = {
     "dcterms": "http://purl.org/dc/terms/",
@@ -18,12 +19,6 @@ _PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "schema": "https://schema.org/",
     "skos": "http://www.w3.org/2004/02/skos/core#",
-}
-_CLASSES = {
-    "person": "schema:Person, foaf:Person",
-    "organization": "schema:Organization, foaf:Organization",
-    "project": "schema:Project, foaf:Project",
-    "topic": "schema:DefinedTerm, skos:Concept",
 }
 
 
@@ -49,10 +44,10 @@ class TurtleWriter:
         for tie in self._excerpt.ties:
             yield "[]", self._strength(tie)
 
-    def _entity(self, id: str, ties: list[Tie]) -> Iterator[str]:
+    def _entity(self, id: str, ties: list[Edge]) -> Iterator[str]:
         entity = self._excerpt.vertices[id].entity
         is_topic = entity.type == "topic"
-        yield f"a {_CLASSES[entity.type]}"
+        yield f"a {TYPES[entity.type].rdf_classes}"
         yield f"schema:identifier {_text(id)}"
         for name in ("schema:name", "skos:prefLabel" if is_topic else "foaf:name"):
             yield f"{name} {_text(entity.name)}"
@@ -70,14 +65,14 @@ class TurtleWriter:
             if member.id in self._excerpt.vertices:
                 yield f"foaf:member {self._iri(member.id)}"
 
-    def _strength(self, tie: Tie) -> Iterator[str]:
+    def _strength(self, tie: Edge) -> Iterator[str]:
         yield "a rdf:Statement"
         yield f"rdf:subject {self._iri(tie.source)}"
         yield f"rdf:predicate {self._predicate(tie)}"
         yield f"rdf:object {self._iri(tie.target)}"
         yield f"rdf:value {tie.strength:.9e}"
 
-    def _predicate(self, tie: Tie) -> str:
+    def _predicate(self, tie: Edge) -> str:
         """Being named together proves no employment or membership, so neither is claimed."""
         source, target = (self._excerpt.vertices[id].entity.type for id in (tie.source, tie.target))
         if source == target == "person":

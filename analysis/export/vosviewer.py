@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from corder.analysis.communities.layout import GREY
-from corder.analysis.export.records import Excerpt, Vertex
+from corder.analysis.export.excerpt import Excerpt, Vertex
+from corder.analysis.report.layout import GREY
 
 _MOST_CLUSTERS = 1000
 

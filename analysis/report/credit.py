@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from corder.analysis.communities.matrices import Matrix, Numbers, scale_columns, scale_rows, shares
-from corder.analysis.communities.ties import Ties
-from corder.extract.cache.corpus import Corpus
+from corder.analysis.communities.ties import TieMatrices
 from corder.extract.fragments import MENTION, TEXT
+from corder.store.corpus import Corpus
 
 CROWD = 12
 """More of the organisation's people than this in one place are a list, not a meeting."""
@@ -27,7 +27,7 @@ _REACH = 10
 _OWNERS_WEIGHT, _BYSTANDERS_WEIGHT = 0.25, 0.02
 
 
-def credit(corpus: Corpus, ties: Ties, numbers: Mapping[str, int]) -> Matrix:
+def credit(corpus: Corpus, ties: TieMatrices, numbers: Mapping[str, int]) -> Matrix:
     """People by subjects, for the organisation's own people and for topics."""
     pages, places, entities = _mentions(corpus)
     person = _places([numbers[p.id] for p in ties.people], numbers)[entities]
@@ -53,7 +53,7 @@ def credit(corpus: Corpus, ties: Ties, numbers: Mapping[str, int]) -> Matrix:
     return scale_rows(named + _heirs(ties, has_owner).T @ left, ties.insiders.astype(float))
 
 
-def _heirs(ties: Ties, has_owner: NDArray[np.bool_]) -> Matrix:
+def _heirs(ties: TieMatrices, has_owner: NDArray[np.bool_]) -> Matrix:
     """Documents by people: who takes the credit that no nearby name does."""
     present = scale_columns(ties.mentions, ties.insiders.astype(float))
     heirs = ties.ownership + scale_rows(present, np.where(has_owner, 0.0, 1.0))
@@ -61,8 +61,8 @@ def _heirs(ties: Ties, has_owner: NDArray[np.bool_]) -> Matrix:
 
 
 def _mentions(corpus: Corpus) -> tuple[Numbers, Numbers, Numbers]:
-    """Every mention in the text: its page's row in `Ties`, its place in the corpus, its entity."""
-    packed = [row for (row,) in corpus.db.execute("SELECT mentions FROM placements ORDER BY id")]
+    """Every mention in the text: its page's row, its place in the corpus, its entity."""
+    packed = [corpus.packed_mentions(page).mentions for page in sorted(corpus.infos())]
     mentions = np.frombuffer(b"".join(packed), MENTION)
     pages = np.repeat(np.arange(len(packed)), [len(row) // MENTION.itemsize for row in packed])
     places = pages << 32 | mentions["word"]

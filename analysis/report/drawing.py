@@ -1,14 +1,21 @@
-"""The map as shapes on a canvas, with the names that fit. `templates/map.svg.jinja` draws it."""
+"""Maps as shapes on a canvas, with the names that fit. `templates/map.svg.jinja` draws them."""
 
 import math
-from collections.abc import Mapping, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from corder.analysis.communities.layout import lay_out
-from corder.analysis.communities.records import Community, Disc, Layout, Member
-from corder.analysis.report.labels import Labels
-from corder.analysis.report.shapes import Circle, Drawing, Line
+from corder.analysis.communities.records import Community, Member
+from corder.analysis.report.layout import Disc, Layout, lay_out
+
+# These follow the font sizes in the style sheet.
+_LINE = 14
+_NAME_LETTER, _TITLE_LETTER = 6.2, 6.7
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 
 WIDTH = 900
 MOST_DOTS = 300
@@ -24,21 +31,138 @@ Bonds = Mapping[tuple[str, str], float]
 """How much two people, or two communities, work together. Each pair is there once, by its ids."""
 
 
+class Circle(Struct, frozen=True):
+    id: str
+    title: str
+    x: float
+    y: float
+    radius: float
+    colour: str
+    solid: bool = True
+
+
+class Line(Struct, frozen=True):
+    """Slightly bent, so that lines between things in a row do not hide each other."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    radius: int
+    width: float
+    crossing: bool
+    """Whether it joins two communities."""
+
+
+class Label(Struct, frozen=True):
+    """Lines of text, centred on `x`, with the first one's baseline at `y`."""
+
+    lines: tuple[str, ...]
+    x: float
+    y: float
+    colour: str = ""
+
+
+class Drawing(Struct, frozen=True):
+    width: int
+    height: int
+    discs: tuple[Circle, ...] = ()
+    lines: tuple[Line, ...] = ()
+    dots: tuple[Circle, ...] = ()
+    numbers: tuple[Circle, ...] = ()
+    titles: tuple[Label, ...] = ()
+    names: tuple[Label, ...] = ()
+
+
+class EgoNetwork(Struct, frozen=True):
+    """An entity amid its strongest ties."""
+
+    drawing: Drawing
+    ends: tuple[tuple[str, str], ...]
+    """For each of the drawing's lines, the ids of the entities that it joins."""
+
+
+class Labels:
+    """The first to ask gets the best place."""
+
+    def __init__(self, width: int, height: int, dots: Iterable[Circle]) -> None:
+        self._width, self._height = width, height
+        self._taken: list[Box] = [
+            (dot.x - dot.radius, dot.y - dot.radius, dot.x + dot.radius, dot.y + dot.radius)
+            for dot in dots
+        ]
+
+    def title(self, disc: Circle, discs: Sequence[Circle]) -> Label | None:
+        """Under or over the disc. Where there is no room for all of it, its first half will do."""
+        others = [other for other in discs if other is not disc]
+        room = round(2 * disc.radius / _TITLE_LETTER)
+        whole = [_wrapped(disc.title, room + more, 2) for more in (10, 4)]
+        half = [_wrapped(disc.title.partition(" and ")[0], width, 2) for width in (26, 20, 14)]
+        for lines in (*(lines for lines in (*whole, *half) if "…" not in lines[-1]), *half):
+            for label in _around(disc, lines, above=False):
+                box = _box(label, _TITLE_LETTER)
+                if not any(_touches(box, other) for other in others) and self._claim(box):
+                    return label
+        return None
+
+    def name(self, dot: Circle, above: bool = False) -> Label | None:
+        for width in (16, 10):
+            for label in _around(dot, _wrapped(dot.title, width, 3), above):
+                if self._claim(_box(label, _NAME_LETTER)):
+                    return label
+        return None
+
+    def _claim(self, box: Box) -> bool:
+        left, top, right, bottom = box
+        inside = left >= 0 and top >= 0 and right <= self._width and bottom <= self._height
+        clear = all(
+            right <= other[0] or other[2] <= left or bottom <= other[1] or other[3] <= top
+            for other in self._taken
+        )
+        if inside and clear:
+            self._taken.append(box)
+        return inside and clear
+
+
+def _wrapped(text: str, width: int, most_lines: int) -> tuple[str, ...]:
+    lines = textwrap.wrap(
+        text, width, max_lines=most_lines, placeholder="…", break_long_words=False
+    )
+    return tuple(lines or [""])
+
+
+def _around(circle: Circle, lines: tuple[str, ...], above: bool) -> Iterator[Label]:
+    over = circle.y - circle.radius - 5 - _LINE * (len(lines) - 1)
+    under = circle.y + circle.radius + _LINE - 2
+    for y in (over, under) if above else (under, over):
+        yield Label(lines, circle.x, round(y, 1), circle.colour)
+
+
+def _box(label: Label, letter: float) -> Box:
+    half, top = max(map(len, label.lines)) * letter / 2, label.y - _LINE + 3
+    return label.x - half, top, label.x + half, top + _LINE * len(label.lines)
+
+
+def _touches(box: Box, circle: Circle) -> bool:
+    x, y = min(max(circle.x, box[0]), box[2]), min(max(circle.y, box[1]), box[3])
+    return math.hypot(x - circle.x, y - circle.y) < circle.radius - 3
+
+
 def draw_map(communities: Sequence[Community], bonds: Bonds) -> Drawing:
     """A disc for each community at level 1. Those at level 2 only steer the seating."""
-    wholes = [community for community in communities if community.level == 1]
+    top_level = [community for community in communities if community.level == 1]
     parts = [community for community in communities if community.level == 2]
-    if not wholes:
+    if not top_level:
         return Drawing(WIDTH, 0)
-    shown = [replace(whole, members=whole.members[:MOST_DOTS]) for whole in wholes]
+    shown = [replace(whole, members=whole.members[:MOST_DOTS]) for whole in top_level]
     members = [member for whole in shown for member in whole.members]
     few = len(members) <= FEW_PEOPLE
     # The gap leaves room for a title, whatever the scale turns out to be.
     layout = lay_out([*shown, *parts], gap=max(0.14 * math.sqrt(len(members)), 0.6))
     canvas = _Canvas(layout, tallest=620 if len(members) <= 25 else 760)
-    discs = [canvas.disc(disc, whole) for disc, whole in zip(layout.discs, wholes, strict=True)]
+    discs = [canvas.disc(disc, whole) for disc, whole in zip(layout.discs, top_level, strict=True)]
     dots = [canvas.dot(member) for member in members]
-    numbers = [_number(whole.rank, disc) for whole, disc in zip(wholes, discs, strict=True)]
+    numbers = [_number(whole.rank, disc) for whole, disc in zip(top_level, discs, strict=True)]
     labels = Labels(WIDTH, canvas.height, [*numbers, *dots] if few else numbers)
     titles = [labels.title(disc, discs) for disc in discs]
     names = [labels.name(dot) for dot in dots] if few else []

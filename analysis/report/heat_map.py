@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from corder.analysis.communities.matrices import Matrix, Numbers, membership, ranked
 from corder.analysis.communities.records import Community
+from corder.analysis.report.context import ReportContext
 from corder.analysis.report.records import Cell, HeatMap, HeatRow
-from corder.analysis.report.scene import Scene
 
 # What one printed page has room for.
 _COMMUNITIES = 10
@@ -16,31 +16,33 @@ _TOPICS = 24
 _SHADES = 5
 
 
-def heat_map(scene: Scene) -> HeatMap:
+def heat_map(context: ReportContext) -> HeatMap:
     """Rows and columns are both grouped by community, so each community is a block."""
-    wholes = scene.main[:_COMMUNITIES]
-    interests = (membership(scene.homes) @ scene.credit).tocsr()
-    topics = _dealt([_topics(scene, interests, group) for group in range(len(wholes))], _TOPICS)
+    top_level = context.main[:_COMMUNITIES]
+    interests = (membership(context.labels) @ context.credit).tocsr()
+    topics = _dealt(
+        [_topics(context, interests, group) for group in range(len(top_level))], _TOPICS
+    )
     if not topics:
         return HeatMap((), ())
-    credit = scene.credit[:, topics].toarray().round().astype(int)
-    people = _dealt([_people(scene, credit.sum(axis=1), whole) for whole in wholes], _PEOPLE)
+    credit = context.credit[:, topics].toarray().round().astype(int)
+    people = _dealt([_people(context, credit.sum(axis=1), whole) for whole in top_level], _PEOPLE)
     columns = [_column(column) for column in credit[people].T.tolist()]
     rows = zip(people, zip(*columns, strict=True), strict=True)
     return HeatMap(
-        tuple(scene.ties.subjects[topic].name for topic in topics),
-        tuple(HeatRow(scene.figure(person), cells) for person, cells in rows),
+        tuple(context.ties.subjects[topic].name for topic in topics),
+        tuple(HeatRow(context.person_ref(person), cells) for person, cells in rows),
     )
 
 
-def _topics(scene: Scene, interests: Matrix, group: int) -> list[int]:
+def _topics(context: ReportContext, interests: Matrix, group: int) -> list[int]:
     """Of those that set the community apart, the most mentioned first."""
-    telling = {scene.columns[id] for id in scene.wholes[group].topic_ids}
+    telling = {context.columns[id] for id in context.top_level[group].topic_ids}
     return [topic for topic, amount in ranked(interests, group) if topic in telling and amount >= 1]
 
 
-def _people(scene: Scene, totals: Numbers, whole: Community) -> list[int]:
-    rows = [scene.rows[member.id] for member in whole.members]
+def _people(context: ReportContext, totals: Numbers, whole: Community) -> list[int]:
+    rows = [context.rows[member.id] for member in whole.members]
     return sorted((row for row in rows if totals[row]), key=lambda row: -totals[row])
 
 

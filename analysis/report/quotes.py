@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from corder.analysis.report.context import ReportContext
 from corder.analysis.report.records import Quote
-from corder.analysis.report.scene import Scene
-from corder.analysis.search.passages import CONTEXT_WORDS, PageText
 from corder.analysis.search.records import Passage, Role
+from corder.analysis.search.snippets import CONTEXT_WORDS, snippet
 from corder.extract.fragments import AUTHOR, SUBJECT, TEXT
-from corder.extract.words import Offsets
+from corder.store.index import PageText
+from corder.text.words import Offsets
 
 _PAGES_TRIED = 4
 _MENTIONS_TRIED = 50
@@ -19,7 +20,9 @@ _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3}[.!?]) (?=[A-Z])")
 _ROLES: dict[int, Role] = {AUTHOR: "author", SUBJECT: "subject"}
 
 
-def quote(scene: Scene, pairs: Iterable[tuple[str, str]], direct: bool = True) -> Quote | None:
+def quote(
+    context: ReportContext, pairs: Iterable[tuple[str, str]], direct: bool = True
+) -> Quote | None:
     """Running text for one of these pairs of a person's and a topic's id, in order of preference.
 
     A passage that names both comes first, then one from the person's own page or pen. Unless it
@@ -27,8 +30,8 @@ def quote(scene: Scene, pairs: Iterable[tuple[str, str]], direct: bool = True) -
     """
     best: tuple[int, Quote | None] = (0 if direct else -1, None)
     for person, topic in pairs:
-        name = scene.ties.people[scene.rows[person]].name
-        for passage in _passages(scene, person, topic):
+        name = context.ties.people[context.rows[person]].name
+        for passage in _passages(context, person, topic):
             names_them = any(mark.entity == person for mark in passage.marks)
             merit = 2 if names_them else int(passage.role != "named")
             if merit > best[0] and _is_prose(passage.text):
@@ -38,18 +41,18 @@ def quote(scene: Scene, pairs: Iterable[tuple[str, str]], direct: bool = True) -
     return best[1]
 
 
-def _passages(scene: Scene, person: str, topic: str) -> Iterator[Passage]:
-    entities = [(scene.numbers[id], id) for id in (person, topic)]
-    counts = dict(scene.corpus.appearances(scene.numbers[topic]))
-    pages = sorted(scene.pages(person) & counts.keys(), key=lambda page: (-counts[page], page))
+def _passages(context: ReportContext, person: str, topic: str) -> Iterator[Passage]:
+    entities = [(context.numbers[id], id) for id in (person, topic)]
+    counts = context.corpus.appearances(context.numbers[topic])
+    pages = sorted(context.pages(person) & counts.keys(), key=lambda page: (-counts[page], page))
     for page in pages[:_PAGES_TRIED]:
-        mentions = scene.corpus.placement(page).placement().mentions
+        mentions = context.corpus.page_mentions(page).mentions
         theirs, its = (mentions[mentions["entity"] == number] for number, _ in entities)
         words, named = its["word"][its["role"] == TEXT], theirs["word"][theirs["role"] == TEXT]
         words = words[:_MENTIONS_TRIED]
         nearest = words[_distances(words, named).argsort(kind="stable")[:3]]
         role = _ROLES.get(int(theirs["role"].max()), "named")
-        text = PageText(scene.corpus, page)
+        text = context.corpus.index.text(page)
         yield from (_sentences(text, word, entities, role) for word in nearest.tolist())
 
 
@@ -57,7 +60,7 @@ def _sentences(
     text: PageText, word: int, entities: Sequence[tuple[int, str]], role: Role
 ) -> Passage:
     """The text around a word, less the scraps of other sentences at its ends."""
-    passage = text.passage([word], entities=entities, role=role)
+    passage = snippet(text, [word], entities=entities, role=role)
     if not passage.marks:
         return passage
     edges = [found.end() for found in _SENTENCE_END.finditer(passage.text)]

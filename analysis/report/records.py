@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from corder.analysis.communities.records import Community, KeyDocument, Member, Person
-from corder.analysis.report.shapes import Drawing
+from corder.analysis.report.drawing import Drawing
 from corder.analysis.search.records import Passage
 from corder.base.history import Change
 
@@ -17,7 +17,7 @@ class Badge(Struct, frozen=True):
     colour: str
 
 
-class Figure(Struct, frozen=True):
+class PersonRef(Struct, frozen=True):
     """A person, with their home community if they have one."""
 
     id: str
@@ -48,17 +48,17 @@ class Reach(Struct, frozen=True):
 
 
 class Broker(Struct, frozen=True):
-    person: Figure
+    person: PersonRef
     share: float
     """The part of their work with colleagues that crosses into other communities."""
     reaches: tuple[Reach, ...]
 
 
-class SoleHolder(Struct, frozen=True):
+class SoleExpert(Struct, frozen=True):
     """A topic that rests on one person."""
 
     topic: str
-    person: Figure
+    person: PersonRef
     share: float
     """Their part of the topic's mentions that are credited to the organisation's people."""
     mentions: int
@@ -70,8 +70,8 @@ class SoleHolder(Struct, frozen=True):
 
 
 class Strangers(Struct, frozen=True):
-    first: Figure
-    second: Figure
+    first: PersonRef
+    second: PersonRef
     topics: tuple[str, ...]
 
 
@@ -88,7 +88,7 @@ class Cell(Struct, frozen=True):
 
 
 class HeatRow(Struct, frozen=True):
-    person: Figure
+    person: PersonRef
     cells: tuple[Cell, ...]
 
 
@@ -97,7 +97,7 @@ class HeatMap(Struct, frozen=True):
     rows: tuple[HeatRow, ...]
 
 
-class Origin(Struct, frozen=True):
+class Provenance(Struct, frozen=True):
     """What a report was made from."""
 
     title: str
@@ -110,7 +110,7 @@ class Origin(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
-    origin: Origin
+    origin: Provenance
     has_list: bool
     people: int
     """The organisation's own."""
@@ -120,7 +120,7 @@ class Report(Struct, frozen=True):
     described: int
     """How many of the sections are worth a full description. The others get a row in a table."""
     brokers: tuple[Broker, ...]
-    sole_holders: tuple[SoleHolder, ...]
+    sole_holders: tuple[SoleExpert, ...]
     sole_count: int
     strangers: tuple[Strangers, ...]
     distant_groups: tuple[DistantGroups, ...]
@@ -130,7 +130,7 @@ class Report(Struct, frozen=True):
     """None after a first build."""
 
 
-class Tie(Struct, frozen=True):
+class ProfileTie(Struct, frozen=True):
     name: str
     passages: int
     strength: float
@@ -138,8 +138,8 @@ class Tie(Struct, frozen=True):
 
 
 class Profile(Struct, frozen=True):
-    origin: Origin
-    person: Figure
+    origin: Provenance
+    person: PersonRef
     outsider: bool
     groups: tuple[str, ...]
     documents: int
@@ -147,11 +147,11 @@ class Profile(Struct, frozen=True):
     """In their home community."""
     visits: tuple[Badge, ...]
     circle: Drawing
-    topics: tuple[Tie, ...]
+    topics: tuple[ProfileTie, ...]
     colleagues: tuple[Person, ...]
-    organizations: tuple[Tie, ...]
-    projects: tuple[Tie, ...]
-    sole_topics: tuple[SoleHolder, ...]
+    organizations: tuple[ProfileTie, ...]
+    projects: tuple[ProfileTie, ...]
+    sole_topics: tuple[SoleExpert, ...]
     strangers: tuple[Strangers, ...]
     quotes: tuple[Quote, ...]
     key_documents: tuple[KeyDocument, ...]

@@ -4,23 +4,23 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from corder.analysis.communities.matrices import Matrix, ranked
-from corder.analysis.report.records import SoleHolder
-from corder.analysis.report.scene import Scene
+from corder.analysis.report.context import ReportContext
+from corder.analysis.report.records import SoleExpert
 
 LEAST_SHARE = 0.7
 _LEAST_MENTIONS = 3
 _LEAST_DOCUMENTS = 2
 
 
-def sole_holders(scene: Scene) -> list[SoleHolder]:
+def sole_holders(context: ReportContext) -> list[SoleExpert]:
     """The best attested first."""
-    by_topic = scene.credit.T.tocsr()
+    by_topic = context.credit.T.tocsr()
     topics = (by_topic.sum(axis=1) >= _LEAST_MENTIONS).nonzero()[0]
-    found = [holder for topic in topics for holder in _sole_holder(scene, by_topic, topic)]
+    found = [holder for topic in topics for holder in _sole_holder(context, by_topic, topic)]
     return sorted(found, key=lambda h: (-(h.share**2) * h.documents * h.mentions, h.topic))
 
 
-def varied(holders: Iterable[SoleHolder], each: int) -> Iterator[SoleHolder]:
+def varied(holders: Iterable[SoleExpert], each: int) -> Iterator[SoleExpert]:
     """At most `each` topics of one person, so that a prolific writer does not fill the list."""
     seen: Counter[str] = Counter()
     for holder in holders:
@@ -29,17 +29,17 @@ def varied(holders: Iterable[SoleHolder], each: int) -> Iterator[SoleHolder]:
             yield holder
 
 
-def _sole_holder(scene: Scene, by_topic: Matrix, topic: int) -> Iterator[SoleHolder]:
+def _sole_holder(context: ReportContext, by_topic: Matrix, topic: int) -> Iterator[SoleExpert]:
     (first, mentions), *rest = ranked(by_topic, topic)
     share = mentions / (mentions + sum(amount for _, amount in rest))
     if share < LEAST_SHARE or mentions < _LEAST_MENTIONS:
         return
-    subject, person = scene.ties.subjects[topic], scene.figure(first)
-    pages = scene.pages(subject.id) & scene.pages(person.id)
+    subject, person = context.ties.subjects[topic], context.person_ref(first)
+    pages = context.pages(subject.id) & context.pages(person.id)
     # A topic that is mostly written of without this person does not rest on them.
     if len(pages) >= max(_LEAST_DOCUMENTS, subject.documents / 2):
-        runner_up = scene.ties.people[rest[0][0]].name if rest else ""
-        latest = max(info.date for info in scene.corpus.infos(pages).values())
-        yield SoleHolder(
+        runner_up = context.ties.people[rest[0][0]].name if rest else ""
+        latest = max(info.date for info in context.corpus.infos(pages).values())
+        yield SoleExpert(
             subject.name, person, share, round(mentions), len(pages), runner_up, latest
         )

@@ -2,15 +2,14 @@
 
 import math
 
-from corder.analysis.search.clues import entities_named
-from corder.analysis.search.query import Either, Phrase, Plain, Query
-from corder.analysis.search.records import Hit
-from corder.analysis.search.retrieval import MOST_PAGES, retrieve
-from corder.analysis.search.searching import Search, read_query
+from corder.analysis.search.matching import Search, read_query
+from corder.analysis.search.query import Or, Phrase, Plain, Query
+from corder.analysis.search.records import Hit, Since
+from corder.analysis.search.retrieval import MOST_PAGES, entities_named, first_day, retrieve
 from corder.extract import strength
-from corder.extract.cache.corpus import Corpus
-from corder.extract.cache.entities import StoredEntity
-from corder.extract.words import split_words
+from corder.store.corpus import Corpus
+from corder.store.mentions import StoredEntity
+from corder.text.words import split_words
 
 EXPANSIONS = 3
 EXPANSION_WEIGHT = 0.1
@@ -18,10 +17,10 @@ _LEAST_OVERLAP = 0.3
 _TIES_WEIGHED = 50
 
 
-def find_documents(corpus: Corpus, text: str, since: str, limit: int) -> list[Hit]:
-    query = read_query(corpus, text)
+def find_documents(corpus: Corpus, text: str, start: Since, limit: int) -> list[Hit]:
+    since, query = first_day(start), read_query(corpus, text)
     related = expansions(corpus, query)
-    wider = Either((query, *related))
+    wider = Or((query, *related))
     most = limit and max(limit, MOST_PAGES)
     pages = retrieve(corpus, query, since, most)
     if related and (not most or len(pages) < most):
@@ -32,7 +31,7 @@ def find_documents(corpus: Corpus, text: str, since: str, limit: int) -> list[Hi
     scores = search.page_scores(query)
     for phrase in related:
         scores = scores + EXPANSION_WEIGHT * search.page_scores(phrase)
-    scores = scores * search.scroll.factors
+    scores = scores * search.concatenated.factors
     ranked = [page for page in (-scores).argsort(kind="stable").tolist() if scores[page] > 0]
     return [_hit(search, page, float(scores[page])) for page in ranked[: limit or None]]
 

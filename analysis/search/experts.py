@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from corder.analysis.search.paper import paper
-from corder.analysis.search.people import Person, everyone
-from corder.analysis.search.ranking import best
-from corder.analysis.search.records import ROLES, Expert, Method, Passage
-from corder.analysis.search.retrieval import retrieve
-from corder.analysis.search.searching import Search, read_query
+from corder.analysis.lookup import find_entity
+from corder.analysis.search.matching import Search, read_query
+from corder.analysis.search.paper import corder_scores
+from corder.analysis.search.people import Candidate, candidates, everyone
+from corder.analysis.search.ranking import proximity_scores
+from corder.analysis.search.records import ROLES, Expert, Method, Passage, Since
+from corder.analysis.search.retrieval import first_day, retrieve
 from corder.analysis.search.votes import Votes
-from corder.extract.cache.corpus import Corpus
 from corder.extract.fragments import TEXT
+from corder.store.corpus import Corpus
 
 PASSAGES = 3
 
@@ -20,17 +21,17 @@ PASSAGES = 3
 class Ranking:
     """The people for one query, the best first. Their evidence is made only when asked for."""
 
-    def __init__(self, search: Search, method: Method, people: Mapping[int, Person]) -> None:
+    def __init__(self, search: Search, method: Method, people: Mapping[int, Candidate]) -> None:
         self._search = search
         self._votes = votes = _vote(search, method)
         found = [people[number] for number in votes.scores if number in people]
         self.people = sorted(found, key=lambda person: (-self.score(person), person.id))
-        self._voters = search.scroll.mentions["entity"][votes.mentions]
+        self._voters = search.concatenated.mentions["entity"][votes.mentions]
 
-    def score(self, person: Person) -> float:
+    def score(self, person: Candidate) -> float:
         return self._votes.scores[person.number]
 
-    def expert(self, person: Person, passages: int = PASSAGES) -> Expert:
+    def expert(self, person: Candidate, passages: int = PASSAGES) -> Expert:
         rows = self._best_of_each_page(person)
         evidence = tuple(self._passage(person, row) for row in rows[:passages])
         score = self.score(person)
@@ -38,32 +39,50 @@ class Ranking:
             person.id, person.name, score, len(rows), person.groups, person.outsider, evidence
         )
 
-    def _best_of_each_page(self, person: Person) -> Sequence[int]:
+    def _best_of_each_page(self, person: Candidate) -> Sequence[int]:
         """Rows of the votes, from the page that counts most."""
         rows = np.flatnonzero((self._voters == person.number) & (self._votes.strengths > 0))
         rows = rows[np.argsort(-self._votes.strengths[rows], kind="stable")]
-        pages = self._search.scroll.mention_pages[self._votes.mentions[rows]]
+        pages = self._search.concatenated.mention_pages[self._votes.mentions[rows]]
         return list(rows[np.sort(np.unique(pages, return_index=True)[1])].tolist())
 
-    def _passage(self, person: Person, row: int) -> Passage:
-        scroll, mention = self._search.scroll, self._votes.mentions[row]
-        role = scroll.mentions["role"][mention]
+    def _passage(self, person: Candidate, row: int) -> Passage:
+        concatenated, mention = self._search.concatenated, self._votes.mentions[row]
+        role = concatenated.mentions["role"][mention]
         around = [int(self._votes.matches[row])]
         if role == TEXT:
-            around.append(int(scroll.mention_places[mention]))
-        page = int(scroll.mention_pages[mention])
+            around.append(int(concatenated.mention_places[mention]))
+        page = int(concatenated.mention_pages[mention])
         return self._search.passage(page, around, [(person.number, person.id)], ROLES[role])
 
 
+def find_experts(
+    corpus: Corpus,
+    text: str,
+    group: str | None,
+    method: Method,
+    organization: str | None,
+    since: Since,
+    listed: bool,
+    limit: int,
+) -> list[Expert]:
+    within = (
+        None if organization is None else find_entity(corpus, organization, "organization").number
+    )
+    people = candidates(corpus, group, within, listed)
+    ranking = rank_people(corpus, text, method, people, first_day(since))
+    return list(map(ranking.expert, ranking.people[: limit or None])) if ranking else []
+
+
 def rank_people(
-    corpus: Corpus, text: str, method: Method, people: Mapping[int, Person], since: str = ""
+    corpus: Corpus, text: str, method: Method, people: Mapping[int, Candidate], since: str = ""
 ) -> Ranking | None:
     search = search_among(corpus, text, people, since)
     return Ranking(search, method, people) if search else None
 
 
 def search_among(
-    corpus: Corpus, text: str, people: Mapping[int, Person], since: str = ""
+    corpus: Corpus, text: str, people: Mapping[int, Candidate], since: str = ""
 ) -> Search | None:
     """None when no page matches."""
     query = read_query(corpus, text)
@@ -74,5 +93,5 @@ def search_among(
 
 def _vote(search: Search, method: Method) -> Votes:
     if method == "best":
-        return best(search, everyone(search.corpus))
-    return paper(search, counting=method == "cooccurrence")
+        return proximity_scores(search, everyone(search.corpus))
+    return corder_scores(search, counting=method == "cooccurrence")

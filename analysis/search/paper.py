@@ -9,24 +9,24 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from corder.analysis.search.clues import phrases_of
-from corder.analysis.search.query import Phrase, Plain, holds, wanted
-from corder.analysis.search.scroll import Places, Scores, Scroll
-from corder.analysis.search.searching import Search
+from corder.analysis.search.matching import Search
+from corder.analysis.search.query import Phrase, Plain, evaluate, positive_parts
+from corder.analysis.search.retrieval import phrases_of
 from corder.analysis.search.votes import Votes, spread, summed
 from corder.extract.fragments import PERSON, SUBJECT, TEXT
 from corder.extract.strength import OWN_PAGE
+from corder.store.index import ConcatenatedPages, Places, Scores
 
 
-def paper(search: Search, counting: bool) -> Votes:
+def corder_scores(search: Search, counting: bool) -> Votes:
     """R, or with `counting` the number of shared fragments alone."""
-    scroll, targets = search.scroll, _target_mentions(search)
-    rows, places, keys = _people(scroll, np.unique(scroll.fragment_at(targets)))
+    concatenated, targets = search.concatenated, _target_mentions(search)
+    rows, places, keys = _people(concatenated, np.unique(concatenated.fragment_at(targets)))
     pairs, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
     fragments, people = pairs >> 32, pairs & 0xFFFFFFFF
-    first, last = (scroll.fragment_at(targets).searchsorted(fragments + n) for n in (0, 1))
+    first, last = (concatenated.fragment_at(targets).searchsorted(fragments + n) for n in (0, 1))
     distances = _mean_distances(targets, first, last, places, counts)
-    relevance = _relevance(search)[scroll.mention_pages[rows[firsts]]]
+    relevance = _relevance(search)[concatenated.mention_pages[rows[firsts]]]
     strengths = relevance * _f(last - first) * _f(counts) / distances
     entities, shared = summed(people, np.ones(len(people)))
     scores = shared if counting else shared * summed(people, strengths)[1] / search.corpus.fragments
@@ -39,10 +39,15 @@ def _f(count: Places) -> Scores:
 
 
 def _target_mentions(search: Search) -> Places:
-    scroll, query = search.scroll, search.query
+    concatenated, query = search.concatenated, search.query
 
     def where(places: Places) -> NDArray[np.bool_]:
-        return np.bincount(scroll.fragment_at(places), minlength=len(scroll.fragment_starts)) > 0
+        return (
+            np.bincount(
+                concatenated.fragment_at(places), minlength=len(concatenated.fragment_starts)
+            )
+            > 0
+        )
 
     @cache
     def mentions(part: Phrase | Plain) -> Places:
@@ -51,30 +56,36 @@ def _target_mentions(search: Search) -> Places:
         if not apart:
             return together
         scattered = np.all([where(places) for places in apart], axis=0) & ~where(together)
-        return np.concatenate([together, *(at[scattered[scroll.fragment_at(at)]] for at in apart)])
+        return np.concatenate(
+            [together, *(at[scattered[concatenated.fragment_at(at)]] for at in apart)]
+        )
 
-    true = holds(query, lambda part: where(mentions(part)))
-    places: Places = np.unique(np.concatenate([mentions(part) for part in wanted(query)]))
-    return places.compress(true[scroll.fragment_at(places)])
+    true = evaluate(query, lambda part: where(mentions(part)))
+    places: Places = np.unique(np.concatenate([mentions(part) for part in positive_parts(query)]))
+    return places.compress(true[concatenated.fragment_at(places)])
 
 
-def _people(scroll: Scroll, fragments: Places) -> tuple[Places, Places, Places]:
+def _people(concatenated: ConcatenatedPages, fragments: Places) -> tuple[Places, Places, Places]:
     """People's mentions in these fragments: row, place and `fragment << 32 | entity`, in order.
 
     Authors stand at the start of each fragment, and so does a subject that it does not name.
     """
-    people = np.flatnonzero(scroll.mentions["type"] == PERSON)
-    in_text = scroll.mentions["role"][people] == TEXT
+    people = np.flatnonzero(concatenated.mentions["type"] == PERSON)
+    in_text = concatenated.mentions["role"][people] == TEXT
     named, implied = people[in_text], people[~in_text]
-    named = named[np.isin(scroll.fragment_at(scroll.mention_places[named]), fragments)]
-    starts = scroll.fragment_starts[fragments]
+    named = named[np.isin(concatenated.fragment_at(concatenated.mention_places[named]), fragments)]
+    starts = concatenated.fragment_starts[fragments]
     first, last = (
-        scroll.page_at(starts).searchsorted(scroll.mention_pages[implied] + n) for n in (0, 1)
+        concatenated.page_at(starts).searchsorted(concatenated.mention_pages[implied] + n)
+        for n in (0, 1)
     )
     owners, each = spread(first, last)
-    rows, places = np.r_[named, implied[owners]], np.r_[scroll.mention_places[named], starts[each]]
-    keys = scroll.fragment_at(places) << 32 | scroll.mentions["entity"][rows]
-    subject = scroll.mentions["role"][rows] == SUBJECT
+    rows, places = (
+        np.r_[named, implied[owners]],
+        np.r_[concatenated.mention_places[named], starts[each]],
+    )
+    keys = concatenated.fragment_at(places) << 32 | concatenated.mentions["entity"][rows]
+    subject = concatenated.mentions["role"][rows] == SUBJECT
     kept = np.flatnonzero(~(subject & np.isin(keys, keys[~subject])))
     order = kept[np.lexsort((places[kept], keys[kept]))]
     return rows[order], places[order], keys[order]
@@ -95,8 +106,14 @@ def _mean_distances(
 
 def _relevance(search: Search) -> Scores:
     """w_i of each page."""
-    scroll = search.scroll
-    named = [n for part in wanted(search.query) for n in search.clues[phrases_of(part)[0]].entities]
-    own = np.isin(scroll.mentions["entity"], named) & (scroll.mentions["role"] == SUBJECT)
-    is_own = np.bincount(scroll.mention_pages[own], minlength=len(scroll.pages)) > 0
-    return scroll.factors * np.where(is_own, OWN_PAGE, 1)
+    concatenated = search.concatenated
+    named = [
+        n
+        for part in positive_parts(search.query)
+        for n in search.expanded[phrases_of(part)[0]].entities
+    ]
+    own = np.isin(concatenated.mentions["entity"], named) & (
+        concatenated.mentions["role"] == SUBJECT
+    )
+    is_own = np.bincount(concatenated.mention_pages[own], minlength=len(concatenated.pages)) > 0
+    return concatenated.factors * np.where(is_own, OWN_PAGE, 1)

@@ -5,20 +5,19 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec import Struct
 
-from corder.analysis.search.scroll import joined
 from corder.base.entities import ENTITY_TYPES
-from corder.base.errors import CorderError, NotFoundError
-from corder.extract.cache.corpus import Corpus
-from corder.extract.cache.entities import decode_entity
+from corder.base.errors import Advice, CorderError, NotFoundError
 from corder.extract.fragments import MENTION, SUBJECT, TEXT
-from corder.extract.words import name_key
+from corder.store.corpus import Corpus
+from corder.store.index import joined
+from corder.text.words import name_key
 
 _ORGANIZATION = ENTITY_TYPES.index("organization")
 # As in "Ida Norvell, a senior scientist at Kestel Labs".
 _AFFILIATION_WORDS = 10
 
 
-class Person(Struct, frozen=True, gc=False):
+class Candidate(Struct, frozen=True, gc=False):
     number: int
     id: str
     name: str
@@ -28,27 +27,28 @@ class Person(Struct, frozen=True, gc=False):
     mentions: int
 
 
-def everyone(corpus: Corpus) -> dict[int, Person]:
-    def read() -> dict[int, Person]:
-        statement = "SELECT number, record, mentions FROM entities WHERE shown AND type = 'person'"
-        rows = [
-            (n, decode_entity(record), mentions)
-            for n, record, mentions in corpus.db.execute(statement)
-        ]
-        has_list = any(one.listed for _, one, _ in rows)
+def everyone(corpus: Corpus) -> dict[int, Candidate]:
+    def read() -> dict[int, Candidate]:
+        people = [(s.number, s.entity, s.mentions) for s in corpus.entities("person")]
+        has_list = any(one.listed for _, one, _ in people)
         return {
-            n: Person(
+            n: Candidate(
                 n, one.id, one.name, one.groups, one.listed, has_list and not one.listed, mentions
             )
-            for n, one, mentions in rows
+            for n, one, mentions in people
         }
 
     return corpus.memo("people to rank", read)
 
 
+def groups(corpus: Corpus) -> list[str]:
+    people = everyone(corpus).values()
+    return list(corpus.memo("groups", lambda: sorted({g for p in people for g in p.groups})))
+
+
 def candidates(
     corpus: Corpus, group: str | None = None, organization: int | None = None, listed: bool = False
-) -> Mapping[int, Person]:
+) -> Mapping[int, Candidate]:
     people = everyone(corpus)
     if listed:
         people = _listed(people)
@@ -59,15 +59,14 @@ def candidates(
     return people
 
 
-def _listed(people: Mapping[int, Person]) -> dict[int, Person]:
+def _listed(people: Mapping[int, Candidate]) -> dict[int, Candidate]:
     if listed := {number: person for number, person in people.items() if person.listed}:
         return listed
-    raise CorderError(
-        "--listed needs a list of people. Give one with `corder build SOURCE --people FILE`."
-    )
+    advice = Advice("Build it with {}.", option="people")
+    raise CorderError("Keeping to the listed people needs a list of people.", advice)
 
 
-def _in_group(people: Mapping[int, Person], group: str) -> dict[int, Person]:
+def _in_group(people: Mapping[int, Candidate], group: str) -> dict[int, Candidate]:
     groups = {name for person in people.values() for name in person.groups}
     meant = {name for name in groups if name_key(name) == name_key(group)}
     if meant:
@@ -78,11 +77,8 @@ def _in_group(people: Mapping[int, Person], group: str) -> dict[int, Person]:
 
 
 def _affiliated(corpus: Corpus, organization: int) -> list[int]:
-    """Those whose name it is the next organization to follow, or who share an own page with it."""
-    statement = "SELECT mentions FROM placements JOIN appearances ON page = id WHERE entity = ?"
-    mentions, pages = joined(
-        [row[0] for row in corpus.db.execute(statement, (organization,))], MENTION
-    )
+    """The entities named just before an organization, or that share its own page."""
+    mentions, pages = joined(corpus.mentions_around(organization), MENTION)
     entities, roles = mentions["entity"], mentions["role"]
     its_pages = pages[(entities == organization) & (roles == SUBJECT)]
     places = pages << 32 | mentions["word"]

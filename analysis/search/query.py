@@ -12,8 +12,8 @@ from typing import Any
 from msgspec import Struct
 
 from corder.base.errors import UsageError
-from corder.extract.wordlists import word_set
-from corder.extract.words import fold, split_words, term
+from corder.text.wordlists import word_set
+from corder.text.words import fold, split_words, stem
 
 LONGEST_QUERY = 2000
 MOST_WORDS = 64
@@ -29,7 +29,7 @@ class Phrase(Struct, frozen=True):
 
     @property
     def terms(self) -> tuple[str, ...]:
-        return tuple(map(term, self.words))
+        return tuple(map(stem, self.words))
 
 
 class Plain(Struct, frozen=True):
@@ -39,25 +39,25 @@ class Plain(Struct, frozen=True):
 
     def whole(self) -> Phrase:
         """The words in a row, less those at either end that say nothing."""
-        telling = [at for at, word in enumerate(self.words) if _is_telling(word)]
-        return Phrase(self.words[telling[0] : telling[-1] + 1] if telling else self.words)
+        content = [at for at, word in enumerate(self.words) if _is_content_word(word)]
+        return Phrase(self.words[content[0] : content[-1] + 1] if content else self.words)
 
     def singles(self) -> list[Phrase]:
         """Each word that says something."""
-        telling = list(filter(_is_telling, self.words))
-        return [Phrase((word,)) for word in dict.fromkeys(telling or self.words)]
+        content = list(filter(_is_content_word, self.words))
+        return [Phrase((word,)) for word in dict.fromkeys(content or self.words)]
 
 
-class Either(Struct, frozen=True):
+class Or(Struct, frozen=True):
     parts: tuple["Query", ...]
 
 
-class Both(Struct, frozen=True):
+class And(Struct, frozen=True):
     parts: tuple["Query", ...]
     without: tuple["Query", ...] = ()
 
 
-Query = Phrase | Plain | Either | Both
+Query = Phrase | Plain | Or | And
 
 
 def parse(text: str) -> Query:
@@ -72,29 +72,29 @@ def parse(text: str) -> Query:
         return Plain(words)
 
 
-def wanted(query: Query) -> Iterator[Phrase | Plain]:
+def positive_parts(query: Query) -> Iterator[Phrase | Plain]:
     """The parts that are asked for, and not ruled out."""
     if isinstance(query, Phrase | Plain):
         yield query
     else:
         for part in query.parts:
-            yield from wanted(part)
+            yield from positive_parts(part)
 
 
-def holds(query: Query, has: Callable[[Phrase | Plain], Any]) -> Any:
+def evaluate(query: Query, has: Callable[[Phrase | Plain], Any]) -> Any:
     """Where the wanted parts are there, given an array of truth values for each."""
     if isinstance(query, Phrase | Plain):
         return has(query)
-    parts = [holds(part, has) for part in query.parts]
-    if isinstance(query, Either):
+    parts = [evaluate(part, has) for part in query.parts]
+    if isinstance(query, Or):
         return reduce(or_, parts)
     return reduce(and_, parts)
 
 
-def _is_telling(word: str) -> bool:
+def _is_content_word(word: str) -> bool:
     """In capitals, "IT" and "WHO" are."""
     is_acronym = len(word) > 1 and word.isupper()
-    return is_acronym or fold(word) not in word_set("corder.analysis.search", "empty-words")
+    return is_acronym or fold(word) not in word_set("question-words")
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -117,18 +117,18 @@ class _Parser:
         self._tokens = [token for token in reversed(tokens) if token in "()" or _words(token)]
 
     def whole(self) -> Query:
-        query = self._either(0)
+        query = self._or(0)
         if self._tokens:
             raise _MalformedError
         return query
 
-    def _either(self, depth: int) -> Query:
-        parts = [self._both(depth)]
+    def _or(self, depth: int) -> Query:
+        parts = [self._and(depth)]
         while self._take("OR"):
-            parts.append(self._both(depth))
-        return parts[0] if len(parts) == 1 else Either(tuple(parts))
+            parts.append(self._and(depth))
+        return parts[0] if len(parts) == 1 else Or(tuple(parts))
 
-    def _both(self, depth: int) -> Query:
+    def _and(self, depth: int) -> Query:
         parts: list[Query] = []
         without: list[Query] = []
         while self._next() not in ("", "OR", ")"):
@@ -137,11 +137,11 @@ class _Parser:
             (without if self._take("NOT") else parts).append(self._operand(depth))
         if not parts:
             raise _MalformedError
-        return Both(tuple(parts), tuple(without)) if without or len(parts) > 1 else parts[0]
+        return And(tuple(parts), tuple(without)) if without or len(parts) > 1 else parts[0]
 
     def _operand(self, depth: int) -> Query:
         if depth < _DEEPEST and self._take("("):
-            inner = self._either(depth + 1)
+            inner = self._or(depth + 1)
             if not self._take(")"):
                 raise _MalformedError
             return inner

@@ -23,13 +23,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corder.analysis.search.matches import Matches
-from corder.analysis.search.people import Person
+from corder.analysis.search.matching import Matches, Search
+from corder.analysis.search.people import Candidate
 from corder.analysis.search.query import Phrase
-from corder.analysis.search.scroll import Places, Scores, Scroll
-from corder.analysis.search.searching import Search
 from corder.analysis.search.votes import Votes, spread, strongest, summed
 from corder.extract.fragments import AUTHOR, PERSON, SUBJECT, TEXT
+from corder.store.index import ConcatenatedPages, Places, Scores
 
 REACH, BLOCK_GAP, HEADING_GAP = 40, 80, 160
 NEIGHBOURS = 10
@@ -41,7 +40,7 @@ IN_A_LIST = 0.5
 STRICTNESS = 3
 PAGE_POWER = 0.5
 PRESENCE = 0.5
-NEAR_FAME, PRESENT_FAME = 0.25, 0.4
+PROXIMITY_PRIOR_POWER, PRESENCE_PRIOR_POWER = 0.25, 0.4
 # Added to everyone's mentions, because a single one makes no specialist.
 ASSUMED_MENTIONS = 2
 
@@ -55,32 +54,38 @@ class _Shares:
     amounts: Scores
 
 
-def best(search: Search, people: Mapping[int, Person]) -> Votes:
-    scroll = search.scroll
-    rows = np.flatnonzero(scroll.mentions["type"] == PERSON)
-    rows = rows[scroll.mention_places[rows].argsort(kind="stable")]
-    shares = {phrase: _shares(scroll, rows, found) for phrase, found in search.matches.items()}
-    near = _nearness(search, rows, shares)
-    entities, person_of = np.unique(scroll.mentions["entity"][rows], return_inverse=True)
-    pairs, pair_of = np.unique(person_of << 32 | scroll.mention_pages[rows], return_inverse=True)
+def proximity_scores(search: Search, people: Mapping[int, Candidate]) -> Votes:
+    concatenated = search.concatenated
+    rows = np.flatnonzero(concatenated.mentions["type"] == PERSON)
+    rows = rows[concatenated.mention_places[rows].argsort(kind="stable")]
+    shares = {
+        phrase: _shares(concatenated, rows, found) for phrase, found in search.matches.items()
+    }
+    near = _proximity(search, rows, shares)
+    entities, person_of = np.unique(concatenated.mentions["entity"][rows], return_inverse=True)
+    pairs, pair_of = np.unique(
+        person_of << 32 | concatenated.mention_pages[rows], return_inverse=True
+    )
     persons, pages = pairs >> 32, pairs & 0xFFFFFFFF
     mentions = np.array([people[number].mentions for number in entities.tolist()], np.int64)
     gains = _gains(
         search, persons, pages, np.bincount(pair_of, near, len(pairs)).astype(float), mentions
     )
     # A byline or a page of their own shows more than a name that stands far from every match.
-    shown = strongest(pair_of, near + 1e-3 * (scroll.mentions["role"][rows] != TEXT))
+    shown = strongest(pair_of, near + 1e-3 * (concatenated.mentions["role"][rows] != TEXT))
     matches = _tied_matches(search, rows, shares)[shown]
     return Votes.of(rows[shown], matches, gains, *summed(entities[persons], gains))
 
 
-def _nearness(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -> Scores:
+def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -> Scores:
     """Of each mention, to the whole query."""
-    scroll, roles = search.scroll, search.scroll.mentions["role"][rows]
-    in_list = scroll.is_listing[scroll.block_at(scroll.mention_places[rows])] & (roles == TEXT)
+    concatenated, roles = search.concatenated, search.concatenated.mentions["role"][rows]
+    in_list = concatenated.is_listing[concatenated.block_at(concatenated.mention_places[rows])] & (
+        roles == TEXT
+    )
 
     def to_phrase(phrase: Phrase) -> Scores:
-        titled = search.headed[phrase][scroll.mention_pages[rows]] & (roles == AUTHOR)
+        titled = search.headed[phrase][concatenated.mention_pages[rows]] & (roles == AUTHOR)
         shared = np.bincount(shares[phrase].mentions, shares[phrase].amounts, len(rows))
         scores: Scores = np.where(in_list, IN_A_LIST, 1) * shared + AUTHORS_TITLE * titled
         return scores
@@ -92,46 +97,54 @@ def _gains(
     search: Search, persons: Places, pages: Places, near: Scores, mentions: Places
 ) -> Scores:
     """What each page adds to the score of each person on it."""
-    fame, factors = ASSUMED_MENTIONS + mentions[persons], search.scroll.factors[pages]
-    nearness = factors * near**PAGE_POWER / fame**NEAR_FAME
-    presence = factors * search.page_scores(search.query)[pages] ** 2 / fame**PRESENT_FAME
-    return _scaled(nearness, persons) + PRESENCE * _scaled(presence, persons)
+    prior, factors = ASSUMED_MENTIONS + mentions[persons], search.concatenated.factors[pages]
+    proximity = factors * near**PAGE_POWER / prior**PROXIMITY_PRIOR_POWER
+    presence = factors * search.page_scores(search.query)[pages] ** 2 / prior**PRESENCE_PRIOR_POWER
+    return _scaled(proximity, persons) + PRESENCE * _scaled(presence, persons)
 
 
 def _scaled(gains: Scores, persons: Places) -> Scores:
     return gains / (float(np.bincount(persons, gains).max(initial=0)) or 1)
 
 
-def _shares(scroll: Scroll, rows: Places, matches: Matches) -> _Shares:
+def _shares(concatenated: ConcatenatedPages, rows: Places, matches: Matches) -> _Shares:
     """`rows` are people's mentions in order, and the result's mentions are indexes into them."""
-    roles = scroll.mentions["role"][rows]
+    roles = concatenated.mentions["role"][rows]
     named, subjects = np.flatnonzero(roles == TEXT), np.flatnonzero(roles == SUBJECT)
-    match, name = _neighbours(scroll, rows[named], matches)
-    pulls = _pull(scroll, matches.places, scroll.mention_places[rows[named]], match, name)
-    own_match, subject = spread(*_on_pages(scroll, rows[subjects], matches.pages))
+    match, name = _neighbours(concatenated, rows[named], matches)
+    pulls = _pull(
+        concatenated, matches.places, concatenated.mention_places[rows[named]], match, name
+    )
+    own_match, subject = spread(*_on_pages(concatenated, rows[subjects], matches.pages))
     match, mentions = np.r_[match, own_match], np.r_[named[name], subjects[subject]]
     pulls = np.r_[pulls, np.full(len(subject), OWN_PAGE_PULL)]
     amounts = matches.weights[match] * pulls / (1 + SHARING * np.bincount(match, pulls)[match])
     return _Shares(mentions, matches.places[match], amounts)
 
 
-def _neighbours(scroll: Scroll, rows: Places, matches: Matches) -> tuple[Places, Places]:
+def _neighbours(
+    concatenated: ConcatenatedPages, rows: Places, matches: Matches
+) -> tuple[Places, Places]:
     """Pairs of a match and a mention around it on its page."""
-    first, last = _on_pages(scroll, rows, matches.pages)
-    at = scroll.mention_places[rows].searchsorted(matches.places)
+    first, last = _on_pages(concatenated, rows, matches.pages)
+    at = concatenated.mention_places[rows].searchsorted(matches.places)
     return spread(np.maximum(at - NEIGHBOURS, first), np.minimum(at + NEIGHBOURS, last))
 
 
-def _on_pages(scroll: Scroll, rows: Places, pages: Places) -> tuple[Places, Places]:
+def _on_pages(
+    concatenated: ConcatenatedPages, rows: Places, pages: Places
+) -> tuple[Places, Places]:
     """The range of these mentions that stands on each of these pages."""
-    own = scroll.mention_pages[rows]
+    own = concatenated.mention_pages[rows]
     return own.searchsorted(pages), own.searchsorted(pages + 1)
 
 
-def _pull(scroll: Scroll, matches: Places, names: Places, match: Places, name: Places) -> Scores:
+def _pull(
+    concatenated: ConcatenatedPages, matches: Places, names: Places, match: Places, name: Places
+) -> Scores:
     def stretched(places: Places) -> Places:
-        blocks = scroll.block_at(places)
-        return places + BLOCK_GAP * blocks + HEADING_GAP * scroll.headings_passed[blocks]
+        blocks = concatenated.block_at(places)
+        return places + BLOCK_GAP * blocks + HEADING_GAP * concatenated.headings_passed[blocks]
 
     distances = np.abs(stretched(matches)[match] - stretched(names)[name])
     return np.asarray(1 / (1 + distances / REACH) ** 2)
@@ -142,10 +155,10 @@ def _tied_matches(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]
     mentions = np.concatenate([one.mentions for one in shares.values()])
     places = np.concatenate([one.places for one in shares.values()])
     worth = np.concatenate(
-        [one.amounts * search.rarity[p] * len(p.words) for p, one in shares.items()]
+        [one.amounts * search.idf[p] * len(p.words) for p, one in shares.items()]
     )
     chosen = strongest(mentions, worth)
-    chosen = chosen[search.scroll.mentions["role"][rows[mentions[chosen]]] == TEXT]
-    tied: Places = search.best_places[search.scroll.mention_pages[rows]]
+    chosen = chosen[search.concatenated.mentions["role"][rows[mentions[chosen]]] == TEXT]
+    tied: Places = search.best_places[search.concatenated.mention_pages[rows]]
     tied[mentions[chosen]] = places[chosen]
     return tied

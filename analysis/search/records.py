@@ -1,11 +1,13 @@
 """What searches answer with. Importing these costs nothing."""
 
+from datetime import date
 from typing import Literal
 
 from msgspec import Struct
 
 Method = Literal["best", "corder", "cooccurrence"]
 METHODS: tuple[Method, ...] = ("best", "corder", "cooccurrence")
+Since = date | str | int | None
 Role = Literal["named", "author", "subject"]
 ROLES: tuple[Role, ...] = ("named", "author", "subject")
 

@@ -1,23 +1,65 @@
-"""The first stage: the pages that match a query, from the full-text index."""
+"""The first stage: a query's phrases with their aliases, and the pages that match them."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
 
-from corder.analysis.search.clues import Clue, phrases_of
-from corder.analysis.search.query import Either, Phrase, Plain, Query
+from msgspec import Struct
+
+from corder.analysis.lookup import likely_names
+from corder.analysis.search.query import Or, Phrase, Plain, Query, parse, positive_parts
+from corder.analysis.search.records import Since
 from corder.base.errors import UsageError
-from corder.extract.cache.corpus import Corpus, as_json
-from corder.extract.indexing import phrase_query
+from corder.extract.indexing import any_of
+from corder.store.corpus import Corpus
+from corder.store.mentions import StoredEntity
+from corder.text.words import name_key, split_words
+
+_MOST_ALIASES = 20
 
 MOST_PAGES = 1000
 
+_MOST_SUGGESTIONS = 5
+_LEAST_LIKENESS = 75
 
-_DATED = "AND (SELECT date FROM pages WHERE id = page_index.rowid) >= :since"
-# The plus keeps SQLite from asking the index about each of these pages in turn.
-_NAMING = """AND +rowid IN (
-    SELECT page FROM appearances WHERE entity IN (SELECT value FROM json_each(:entities)))"""
+
+class ExpandedPhrase(Struct, frozen=True):
+    """Some words in a row, or any other name of what they name."""
+
+    typed: Phrase
+    aliases: tuple[Phrase, ...] = ()
+    entities: tuple[int, ...] = ()
+    """Those whose mentions count as matches, however they are written."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, phrase: Phrase) -> "ExpandedPhrase":
+        named = entities_named(corpus, phrase)
+        names = [name for stored in named for name in (stored.entity.name, *stored.entity.aliases)]
+        spellings = (Phrase(tuple(split_words(name))) for name in names[:_MOST_ALIASES])
+        others = {one.terms: one for one in spellings if one.terms not in ((), phrase.terms)}
+        return cls(phrase, tuple(others.values()), tuple(stored.number for stored in named))
+
+    @property
+    def terms(self) -> list[tuple[str, ...]]:
+        """The terms of the typed phrase, and then of each alias."""
+        return [phrase.terms for phrase in (self.typed, *self.aliases)]
+
+
+def entities_named(corpus: Corpus, phrase: Phrase) -> list[StoredEntity]:
+    """In the singular or the plural."""
+    key = name_key(" ".join(phrase.words))
+    other = key.removesuffix("s") if key.endswith("s") else f"{key}s"
+    return corpus.named(key) or [
+        stored for stored in corpus.named(other) if stored.entity.type == "topic"
+    ]
+
+
+def phrases_of(part: Phrase | Plain) -> list[Phrase]:
+    """The part as a whole, and then its single words if they count too."""
+    if isinstance(part, Phrase):
+        return [part]
+    return list(dict.fromkeys([part.whole(), *part.singles()]))
 
 
 def retrieve(
@@ -27,49 +69,17 @@ def retrieve(
     most: int = MOST_PAGES,
     naming: Collection[int] | None = None,
 ) -> list[int]:
-    """The matching pages of this date or later. A `most` of 0 gives all.
-
-    When there are too many: the best by BM25, of those that name one of these entities.
-    """
-    matching = f"SELECT rowid FROM page_index WHERE page_index MATCH :query {_DATED * bool(since)}"
-    given = {"query": _expression(corpus, query), "since": since, "most": most or -2}
-    pages = corpus.db.execute(f"{matching} LIMIT :most + 1", given).fetchall()
-    if 0 < most < len(pages):
-        best = f"{_NAMING * (naming is not None)} ORDER BY bm25(page_index), rowid LIMIT :most"
-        given["entities"] = as_json(naming or ())
-        pages = corpus.db.execute(f"{matching} {best}", given).fetchall()
-    return sorted(id for (id,) in pages)
-
-
-def page_count(corpus: Corpus) -> int:
-    return _size(corpus)[0]
-
-
-def usual_length(corpus: Corpus) -> float:
-    return _size(corpus)[1] or 1
-
-
-def _size(corpus: Corpus) -> tuple[int, float]:
-    statement = "SELECT count(*), avg(words) FROM pages"
-    return corpus.memo("size of pages", lambda: tuple(corpus.db.execute(statement).fetchone()))
-
-
-def pages_with(corpus: Corpus, clue: Clue) -> int:
-    statement = "SELECT count(*) FROM page_index WHERE page_index MATCH ?"
-    return int(corpus.db.execute(statement, (_any_of(clue.phrases),)).fetchone()[0])
-
-
-def pages_headed(corpus: Corpus, clue: Clue) -> list[int]:
-    statement = "SELECT rowid FROM page_index WHERE head MATCH ?"
-    return [id for (id,) in corpus.db.execute(statement, (_any_of(clue.phrases),))]
+    """The pages that match a query, as `FullTextIndex.matching` chooses them."""
+    return corpus.index.matching(_expression(corpus, query), since, most, naming)
 
 
 def _expression(corpus: Corpus, query: Query) -> str:
     """In the index's own language. The user's words reach it only as quoted terms."""
     if isinstance(query, Phrase | Plain):
-        return _any_of(p for phrase in phrases_of(query) for p in Clue.of(corpus, phrase).phrases)
+        expanded = (ExpandedPhrase.of(corpus, phrase) for phrase in phrases_of(query))
+        return any_of(terms for phrase in expanded for terms in phrase.terms)
     parts = [_expression(corpus, part) for part in query.parts]
-    if isinstance(query, Either):
+    if isinstance(query, Or):
         return f"({' OR '.join(parts)})"
     without = "".join(f" NOT {_expression(corpus, _strict(part))}" for part in query.without)
     return f"(({' AND '.join(parts)}){without})"
@@ -77,17 +87,12 @@ def _expression(corpus: Corpus, query: Query) -> str:
 
 def _strict(query: Query) -> Query:
     """`NOT machine learning` must not rule out every page that has "machine"."""
-    if isinstance(query, Either):
-        return Either(tuple(map(_strict, query.parts)))
+    if isinstance(query, Or):
+        return Or(tuple(map(_strict, query.parts)))
     return Phrase(query.words) if isinstance(query, Plain) else query
 
 
-def _any_of(phrases: Iterable[Phrase]) -> str:
-    quoted = dict.fromkeys(phrase_query(phrase.terms) for phrase in phrases)
-    return f"({' OR '.join(quoted) or phrase_query(())})"
-
-
-def first_day(since: date | str | int | None) -> str:
+def first_day(since: Since) -> str:
     """A date, a month or a year as an ISO date. Empty for none."""
     if since is None:
         return ""
@@ -97,3 +102,28 @@ def first_day(since: date | str | int | None) -> str:
             year, month, day = map(int, [*parts, "1", "1"][:3])
             return date(year, month, day).isoformat()
     raise UsageError(f"“{since}” is not a date. Give it as 2024, 2024-06 or 2024-06-30.")
+
+
+def near_terms(corpus: Corpus, text: str) -> list[str]:
+    """Names in the network that are like the query, or that have a word like one of its words."""
+    if corpus.redact.covers(text):
+        return []
+    words = tuple(word for part in positive_parts(parse(text)) for word in part.words)
+    near = likely_names(corpus, " ".join(words))
+    for single in Plain(words).singles()[:_MOST_SUGGESTIONS]:
+        near += likely_names(corpus, _respelt(corpus, single.words[0]))
+    return [name for name in dict.fromkeys(near) if name_key(name) != name_key(text)][
+        :_MOST_SUGGESTIONS
+    ]
+
+
+def _respelt(corpus: Corpus, word: str) -> str:
+    from rapidfuzz import fuzz, process
+
+    known = corpus.memo(
+        "name words", lambda: sorted({w for k, _ in corpus.names() for w in k.split()})
+    )
+    found = process.extractOne(
+        name_key(word), known, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
+    )
+    return found[0] if found else word

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corder.analysis.search.scroll import Places, Scores
+from corder.store.index import Places, Scores
 
 
 @dataclass(frozen=True)

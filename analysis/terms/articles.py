@@ -6,19 +6,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from corder.analysis.terms.records import Example
-from corder.analysis.terms.sentences import sentence_spans
 from corder.analysis.terms.subjects import Collection, Subject
 from corder.base.entities import Entity
-from corder.extract.cache.corpus import Corpus, document_id
 from corder.extract.fragments import TEXT
-from corder.extract.indexing import TermCodes, find_phrase, index_entry, terms_of
+from corder.extract.indexing import TermCodes, find_phrase, terms_of
 from corder.extract.page import Words
-from corder.extract.words import Offsets, split_words
+from corder.store.corpus import Corpus, document_id
+from corder.text.sentences import sentence_spans
+from corder.text.words import Offsets, split_words
 
 _FOCUSED = 3
 
@@ -62,7 +61,7 @@ def named_in(corpus: Corpus, collection: Collection) -> dict[int, Entity]:
     """The entities that the collection mentions, by number."""
     numbers: set[int] = set()
     for page in collection.pages:
-        numbers.update(corpus.placement(page).placement().mentions["entity"].tolist())
+        numbers.update(corpus.page_mentions(page).mentions["entity"].tolist())
     return {number: stored.entity for number, stored in corpus.numbered(numbers).items()}
 
 
@@ -74,9 +73,8 @@ def read_articles(corpus: Corpus, collection: Collection) -> list[Article]:
 def _read(corpus: Corpus, id: int, subject: Subject, entities: Mapping[int, Entity]) -> Article:
     page = corpus.page(id)
     words = Words.of(page)
-    # The stored codes still spell forgotten people's names.
-    codes = _codes(words) if corpus.mask.forms else corpus.codes(id)
-    mentions = corpus.placement(id).placement().mentions
+    codes = corpus.index.codes(id)
+    mentions = corpus.page_mentions(id).mentions
     rows = sorted(mentions[mentions["role"] == TEXT][["start", "end", "entity"]].tolist())
     names = [Name(start, end, entities[number]) for start, end, number in rows]
     names, as_found = _with_surnames(names), names
@@ -94,10 +92,6 @@ def _read(corpus: Corpus, id: int, subject: Subject, entities: Mapping[int, Enti
             sentences[at].queries.append((start - starts[at], end - starts[at]))
     address = page.key if page.url.startswith("file:") else page.url or page.key
     return Article(id, address, sentences, codes, words.at(starts))
-
-
-def _codes(words: Words) -> TermCodes:
-    return np.frombuffer(index_entry(words).codes, np.uint32)
 
 
 def _whole(spans: list[tuple[int, int]], names: list[Name]) -> list[tuple[int, int]]:

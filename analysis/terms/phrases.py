@@ -7,12 +7,12 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from corder.analysis.terms.articles import Sentence
-from corder.analysis.terms.sentences import TOKEN
 from corder.analysis.terms.subjects import legal_forms
 from corder.base.entities import Entity
-from corder.extract.masking import BLANK
-from corder.extract.wordlists import word_lines, word_set
-from corder.extract.words import name_key
+from corder.extract.resolution.redaction import BLANK
+from corder.text.sentences import TOKEN
+from corder.text.wordlists import word_lines, word_set
+from corder.text.words import name_key
 
 # A sentence is spelled with a letter for each token or known name, and terms are found in that:
 #   H a person   O another known name   P a proper noun   L a legal form, such as Inc
@@ -57,7 +57,7 @@ def find_phrases(sentence: Sentence, tags: Sequence[str]) -> Iterator[Phrase]:
 
 
 def is_date(key: str) -> bool:
-    return key.rpartition(" ")[2] in word_set(__package__, "dates")
+    return key.rpartition(" ")[2] in word_set("dates")
 
 
 def _units(sentence: Sentence, tags: Sequence[str]) -> Iterator[_Unit]:
@@ -89,7 +89,7 @@ def _letter(word: str, tag: str) -> str:
         return "-"
     if word in ("vice", "deputy"):
         return "A"
-    if letter == "A" and lower in word_set(__package__, "empty-adjectives"):
+    if letter == "A" and lower in word_set("empty-adjectives"):
         return "-"
     if letter == "P" and word.islower():
         return "N"
@@ -100,7 +100,7 @@ def _letter(word: str, tag: str) -> str:
 
 @cache
 def _date_names() -> frozenset[str]:
-    months, days, *_ = word_lines(__package__, "dates")
+    months, days, *_ = word_lines("dates")
     return frozenset((*months, *days))
 
 

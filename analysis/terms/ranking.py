@@ -1,18 +1,20 @@
-"""Scoring a survey's terms: by the plain equations, or without what says nothing of the subject."""
+"""Scoring a collection's terms: by the plain equations, or with their keyness against the rest."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from math import log
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from corder.analysis.terms.background import Background
 from corder.analysis.terms.equations import significance
 from corder.analysis.terms.phrases import is_date
 from corder.analysis.terms.records import RelatedTerm
-from corder.analysis.terms.subjects import Subject, legal_forms
-from corder.analysis.terms.survey import Candidate, Survey, is_known_name
-from corder.extract.wordlists import word_set
-from corder.extract.words import name_key
+from corder.analysis.terms.subjects import Collection, Subject, legal_forms
+from corder.analysis.terms.term_stats import PhraseFinder, TermCandidate, TermStats, is_known_name
+from corder.store.corpus import Corpus
+from corder.text.wordlists import word_set
+from corder.text.words import name_key
 
 _MOSTLY, _OFTEN = 0.75, 0.25
 _RARE = 3.5
@@ -21,38 +23,67 @@ _FEWEST_FOR_A_HABIT = 3
 _ENGLISH_WORDS = 50_000
 _PHRASE_RARITY = 0.05
 
+SAMPLE_PAGES = 600
+_WORDS_A_PAGE = 5000
 
-def by_the_paper(survey: Survey) -> list[RelatedTerm]:
-    return _scored(survey, {c.term.id: c.frequency for c in survey.candidates})
+
+class Background(Struct, frozen=True):
+    pages: int
+    words: int
+    uses: Counter[str]
+    documents: Counter[str]
 
 
-def at_best(survey: Survey, subject: Subject, rest: Background) -> list[RelatedTerm]:
+def background(corpus: Corpus, collection: Collection, terms: Sequence[RelatedTerm]) -> Background:
+    pages = corpus.sample_pages(SAMPLE_PAGES, collection.pages)
+    finder = PhraseFinder({term.id: term.term for term in terms if not is_known_name(term)})
+    known = corpus.numbers()
+    ids = {known[t.id]: t.id for t in terms if is_known_name(t) and t.id in known}
+    uses: Counter[str] = Counter()
+    documents: Counter[str] = Counter()
+    words = 0
+    for page in pages:
+        codes = corpus.index.codes(page)[:_WORDS_A_PAGE]
+        mentions = corpus.page_mentions(page).mentions
+        numbers = mentions["entity"][mentions["word"] < _WORDS_A_PAGE].tolist()
+        found = [*(id for id, _ in finder.find(codes)), *(ids[n] for n in numbers if n in ids)]
+        uses.update(found)
+        documents.update(set(found))
+        words += len(codes)
+    return Background(len(pages), words, uses, documents)
+
+
+def paper_scores(stats: TermStats) -> list[RelatedTerm]:
+    return _scored(stats, {c.term.id: c.frequency for c in stats.candidates})
+
+
+def keyness_scores(stats: TermStats, subject: Subject, rest: Background) -> list[RelatedTerm]:
     """The same equations, over a tf that favours what is particular to the subject.
 
     A term that is left out scores 0.
     """
     own = [set(name_key(name).split()) | legal_forms() for name in subject.names]
     frequencies = {
-        candidate.term.id: candidate.spread * _trust(candidate, survey, rest)
-        for candidate in survey.candidates
+        candidate.term.id: candidate.spread * _trust(candidate, stats, rest)
+        for candidate in stats.candidates
         if not (
             _is_own(candidate, subject, own)
             or _is_measure(candidate)
-            or candidate.key in word_set("corder.extract.names.vocabulary", "titles")
-            or _is_habitual(candidate, survey, rest)
+            or candidate.key in word_set("titles")
+            or _is_habitual(candidate, stats, rest)
         )
     }
-    return _scored(survey, {id: tf for id, tf in frequencies.items() if tf > 0})
+    return _scored(stats, {id: tf for id, tf in frequencies.items() if tf > 0})
 
 
-def _scored(survey: Survey, frequencies: Mapping[str, float]) -> list[RelatedTerm]:
-    outside = {candidate.term.id: candidate.outside for candidate in survey.candidates}
-    scores = significance(frequencies, outside, survey.sentences)
-    terms = (replace(c.term, score=scores.get(c.term.id, 0.0)) for c in survey.candidates)
+def _scored(stats: TermStats, frequencies: Mapping[str, float]) -> list[RelatedTerm]:
+    outside = {candidate.term.id: candidate.outside for candidate in stats.candidates}
+    scores = significance(frequencies, outside, stats.sentences)
+    terms = (replace(c.term, score=scores.get(c.term.id, 0.0)) for c in stats.candidates)
     return sorted(terms, key=lambda term: (-term.score, term.id))
 
 
-def _is_own(candidate: Candidate, subject: Subject, names: Iterable[set[str]]) -> bool:
+def _is_own(candidate: TermCandidate, subject: Subject, names: Iterable[set[str]]) -> bool:
     """The subject itself, or a part of one of its names."""
     words = set(name_key(candidate.term.term).split())
     is_part = any(words <= name or set(candidate.key.split()) <= name for name in names)
@@ -60,7 +91,7 @@ def _is_own(candidate: Candidate, subject: Subject, names: Iterable[set[str]]) -
     return candidate.term.id == subject.id or (is_part and not is_another)
 
 
-def _is_measure(candidate: Candidate) -> bool:
+def _is_measure(candidate: TermCandidate) -> bool:
     """A date, or a unit: a word that mostly follows a number."""
     if is_known_name(candidate.term) and " " in candidate.key:
         return False
@@ -68,10 +99,10 @@ def _is_measure(candidate: Candidate) -> bool:
     return is_date(candidate.key) or candidate.counted >= (_OFTEN if is_abbreviation else _MOSTLY)
 
 
-def _is_habitual(candidate: Candidate, survey: Survey, rest: Background) -> bool:
+def _is_habitual(candidate: TermCandidate, stats: TermStats, rest: Background) -> bool:
     """Whether the source writes it whatever the story is about."""
     here, others = candidate.term.documents, rest.documents[candidate.term.id]
-    share, elsewhere = here / survey.documents, others / (rest.pages or 1)
+    share, elsewhere = here / stats.documents, others / (rest.pages or 1)
     # A ticker or a dateline is one at first sight.
     is_stamp = candidate.term.term.isupper() and not is_known_name(candidate.term)
     if candidate.apart >= _MOSTLY and (is_stamp or here + others >= _FEWEST_FOR_A_HABIT):
@@ -81,14 +112,14 @@ def _is_habitual(candidate: Candidate, survey: Survey, rest: Background) -> bool
     return others >= _FEWEST_FOR_A_HABIT and elsewhere >= max(least, share / 2)
 
 
-def _trust(candidate: Candidate, survey: Survey, rest: Background) -> float:
+def _trust(candidate: TermCandidate, stats: TermStats, rest: Background) -> float:
     """What one document alone says, or what all news says, may be chance."""
     support = candidate.support / (candidate.support + 1)
-    return (support * max(_keyness(candidate, survey, rest), 0)) ** 2 * support
+    return (support * max(_keyness(candidate, stats, rest), 0)) ** 2 * support
 
 
-def _keyness(candidate: Candidate, survey: Survey, rest: Background) -> float:
+def _keyness(candidate: TermCandidate, stats: TermStats, rest: Background) -> float:
     """The logarithm of how many times more it is used near the query than elsewhere."""
     in_english = 10 ** (candidate.english - 9) * _PHRASE_RARITY ** candidate.key.count(" ")
     expected = rest.uses[candidate.term.id] + _ENGLISH_WORDS * in_english + 1
-    return log(candidate.frequency / survey.words * (rest.words + _ENGLISH_WORDS) / expected)
+    return log(candidate.frequency / stats.words * (rest.words + _ENGLISH_WORDS) / expected)

@@ -1,4 +1,4 @@
-"""What `terms` asks and answers with. Importing them costs nothing."""
+"""Related terms and ontologies, as they are returned."""
 
 from typing import Literal, get_args
 
@@ -9,6 +9,8 @@ from corder.base.errors import UsageError
 TermType = Literal["company", "organization", "person", "product", "concept"]
 TERM_TYPES: tuple[TermType, ...] = get_args(TermType)
 Method = Literal["best", "paper"]
+
+RelationKind = Literal["relatedTo", "leads", "worksFor", "acquired", "makes", "partnersWith"]
 
 
 class Window(Struct, frozen=True):
@@ -56,3 +58,37 @@ class RelatedTerm(Struct, frozen=True):
 class Category(Struct, frozen=True):
     name: str
     documents: int
+
+
+class Relation(Struct, frozen=True):
+    """Between two terms' ids, one of which is the subject's."""
+
+    source: str
+    kind: RelationKind
+    target: str
+    weight: float
+    """The score of the end that is not the subject."""
+    evidence: tuple[Example, ...]
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        return self.source, self.target
+
+
+class SubjectProfile(Struct, frozen=True):
+    """One subject's part of an ontology."""
+
+    subject: RelatedTerm
+    terms: tuple[RelatedTerm, ...]
+    relations: tuple[Relation, ...]
+    rejected: tuple[str, ...] = ()
+    """The ids of the terms that the user rejected for this subject."""
+    reclassified: tuple[str, ...] = ()
+    """The ids of those whose type the user chose."""
+
+
+class Ontology(Struct, frozen=True):
+    path: str
+    extended: bool
+    """Whether it holds an earlier ontology too."""
+    profiles: tuple[SubjectProfile, ...]

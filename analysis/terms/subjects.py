@@ -1,21 +1,17 @@
 """From a query to what it names, and to its collection of documents."""
 
-from collections.abc import Callable
-
 from msgspec import Struct
 
-from corder.analysis.lookup import find_entity, likely_names
+from corder.analysis.lookup import LIST_ENTITIES, find_entity, likely_names
 from corder.analysis.terms.categories import Directory
 from corder.analysis.terms.records import RelatedTerm, TermType
-from corder.base.entities import LONGEST_NAME, Entity
-from corder.base.errors import NotFoundError, UsageError
-from corder.extract.cache.corpus import Corpus
-from corder.extract.cache.pages import pages_holding
-from corder.extract.wordlists import word_set
-from corder.extract.words import name_key
+from corder.base.entities import LONGEST_NAME, TYPES, Entity
+from corder.base.errors import Advice, NotFoundError, UsageError
+from corder.store.corpus import Corpus
+from corder.text.wordlists import word_set
+from corder.text.words import name_key
 
 EVERY_CATEGORY = "*"
-_TYPES: dict[str, TermType] = {"person": "person", "project": "product", "topic": "concept"}
 
 
 class Subject(Struct, frozen=True):
@@ -42,17 +38,15 @@ class Collection(Struct, frozen=True):
     category: str = ""
 
 
-def find_subject(
-    corpus: Corpus, query: str, successor: Callable[[str], str | None] = lambda _: None
-) -> Subject:
+def find_subject(corpus: Corpus, query: str) -> Subject:
     if not name_key(query) or len(query) > LONGEST_NAME * 2:
         raise UsageError("A query is a name or a few words, such as a company's name.")
     try:
-        stored = find_entity(corpus, query, successor)
+        stored = find_entity(corpus, query)
     except NotFoundError:
         return Subject(term_id(name_key(query)), " ".join(query.split()))
     entity = stored.entity
-    return Subject(entity.id, entity.name, type_of(entity), entity.aliases, stored.number)
+    return Subject(entity.id, entity.name, term_class(entity), entity.aliases, stored.number)
 
 
 def collect(
@@ -72,39 +66,37 @@ def collect(
         return Collection(subject, tuple(sorted(mentioning)))
     if mentioning.isdisjoint(pages):
         raise NotFoundError(
-            f"No document of the category “{category}” mentions “{subject.name}”. "
-            "Choose another category, or leave out --category."
+            f"No document of the category “{category}” mentions “{subject.name}”.",
+            Advice("Choose another category, or leave out {}.", option="category"),
         )
     return Collection(subject, tuple(sorted(pages)), category)
 
 
 def unmentioned(corpus: Corpus, subject: Subject) -> NotFoundError:
-    near = (name for name in likely_names(corpus, subject.name) if name != subject.name)
-    likely = ", ".join(f"“{name}”" for name in near)
-    advice = f"Did you mean {likely}?" if likely else "`corder entities` lists the known names."
-    return NotFoundError(f"No document's text mentions “{subject.name}”. {advice}")
+    near = [name for name in likely_names(corpus, subject.name) if name != subject.name]
+    return NotFoundError(f"No document's text mentions “{subject.name}”.", LIST_ENTITIES, near)
 
 
 def term_id(key: str) -> str:
     return f"term:{key.replace(' ', '-')}"
 
 
-def type_of(entity: Entity) -> TermType:
+def term_class(entity: Entity) -> TermType:
     """An organization is a company if the user listed it, or if a name of its says so."""
     if entity.type != "organization":
-        return _TYPES[entity.type]
+        return TYPES[entity.type].term_class
     endings = {name_key(name).rpartition(" ")[2] for name in (entity.name, *entity.aliases)}
     return "company" if entity.listed or endings & legal_forms() else "organization"
 
 
 def legal_forms() -> frozenset[str]:
-    return word_set("corder.extract.variants", "legal-forms")
+    return word_set("legal-forms")
 
 
 def _mentioning(corpus: Corpus, subject: Subject) -> set[int]:
     pages = set()
     if subject.number is not None:
-        pages = {page for page, _ in corpus.appearances(subject.number)}
-    if subject.type == "concept" and corpus.mask(subject.name) == subject.name:
-        pages.update(*(pages_holding(corpus.db, name) for name in subject.names))
+        pages = set(corpus.appearances(subject.number))
+    if subject.type == "concept":
+        pages.update(*(corpus.index.holding(name) for name in subject.names))
     return pages

@@ -1,18 +1,18 @@
 """Parts of speech from spaCy, for as few sentences as will do."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from corder.analysis.terms.sentences import TOKEN
 from corder.base.packing import fingerprint
-from corder.base.progress import Progress
-from corder.extract.english import load_english
+from corder.extract.english import English
+from corder.text.sentences import TOKEN
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+TagCache = Callable[[Sequence[str], Callable[[Sequence[str]], Sequence[str]]], Sequence[str]]
 SAMPLE_WORDS = 40_000
 """A word that matters to a large collection stands in a sample of this size many times."""
 
@@ -20,27 +20,16 @@ _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
 class Tagger:
-    """Given the tags that an earlier run kept, by fingerprint of the sentence.
+    """With `sample`, spaCy reads that many words. Any other takes its most frequent tag."""
 
-    With `sample`, spaCy reads that many words, and in the other sentences each word takes the tag
-    that it had most often.
-    """
-
-    def __init__(
-        self, progress: Progress, known: Mapping[int, str] | None = None, sample: int | None = None
-    ) -> None:
-        self._progress, self._known, self._sample = progress, known or {}, sample
-        self.kept: dict[int, str] = {}
-        """spaCy's tags for the sentences that were asked about."""
+    def __init__(self, english: English, cache: TagCache, sample: int | None = None) -> None:
+        self._english, self._cache, self._sample = english, cache, sample
 
     def tag(self, sentences: Iterable[str]) -> dict[str, list[str]]:
         """Penn tags, one for each `TOKEN`."""
         tokens = {text: TOKEN.findall(text) for text in sorted(set(sentences), key=fingerprint)}
-        sample = {fingerprint(text): text for text in self._chosen(tokens)}
-        unknown = [key for key in sample if key not in self._known]
-        learned = dict(zip(unknown, self._ask([tokens[sample[k]] for k in unknown]), strict=True))
-        self.kept = {key: learned.get(key) or self._known[key] for key in sample}
-        tags = {text: self.kept[key].split() for key, text in sample.items()}
+        sample = list(self._chosen(tokens))
+        tags = dict(zip(sample, map(str.split, self._cache(sample, self._ask)), strict=True))
         if rest := tokens.keys() - tags.keys():
             usual = _usual_tags((tokens[text], tagged) for text, tagged in tags.items())
             tags |= {text: [usual.get(w) or _guess(w) for w in tokens[text]] for text in rest}
@@ -54,14 +43,14 @@ class Tagger:
                 return
             yield text
 
-    def _ask(self, sentences: Sequence[Sequence[str]]) -> Iterable[str]:
-        if not sentences:
-            return
-        with self._progress.task("Finding nouns", len(sentences)) as advance:
-            english = load_english(self._progress)
-            for doc in english.pipe((as_doc(english, words) for words in sentences), batch_size=32):
-                yield " ".join(token.tag_ or "XX" for token in doc)
+    def _ask(self, texts: Sequence[str]) -> list[str]:
+        tags = []
+        with self._english.progress.task("Finding nouns", len(texts)) as advance:
+            model = self._english.load()
+            for doc in model.pipe((as_doc(model, TOKEN.findall(t)) for t in texts), batch_size=32):
+                tags.append(" ".join(token.tag_ or "XX" for token in doc))
                 advance(1)
+        return tags
 
 
 def as_doc(english: "Language", words: Sequence[str]) -> "Doc":

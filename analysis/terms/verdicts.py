@@ -1,25 +1,17 @@
 """A person has the last word on a subject's terms."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import get_close_matches
 
 from msgspec.structs import replace
 
 from corder.analysis.terms.phrases import singular
 from corder.analysis.terms.records import TERM_TYPES, RelatedTerm, TermType
-from corder.analysis.terms.subjects import Subject, term_id, type_of
+from corder.analysis.terms.subjects import Subject, term_class, term_id
+from corder.base.entities import TYPES, parse_type
 from corder.base.errors import UsageError
-from corder.extract.cache.corpus import Corpus
-from corder.extract.cache.pages import pages_holding
-from corder.extract.curation import Curation, Term
-from corder.extract.words import name_key
-
-_SYNONYMS: dict[str, TermType] = {
-    **{type: type for type in TERM_TYPES},
-    "organisation": "organization",
-    "project": "product",
-    "topic": "concept",
-}
+from corder.extract.resolution.curation import Curation, Term
+from corder.store.corpus import Corpus
+from corder.text.words import name_key
 
 
 class Verdicts:
@@ -53,10 +45,10 @@ class Verdicts:
     def find(self, ranked: Sequence[RelatedTerm], name: str) -> RelatedTerm | None:
         """What a verdict may be about: a term, the subject itself, or a name in any document."""
         known = (*ranked, self._subject.as_term(), *self.unseen(ranked).values())
-        if not name_key(name) or self._corpus.mask.covers(name):
+        if not name_key(name) or self._corpus.redact.covers(name):
             return None
         return find_term(known, name) or (
-            self._as_term(name) if pages_holding(self._corpus.db, name, 1) else None
+            self._as_term(name) if self._corpus.index.holding(name, 1) else None
         )
 
     def _judged(self, terms: Iterable[RelatedTerm]) -> Iterator[RelatedTerm]:
@@ -74,13 +66,13 @@ class Verdicts:
         seen = {key for term in ranked for key in _keys(*term.names)}
         seen |= _keys(self._subject.id, *self._subject.names)
         names = [decision.term for key, decision in self._decisions if key not in seen]
-        shown = (self._as_term(name) for name in names if self._corpus.mask(name) == name)
+        shown = (self._as_term(name) for name in names if not self._corpus.redact.alters(name))
         return {term.id: term for term in shown}
 
     def _as_term(self, name: str) -> RelatedTerm:
         if known := self._corpus.named(name_key(name)):
             entity = known[0].entity
-            return RelatedTerm(entity.id, entity.name, type_of(entity), 0.0, 0, entity.aliases)
+            return RelatedTerm(entity.id, entity.name, term_class(entity), 0.0, 0, entity.aliases)
         return RelatedTerm(term_id(name_key(name)), name, "concept", 0.0, 0)
 
     def _about(self, names: Iterable[str]) -> list[Term]:
@@ -89,17 +81,13 @@ class Verdicts:
 
 
 def term_type(written: str, where: str = "") -> TermType:
-    if type := _SYNONYMS.get(written.strip().lower()):
-        return type
+    """The class that a user wrote. The name of an entity type will do."""
+    type = parse_type(written)
+    word = TYPES[type].term_class if type else written.strip().lower()
+    if word in TERM_TYPES:
+        return word
     known = ", ".join(TERM_TYPES)
     raise UsageError(f"“{written}”{where} is not a class of terms. Choose from {known}.")
-
-
-def unknown_term(ranked: Iterable[RelatedTerm], name: str, subject: Subject) -> str:
-    near = get_close_matches(name[:200], [term.term for term in ranked], 3)
-    likely = ", ".join(f"“{term}”" for term in near)
-    advice = f"Did you mean {likely}?" if near else "`corder terms` lists them."
-    return f"“{name[:200]}” is not a term of {subject.name}. {advice}"
 
 
 def find_term(terms: Iterable[RelatedTerm], name: str) -> RelatedTerm | None:

@@ -15,15 +15,15 @@ from corder.base.project import Project
 from corder.base.settings import Settings
 from corder.base.workspace import open_workspace, transaction
 from corder.crawler.collect import collect
-from corder.extract.cache.corpus import Corpus
-from corder.extract.cache.database import open_for_writing
-from corder.extract.english import load_english
-from corder.extract.tagger.network import shipped_network
-from corder.extract.wordlists import zipf
-from corder.graph.staging import Staging
+from corder.extract.english import English
+from corder.extract.tagger.network import shipped_classifier
+from corder.graph.publish.staging import Staging
 from corder.pipeline.context import Choices, Context
 from corder.pipeline.network import stage_network
 from corder.pipeline.workers import Done, Workers, batches
+from corder.store.cache import open_for_writing
+from corder.store.corpus import Corpus
+from corder.text.wordlists import zipf
 
 
 class InProcess(Workers):
@@ -33,8 +33,8 @@ class InProcess(Workers):
         return (Done(len(batch), [job(batch)]) for batch in batches(items))
 
 
-load_english(Progress())
-shipped_network()
+English(None, Progress()).load()
+shipped_classifier()
 zipf("the")
 import_module("corder.analysis.communities.discover")
 
@@ -43,7 +43,9 @@ project, settings = Project(Path(folder)), Settings(sources=(str(Path(source).re
 with open_workspace(project) as workspace:
     collect(project, settings, Progress())
     cache = open_for_writing(project)
-    context = Context(Choices.read(project, settings), workspace, cache, InProcess(), Progress())
+    context = Context(
+        Choices.read(project, settings), workspace, cache, InProcess(), project, Progress()
+    )
     started = time.process_time()
     with transaction(cache):
         stage_network(context, Staging(cache))
@@ -52,4 +54,4 @@ corpus = Corpus(cache)
 for path in texts:
     records = (json.dumps({"text": corpus.page(id).text}) + "\n" for id in corpus.infos())
     Path(path).write_text("".join(records), encoding="utf-8")
-print(seconds, corpus.totals().relations, corpus.totals().words)
+print(seconds, corpus.totals.relations, corpus.totals.words)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from importlib.resources import files
 
 from corder.base.entities import LONGEST_NAME
-from corder.crawler.readers.text import tidy
+from corder.text.cleaning import tidy
+from corder.text.wordlists import word_set
 
-_JOB_TITLES = frozenset(files(__package__).joinpath("job_titles.txt").read_text("utf-8").split())
+_JOB_TITLES = word_set("job-titles")
 # Beyond the author list of the largest physics paper.
 _LONGEST_LIST = 200_000
 

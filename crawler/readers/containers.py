@@ -1,23 +1,30 @@
-"""Files that hold many documents."""
+"""What is parsed while it is fetched: files that hold many documents, and a page's links."""
 
-from collections.abc import Iterator
-from importlib import import_module
-from typing import BinaryIO
+from collections.abc import Callable, Iterator
+from pkgutil import resolve_name
+from typing import BinaryIO, TypeVar
 
 from msgspec.structs import replace
 
+from corder.base.budget import READING, OverBudgetError, WorkerDiedError, worker_process
+from corder.base.errors import UnreadableError
 from corder.base.packing import fingerprint
 from corder.crawler.documents import Fetched
 from corder.crawler.readers import formats
 
-# Each module has a `split_file`, and is imported only when its format is met.
+# Each is imported only when its format is met.
 _SPLITTERS = {
-    formats.JSON_LINES: "json_lines",
-    formats.CSV: "csv_documents",
-    formats.MBOX: "mbox",
-    formats.WARC: "warc",
-    formats.FEED: "feeds",
+    formats.JSON_LINES: "records:split_json_lines",
+    formats.CSV: "records:split_csv",
+    formats.MBOX: "mail:split_file",
+    formats.WARC: "warc:split_file",
+    formats.FEED: "feeds:split_file",
 }
+
+Result = TypeVar("Result")
+
+# HTML's rules can make up to the square of this many elements, which still fits anywhere.
+_HARMLESS_TAGS = 2000
 
 
 def is_container(media_type: str) -> bool:
@@ -42,7 +49,20 @@ def split(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
 
 def _records(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
     kind = formats.essence(media_type)
-    module = import_module(f"corder.crawler.readers.{_SPLITTERS[kind]}")
+    split_file = resolve_name(f"{__package__}.{_SPLITTERS[kind]}")
     # Only a feed's links can be relative to the file itself.
     address = (key,) if kind == formats.FEED else ()
-    yield from module.split_file(stream, media_type, *address)
+    yield from split_file(stream, media_type, *address)
+
+
+def parse_within_budget(parse: Callable[..., Result], body: bytes, *arguments: str) -> Result:
+    """`parse(body, *arguments)`, or `UnreadableError` if that passes the budget for reading."""
+    if body.count(b"<") + body.count(b"&") <= _HARMLESS_TAGS:
+        return parse(body, *arguments)
+    with worker_process() as worker:
+        try:
+            return worker.call(READING.budget(len(body)), parse, body, *arguments)
+        except OverBudgetError as error:
+            raise UnreadableError(str(error)) from error
+        except WorkerDiedError as error:
+            raise UnreadableError("crashes the process that works on it") from error

@@ -8,13 +8,14 @@ from zipfile import ZipFile
 
 from defusedxml.ElementTree import fromstring
 
-from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import sure_date
 from corder.crawler.readers.html_blocks import blocks_of_markup
 from corder.crawler.readers.office import open_package
 from corder.crawler.readers.plain import title_of
-from corder.crawler.readers.text import tidy
+from corder.text.cleaning import tidy
 
 # The parts that hold text, in reading order, and the element that each goes into.
 _PARTS = (

@@ -8,13 +8,15 @@ from typing import Any, BinaryIO
 
 import feedparser
 
-from corder.crawler.documents import Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.base.files import LARGEST_FILE
+from corder.crawler.documents import Fetched
+from corder.crawler.readers.containers import parse_within_budget
 from corder.crawler.readers.dates import sure_date
-from corder.crawler.readers.formats import LARGEST_FILE, essence
-from corder.crawler.readers.guarded import parse_within_budget
+from corder.crawler.readers.formats import essence
 from corder.crawler.readers.html_blocks import blocks_of_markup
 from corder.crawler.readers.records import Record
-from corder.crawler.readers.text import decode
+from corder.text.cleaning import decode
 
 _END = re.compile(r"</(?:\w+:)?(?:rss|feed|RDF)\s*>")
 

@@ -4,8 +4,8 @@ import re
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
-LARGEST_FILE = 50_000_000
-"""Bytes in one document. A file of many documents may be larger."""
+from corder.base.files import LARGEST_FILE
+
 LARGEST_UNPACKED = 100_000_000
 """Bytes of XML in a DOCX or XLSX file, once decompressed."""
 
@@ -68,6 +68,11 @@ _VAGUE = {
 _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 # Apache's translations: index.html.de, bind.html.ko.euc-kr
 _TRANSLATED_PAGE = re.compile(r"\.html\.(?!gz|br|xz|in|js|py)[a-z]{2}(-[a-z]{2})?(\.[\w-]{4,})?$")
+
+NO_READER = "not a kind of file that corder reads"
+
+
+TOO_LARGE = f"larger than {LARGEST_FILE // 1_000_000} MB"
 
 
 def media_type_of(name: str, served_as: str = "") -> str | None:

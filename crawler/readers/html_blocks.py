@@ -9,7 +9,8 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from corder.base.entities import LONGEST_NAME
-from corder.crawler.documents import Block, BlockKind, Span, SpanKind, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.crawler.documents import Block, BlockKind, Span, SpanKind
 from corder.crawler.readers.html_marks import (
     BREAK,
     CLOSE_BLOCK,
@@ -23,7 +24,7 @@ from corder.crawler.readers.html_marks import (
     OPEN_SPAN,
     marked_text,
 )
-from corder.crawler.readers.text import tidy_around_nuls
+from corder.text.cleaning import tidy_around_nuls
 
 DEEPEST_NESTING = 5_000
 

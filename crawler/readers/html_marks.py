@@ -6,7 +6,7 @@ A mark is a sign and its argument between two NULs, a character that parsed HTML
 from selectolax.lexbor import LexborNode
 
 from corder.crawler.readers.html_roles import CANDIDATES, role_of
-from corder.crawler.readers.text import tidy_lines
+from corder.text.cleaning import tidy_lines
 
 BREAK, LINE, CODE = "B", "N", "P"
 OPEN_BLOCK, CLOSE_BLOCK = "[", "]"

@@ -1,15 +1,20 @@
-"""One e-mail message: its sender's own words, without quotations or signature."""
+"""E-mail: a mailbox's messages, and each sender's own words without quotations or signature."""
 
 import re
+from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage, MIMEPart
+from functools import partial
+from typing import BinaryIO
 
+from corder.base.errors import UnreadableError
+from corder.base.files import LARGEST_FILE
 from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import sure_date
-from corder.crawler.readers.flowed import unflowed
+from corder.crawler.readers.formats import MAIL
 from corder.crawler.readers.plain import paragraphs, under_title
-from corder.crawler.readers.text import decode, tidy
+from corder.text.cleaning import decode, tidy
 
 _REPLY_PREFIXES = re.compile(r"^(?:(?:re|fwd?|aw|wg|sv)\s?:\s*|\[[^\]]{1,40}\]\s*)+", re.IGNORECASE)
 # Whatever follows is a signature, a list's footer or an earlier message.
@@ -32,6 +37,13 @@ _ATTRIBUTION = re.compile(
 )
 _QUOTATION = re.compile(r"^ {0,4}(?:[A-Z]{1,3})?>.*$", re.MULTILINE)
 _QUOTED_MARKUP = "blockquote,.gmail_quote,.gmail_signature,.moz-cite-prefix,.moz-signature"
+
+_SIGNATURE_SEPARATOR = "-- "
+
+# The time tells it from a sentence that starts with "From".
+_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From (?:.{0,200} \d?\d:\d\d\b.{0,40}\d{4}.{0,9}|-?)\s*")
+_ESCAPED_FROM = re.compile(rb">+From ")
+_MESSAGE_ID = re.compile(rb"^Message-ID:\s*<([^<>\s]{1,500})>", re.IGNORECASE | re.MULTILINE)
 
 
 def read_document(fetched: Fetched) -> Document:
@@ -111,3 +123,40 @@ def _own_words(text: str) -> str:
     # "Thanks," at the very start opens a reply.
     sign_off = _SIGN_OFF.search(own, 1)
     return own[: sign_off.start()] if sign_off else own
+
+
+def unflowed(text: str, delete_space: bool) -> str:
+    """The text with each paragraph on one line. `delete_space` is the `delsp` parameter."""
+    lines: list[list[str]] = []
+    flowing_depth = None  # How deeply the line before is quoted, if it goes on.
+    for line in text.splitlines():
+        depth = len(line) - len(line.lstrip(">"))
+        content = line[depth:].removeprefix(" ")
+        if depth != flowing_depth or content == _SIGNATURE_SEPARATOR:
+            lines.append([">" * depth])
+        flows = content.endswith(" ") and content != _SIGNATURE_SEPARATOR
+        lines[-1].append(content[:-1] if flows and delete_space else content)
+        flowing_depth = depth if flows else None
+    return "\n".join(map("".join, lines))
+
+
+def split_file(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
+    for message in filter(None, _messages(stream)):
+        header = re.split(rb"\n\r?\n", message, maxsplit=1)[0]
+        found = _MESSAGE_ID.search(header)
+        yield Fetched(found[1].decode(errors="replace") if found else "", MAIL, message)
+
+
+def _messages(stream: BinaryIO) -> Iterator[bytes]:
+    message: bytearray | None = None
+    for number, line in enumerate(iter(partial(stream.readline, LARGEST_FILE), b""), 1):
+        if _SEPARATOR.fullmatch(line):
+            yield bytes(message or b"").rstrip()
+            message = bytearray()
+        elif message is None and line.strip():
+            raise UnreadableError(
+                f'line {number}: a mailbox starts with "From SENDER DATE". Export it again as mbox.'
+            )
+        elif message is not None and len(message) <= LARGEST_FILE + 2:
+            message += line[1:] if _ESCAPED_FROM.match(line) else line
+    yield bytes(message or b"").rstrip()

@@ -7,13 +7,14 @@ from typing import Any
 import pyromark
 from pyromark import Options
 
-from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import date_in_address, sure_date
 from corder.crawler.readers.html_blocks import blocks_of_markup
 from corder.crawler.readers.plain import under_title
 from corder.crawler.readers.records import strings
-from corder.crawler.readers.text import decode, tidy
+from corder.text.cleaning import decode, tidy
 
 _OPTIONS = (
     Options.ENABLE_TABLES

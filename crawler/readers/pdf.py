@@ -9,12 +9,13 @@ from threading import Lock
 import pypdfium2 as pdfium
 from msgspec import Struct
 
-from corder.crawler.documents import Block, Document, Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.base.files import LARGEST_FILE
+from corder.crawler.documents import Block, Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import sure_date
-from corder.crawler.readers.formats import LARGEST_FILE
 from corder.crawler.readers.plain import paragraphs, title_of
-from corder.crawler.readers.text import tidy
+from corder.text.cleaning import tidy
 
 MOST_PAGES = 10_000
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from corder.crawler.documents import Block, Document, Fetched, UnreadableError
-from corder.crawler.readers.text import decode, is_binary, tidy
+from corder.base.errors import UnreadableError
+from corder.crawler.documents import Block, Document, Fetched
+from corder.text.cleaning import decode, is_binary, tidy
 
 _BULLET = re.compile(r"(?:[-*+•◦▪–]|\d\d?[.)]) ")
 _RULE = re.compile(r"([-=~*#])\1{2,}")

@@ -5,7 +5,9 @@ from importlib import import_module
 
 from msgspec.structs import replace
 
-from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.base.files import LARGEST_FILE
+from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers import formats
 from corder.crawler.readers.bylines import with_bylines
 from corder.crawler.readers.dates import date_in_address
@@ -26,7 +28,7 @@ _READERS = {
 
 def read(fetched: Fetched) -> Document:
     """Read one document, or raise `UnreadableError` with the reason."""
-    if len(fetched.body) > formats.LARGEST_FILE:
+    if len(fetched.body) > LARGEST_FILE:
         raise UnreadableError("too large")
     document = with_bylines(_parse(fetched))
     if not document.blocks and not document.authors:

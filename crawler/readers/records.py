@@ -1,21 +1,45 @@
 """A document given as fields: a line of JSON, a row of a table or an entry of a feed."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+from typing import BinaryIO
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.base.tables import Columns, read_csv
+from corder.crawler.documents import Document, Fetched
 from corder.crawler.privacy import PRIVATE_VALUES, mark_in_fields
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import readings, shows_day_first
 from corder.crawler.readers.formats import RECORD
 from corder.crawler.readers.plain import paragraphs, under_title
-from corder.crawler.readers.text import tidy
+from corder.text.cleaning import text_lines, tidy
 
 _DATE_ADVICE = "Write dates as YYYY-MM-DD."
+
+_LINE_ADVICE = 'Each line must be one JSON object, such as {"text": "..."}.'
+# Data frames write NaN for a missing value.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
+_CONTENT = ("text", "title", "authors", "author")
+
+_COLUMNS = Columns(
+    {
+        "text": ("body", "content", "full text", "abstract"),
+        "id": (),
+        "url": ("link",),
+        "title": (),
+        "date": ("published", "publication date", "year"),
+        "authors": ("author",),
+        "category": ("categories",),
+        **dict.fromkeys(PRIVATE_VALUES, ()),
+    },
+    required=("text",),
+)
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -116,3 +140,25 @@ def _settled(line: int, written: str, orders: set[bool | None]) -> str:
             f'line {line}: "{written}" could be {day_first} or {month_first}. {_DATE_ADVICE}'
         )
     return day_first if True in orders else month_first
+
+
+def split_json_lines(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
+    lines = zip(count(1), text_lines(stream, media_type))
+    return fetch_records((at, _fields(at, line)) for at, line in lines if line.strip())
+
+
+def _fields(number: int, line: str) -> dict[str, object]:
+    try:
+        fields = _DECODER.decode(line)
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(f"line {number}: not valid JSON. {_LINE_ADVICE}") from error
+    if not isinstance(fields, dict):
+        raise UnreadableError(f"line {number}: not an object. {_LINE_ADVICE}")
+    fields = {key.strip().lower(): value for key, value in fields.items()}
+    if fields.keys().isdisjoint(_CONTENT):
+        raise UnreadableError(f'line {number}: there is no "text" key. {_LINE_ADVICE}')
+    return fields
+
+
+def split_csv(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
+    return fetch_records(read_csv(text_lines(stream, media_type), _COLUMNS))

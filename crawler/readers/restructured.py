@@ -9,11 +9,12 @@ from docutils.parsers.rst import Directive, directives, roles
 from docutils.parsers.rst.languages import en
 from msgspec.structs import replace
 
-from corder.crawler.documents import Document, Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers import html_page
 from corder.crawler.readers.formats import HTML
 from corder.crawler.readers.plain import title_of
-from corder.crawler.readers.text import decode
+from corder.text.cleaning import decode
 
 _LONGEST_LINE = 10_000
 _SETTINGS = {

@@ -7,16 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 from scrapy.http import Response
 
+from corder.base.errors import UnreadableError
 from corder.base.packing import fingerprint, pack, unpack
-from corder.crawler.documents import Fetched, UnreadableError
-from corder.crawler.filters import NO_READER
+from corder.base.urls import address_of
+from corder.crawler.documents import Fetched
 from corder.crawler.privacy import NOINDEX
 from corder.crawler.readers import formats
-from corder.crawler.readers.containers import is_container, split
-from corder.crawler.readers.guarded import parse_within_budget
+from corder.crawler.readers.containers import is_container, parse_within_budget, split
+from corder.crawler.readers.formats import NO_READER
 from corder.crawler.store import Origin
 from corder.crawler.truncation import ends_mid_line, has_closing
-from corder.crawler.web.addresses import address_of
 from corder.crawler.web.fetcher import header, is_refusal, redirect_target, status_of
 from corder.crawler.web.markup import ERROR_PAGE, Markup, read_markup
 from corder.crawler.web.messages import Gone, Missed, Outcome, Read, Unchanged
@@ -29,7 +29,7 @@ _NEEDS_LOGIN = "; name its credentials under [[crawl.logins]]"
 class Answer(Struct, frozen=True):
     outcome: Outcome
     links: tuple[str, ...] = ()
-    look: int = 0
+    text_fingerprint: int = 0
     listing: Literal["", "feed", "sitemap"] = ""
     """Set if it leads to documents without being one."""
     entries: tuple[Fetched, ...] = ()
@@ -49,7 +49,7 @@ def conditions(known: Origin | None) -> dict[str, str]:
 
 def as_before(known: Origin, depth: int) -> Answer:
     links = unpack(known.links, tuple[str, ...]) if known.links else ()
-    return Answer(Unchanged(known.name, depth), links, known.look)
+    return Answer(Unchanged(known.name, depth), links, known.text_fingerprint)
 
 
 def interpret(url: str, depth: int, response: Response, known: Origin | None) -> Answer | Redirect:
@@ -89,7 +89,7 @@ def _content(
         return Redirect(page.moved_to, permanent=False)
     if page.is_login:
         raise UnreadableError(f"a login page{_NEEDS_LOGIN}")
-    if page.is_error and known and known.look != page.look:
+    if page.is_error and known and known.text_fingerprint != page.text_fingerprint:
         raise UnreadableError(ERROR_PAGE)
     return _page(Fetched(url, media_type, response.body, url), depth, response, page, asked)
 
@@ -97,7 +97,7 @@ def _content(
 def _markup(response: Response, media_type: str) -> Markup:
     if formats.essence(media_type) == formats.HTML:
         return parse_within_budget(read_markup, response.body, media_type, response.url)
-    return Markup(look=fingerprint(response.body))
+    return Markup(text_fingerprint=fingerprint(response.body))
 
 
 def _page(
@@ -108,9 +108,11 @@ def _page(
     may_be_cut = _is_unframed(response) and not has_closing(fetched.body, fetched.media_type)
     # Under the whole page's validators, a cut copy would never be replaced.
     validators = ("", "") if may_be_cut else _validators(response)
-    origin = Origin(fetched.key, *validators, pack(links), page.look, depth)
+    origin = Origin(fetched.key, *validators, pack(links), page.text_fingerprint, depth)
     return _obeying(
-        asked, fetched.key, Answer(Read(origin, (fetched,), may_be_cut), links, page.look)
+        asked,
+        fetched.key,
+        Answer(Read(origin, (fetched,), may_be_cut), links, page.text_fingerprint),
     )
 
 

@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 
 from scrapy.crawler import AsyncCrawlerProcess
 
+from corder.base.files import LARGEST_FILE
 from corder.base.processes import exit_with
-from corder.base.settings.crawl import CrawlSettings
-from corder.crawler.readers.formats import LARGEST_FILE
+from corder.base.settings import CrawlSettings
 from corder.crawler.web.messages import Job, Message
 from corder.crawler.web.robots import AGENT
 from corder.crawler.web.spider import SiteSpider

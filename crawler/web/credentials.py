@@ -8,8 +8,8 @@ from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from w3lib.http import basic_auth_header
 
-from corder.base.settings.crawl import Login
-from corder.crawler.web.addresses import host_of, normalise, root_of
+from corder.base.settings import Login
+from corder.base.urls import host_of, normalise, root_of
 from corder.crawler.web.messages import Plan
 from corder.crawler.web.scope import is_named
 

@@ -10,15 +10,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from corder.base.errors import UnreadableError
 from corder.base.packing import fingerprint
 from corder.crawler import store
-from corder.crawler.documents import UnreadableError
 from corder.crawler.readers import formats
 from corder.crawler.readers.html_blocks import parse
-from corder.crawler.readers.text import decode
 from corder.crawler.staging import Staging
 from corder.crawler.store import Entry
 from corder.crawler.web.markup import ERROR_PAGE, ERROR_WORDS, MARGINS, without_variables
+from corder.text.cleaning import decode
 
 _SHARED_PAGE = "shows the same text as other pages, in place of its own"
 _PAGES_SAMPLED = 20
@@ -58,7 +58,11 @@ def keep_behind_error_pages(staging: Staging) -> None:
 
 def _changed_pages(staging: Staging) -> Iterator[tuple[Entry, Entry]]:
     for old, new in staging.changes():
-        if old.entries and new.entries and 0 != new.origin.look != old.origin.look:
+        if (
+            old.entries
+            and new.entries
+            and 0 != new.origin.text_fingerprint != old.origin.text_fingerprint
+        ):
             yield old.entries[0], new.entries[0]
 
 
@@ -83,7 +87,9 @@ def _own(lines: frozenset[str], title: str, template: frozenset[str]) -> int:
 def _template(staging: Staging) -> frozenset[str]:
     """The lines on over half of a sample of the stored pages."""
     origins = staging.stored.origins
-    pages = [e for _, e in sorted(staging.stored.entries.items()) if origins[e.origin].look]
+    pages = [
+        e for _, e in sorted(staging.stored.entries.items()) if origins[e.origin].text_fingerprint
+    ]
     sample = pages[:: max(1, len(pages) // _PAGES_SAMPLED)]
     counts = Counter(line for entry in sample for line in _lines(staging, entry).all)
     return frozenset(line for line, count in counts.items() if count > max(1, len(sample) / 2))

@@ -10,9 +10,8 @@ from scrapy import Request, exceptions, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 
-from corder.crawler.filters import TOO_LARGE
-from corder.crawler.readers.formats import media_type_of
-from corder.crawler.web.addresses import host_of, resolve, root_of, same_site, without_port
+from corder.base.urls import host_of, resolve, root_of, same_site, without_port
+from corder.crawler.readers.formats import TOO_LARGE, media_type_of
 from corder.crawler.web.credentials import Credentials
 from corder.crawler.web.messages import Plan
 from corder.crawler.web.networks import leads_inward

@@ -1,20 +1,26 @@
 """The addresses still to visit, level by level, so that limits cut the same pages on every run."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable
 
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
-from corder.base.settings.crawl import CrawlSettings
-from corder.crawler.filters import NO_READER
-from corder.crawler.readers.formats import media_type_of
-from corder.crawler.web.addresses import key_of
+from corder.base.settings import CrawlSettings
+from corder.base.urls import folder_of, key_of
+from corder.crawler.readers.formats import NO_READER, media_type_of
 from corder.crawler.web.messages import Gone, Message
 from corder.crawler.web.scope import Scope
-from corder.crawler.web.traps import Traps
 
 _NOT_PAGES = {f".{extension}" for extension in IGNORED_EXTENSIONS}
+
+_MOST_REPEATS_OF_A_FOLDER = 3
+_MOST_PAGES_WITH_NOTHING_NEW = 20
+_MOST_FILTER_COMBINATIONS = 1000
+
+_NUMBER = re.compile(r"\d+")
+_VALUE = re.compile(r"=[^&]*")
 
 
 class Frontier:
@@ -40,10 +46,10 @@ class Frontier:
             if self._is_new(url) and self._scope.covers(url):
                 self._queue(url, address, depth)
 
-    def follow(self, page: str, depth: int, look: int, links: Iterable[str]) -> None:
+    def follow(self, page: str, depth: int, text_fingerprint: int, links: Iterable[str]) -> None:
         """Queue a visited page's links."""
-        if look:
-            self._traps.observe(page, look)
+        if text_fingerprint:
+            self._traps.observe(page, text_fingerprint)
         for address in (self._scope.spell(link) for link in links if link not in self.seen):
             url = key_of(address)
             admitted = self._is_new(url) and self._scope.covers(url, found_on=page)
@@ -98,3 +104,67 @@ class Frontier:
         else:
             self.seen.add(url)
             self._levels[depth].append(address)
+
+
+class Traps:
+    """Judges links from the pages seen so far. Sitemaps and listed pages are never doubted."""
+
+    def __init__(self, seen: Container[str]) -> None:
+        self._seen = seen
+        self.cut: dict[str, str] = {}
+        """The first address that was cut off, for each kind of trap."""
+        self._folders_by_fingerprint: dict[int, str] = {}
+        self._echoes: dict[str, str] = {}
+        """For a page that looks like one in a folder above it, that folder."""
+        self._fingerprints: defaultdict[str, set[int]] = defaultdict(set)
+        self._pages: Counter[str] = Counter()
+        self._combinations: Counter[str] = Counter()
+
+    def observe(self, url: str, text_fingerprint: int) -> None:
+        folder, shape = folder_of(url), _shape(url)
+        first = self._folders_by_fingerprint.setdefault(text_fingerprint, folder)
+        if folder != first and folder.startswith(first):
+            self._echoes[url] = first
+        self._fingerprints[shape].add(text_fingerprint)
+        self._pages[shape] += 1
+
+    def bars(self, page: str, link: str) -> bool:
+        """Whether a new link on an observed page leads further into a trap."""
+        if self._repeats_link_from_above(page, link) or _repeats_a_folder(link):
+            kind = "ever deeper copies of a page"
+        elif _shape(link) == _shape(page) and self._says_nothing_new(_shape(page)):
+            kind = "a series of pages that differ only in their numbers"
+        elif self._combines_filters(page, link):
+            kind = "endless combinations of filters"
+        else:
+            return False
+        self.cut.setdefault(kind, link)
+        return True
+
+    def _repeats_link_from_above(self, page: str, link: str) -> bool:
+        if page not in self._echoes or not link.startswith(folder_of(page)):
+            return False
+        relative = link.removeprefix(folder_of(page))
+        # An archive by dates rightly has a 05/ within its 05/.
+        return not relative[:1].isdigit() and self._echoes[page] + relative in self._seen
+
+    def _says_nothing_new(self, shape: str) -> bool:
+        distinct = len(self._fingerprints[shape])
+        return self._pages[shape] - distinct > max(_MOST_PAGES_WITH_NOTHING_NEW, distinct)
+
+    def _combines_filters(self, page: str, link: str) -> bool:
+        path, _, query = link.partition("?")
+        if query.count("&") < 2 or not page.startswith(f"{path}?"):
+            return False
+        self._combinations[path] += 1
+        return self._combinations[path] > _MOST_FILTER_COMBINATIONS
+
+
+def _repeats_a_folder(url: str) -> bool:
+    names = folder_of(url).split("/")[3:-1]
+    return any(names.count(name) > _MOST_REPEATS_OF_A_FOLDER for name in names)
+
+
+def _shape(url: str) -> str:
+    """An address without its numbers and the values of its parameters."""
+    return _NUMBER.sub("#", _VALUE.sub("", url))

@@ -7,10 +7,10 @@ from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from corder.base.packing import fingerprint
+from corder.base.urls import resolve
 from corder.crawler.readers.html_blocks import parse
-from corder.crawler.readers.text import decode
-from corder.crawler.web.addresses import resolve
 from corder.crawler.web.robots import AGENT, directives
+from corder.text.cleaning import decode
 
 ERROR_PAGE = "shows an error in place of its content"
 # Whole phrases, since "error" and "maintenance" alone are also subjects of research.
@@ -42,7 +42,7 @@ class Markup(Struct, frozen=True):
     directives: frozenset[str] = frozenset()
     moved_to: str | None = None
     """The target of a prompt meta refresh."""
-    look: int = 0
+    text_fingerprint: int = 0
     is_login: bool = False
     is_error: bool = False
     """Whether it is marked noindex only because it reports an error."""
@@ -62,7 +62,7 @@ def read_markup(body: bytes, media_type: str, url: str) -> Markup:
         links=tuple(sorted(filter(None, links - {url}))),
         directives=frozenset(asked),
         moved_to=target if wait <= _LONGEST_REDIRECT_WAIT and target != url else None,
-        look=_look(text, len(written)),
+        text_fingerprint=_text_fingerprint(text, len(written)),
         is_login=_is_login(tree, text),
         is_error="noindex" in asked and _is_error(tree),
     )
@@ -105,7 +105,7 @@ def _visible_text(tree: LexborHTMLParser) -> str:
     return tree.body.text(separator=" ") if tree.body else ""
 
 
-def _look(text: str, links: int) -> int:
+def _text_fingerprint(text: str, links: int) -> int:
     if len(text) <= _LONGEST_STOCK_PAGE:
         text = without_variables(text)
     return fingerprint(f"{links} {text}")

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from corder.base.settings.crawl import CrawlSettings
+from corder.base.settings import CrawlSettings
 from corder.crawler.documents import Fetched
 from corder.crawler.store import Origin, Routes
 

@@ -1,6 +1,6 @@
 """Removing the pages that a complete crawl no longer reaches."""
 
-from corder.crawler.filters import is_url
+from corder.base.urls import is_url
 from corder.crawler.staging import Staging
 from corder.crawler.store import Routes
 from corder.crawler.web.messages import Coverage

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from protego import Protego
 
-from corder.crawler.web.addresses import resolve
+from corder.base.urls import resolve
 
 AGENT = "corder"
 

@@ -5,10 +5,17 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
-from corder.base.patterns import matches
-from corder.base.settings.crawl import CrawlSettings
-from corder.crawler.filters import wanted
-from corder.crawler.web.addresses import folder_of, host_of, key_of, root_of, site_of, without_port
+from corder.base.settings import CrawlSettings
+from corder.base.urls import (
+    folder_of,
+    host_of,
+    key_of,
+    matches,
+    root_of,
+    site_of,
+    wanted,
+    without_port,
+)
 
 # Sphinx keeps a second copy of each page under _sources, and a logout link ends our session.
 _NEVER = re.compile(r"/_sources/.*\.txt$|[/=](log|sign)[-_]?out(\.\w+)?/?($|[?&])", re.IGNORECASE)

@@ -8,11 +8,11 @@ from io import BytesIO
 
 from msgspec import Struct
 
-from corder.crawler.documents import UnreadableError
-from corder.crawler.filters import is_url
+from corder.base.errors import UnreadableError
+from corder.base.files import LARGEST_FILE
+from corder.base.urls import is_url, resolve
 from corder.crawler.readers.containers import split
-from corder.crawler.readers.formats import FEED, LARGEST_FILE
-from corder.crawler.web.addresses import resolve
+from corder.crawler.readers.formats import FEED
 
 _ROOT = re.compile(r"<(?:\w+:)?(urlset|sitemapindex)\b")
 _FEED_ROOT = re.compile(r"<(?:\w+:)?(rss|feed|RDF)[\s>]")

@@ -2,20 +2,21 @@
 
 import asyncio
 import traceback
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Container, Iterable, Iterator
 from sys import intern
 from typing import Any, NamedTuple
 
 from scrapy import Spider
 
+from corder.base.errors import UnreadableError
+from corder.base.urls import folder_of, key_of, normalise, root_of
 from corder.crawler.documents import Fetched
 from corder.crawler.privacy import NOINDEX
 from corder.crawler.store import Origin
-from corder.crawler.web.addresses import folder_of, key_of, normalise, root_of
+from corder.crawler.truncation import CUT_SHORT
 from corder.crawler.web.answers import Answer
-from corder.crawler.web.fetcher import Fetcher, FetchError
+from corder.crawler.web.fetcher import BarredError, Fetcher, FetchError, is_refusal, status_of
 from corder.crawler.web.frontier import Frontier
-from corder.crawler.web.listings import Listings
 from corder.crawler.web.messages import (
     Coverage,
     Finished,
@@ -28,15 +29,18 @@ from corder.crawler.web.messages import (
 )
 from corder.crawler.web.pacing import CONNECTIONS
 from corder.crawler.web.scope import Scope
+from corder.crawler.web.sitemaps import Sitemap, read_sitemap
 from corder.crawler.web.visits import Visitor
 
 _VISITS_AT_ONCE = 4 * CONNECTIONS
+
+_MOST_SITEMAPS = 1000
 
 
 class _Leads(NamedTuple):
     """What is kept of a page until its whole level has been visited."""
 
-    look: int
+    text_fingerprint: int
     links: tuple[str, ...]
 
 
@@ -68,7 +72,7 @@ class _Crawl:
         self._visitor = Visitor(job, fetcher, self._scope, self._frontier.seen)
         self._listings = Listings(fetcher, self._scope, job.routes.leading, send)
         self._read: set[str] = set()
-        self._looks: dict[str, int] = {}
+        self._fingerprints: dict[str, int] = {}
         """For each address that answered, with a document or with evidence that there is none."""
         self._missed: dict[str, Missed] = {}
         self._leading: set[str] = set()
@@ -96,11 +100,11 @@ class _Crawl:
         outcome = answer.outcome
         if isinstance(outcome, Gone | Missed) and outcome.reason not in ("", NOINDEX):
             raise FetchError(outcome.reason)
-        holds_records = isinstance(outcome, Read | Unchanged) and not answer.look
+        holds_records = isinstance(outcome, Read | Unchanged) and not answer.text_fingerprint
         self._report(url, answer if holds_records or self._scope.wants(url) else Answer(Gone(url)))
         self._frontier.count_visit()
-        self._frontier.follow(url, 0, answer.look, answer.links)
-        if answer.look:
+        self._frontier.follow(url, 0, answer.text_fingerprint, answer.links)
+        if answer.text_fingerprint:
             named = (await self._fetcher.robots(url)).sitemaps(root_of(url))
             usual = {f"{root_of(url)}/sitemap.xml", f"{folder_of(url)}sitemap.xml"}
             await self._read_sitemaps(named or sorted(usual), guessed=not named)
@@ -136,14 +140,14 @@ class _Crawl:
                 url, answer = visited
                 self._report(url, answer)
                 unseen = tuple(intern(to) for to in answer.links if to not in self._frontier.seen)
-                found[url] = _Leads(answer.look, unseen)
+                found[url] = _Leads(answer.text_fingerprint, unseen)
 
     def _report(self, url: str, answer: Answer) -> None:
         outcome = answer.outcome
         if isinstance(outcome, Missed):
             self._missed[url] = outcome
         else:
-            self._looks[url] = answer.look
+            self._fingerprints[url] = answer.text_fingerprint
         if isinstance(outcome, Read | Unchanged):
             self._read.add(url)
         else:
@@ -172,7 +176,7 @@ class _Crawl:
 
     def _settle_detours(self) -> None:
         known, detours = self._job.known, self._visitor.detours
-        for outcome in detours.outcomes(known, self._looks, self._missed):
+        for outcome in detours.outcomes(known, self._fingerprints, self._missed):
             url = outcome.url
             if isinstance(outcome, Gone):
                 self._leading.add(url)
@@ -181,7 +185,7 @@ class _Crawl:
 
     def _store_entries(self, entries: tuple[Fetched, ...]) -> None:
         """Store a feed's entries whose pages we lack, each to stay when the feed moves on."""
-        pages = self._read | (self._job.known.keys() - self._looks.keys())
+        pages = self._read | (self._job.known.keys() - self._fingerprints.keys())
         for entry in entries:
             page = self._scope.spell(url) if (url := normalise(entry.url)) else entry.key
             name = f"{key_of(self._job.plan.start)}#{page}"
@@ -196,3 +200,65 @@ def _failure(start: str, reason: str) -> str:
     if reason.startswith("redirects to"):
         step = "Use that address as the source, or see crawl.hosts and crawl.logins."
     return f"Cannot crawl {start}: {reason.rstrip('.')}. Nothing stored was changed. {step}"
+
+
+class Listings:
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        scope: Scope,
+        leading: Container[str],
+        send: Callable[[Missed], None],
+    ) -> None:
+        """`leading` holds the sitemaps that have listed pages before."""
+        self._fetcher = fetcher
+        self._scope = scope
+        self._leading = leading
+        self._send = send
+        self.asked: set[str] = set()
+        self.cut_off = False
+        """Whether there were more sitemaps than are read."""
+
+    async def read(
+        self, urls: Iterable[str], guessed: bool = False
+    ) -> AsyncIterator[tuple[str, Sitemap]]:
+        """Each sitemap that can be read, among these and those that they name."""
+        waiting = [(url, guessed) for url in urls]
+        while waiting and len(self.asked) < _MOST_SITEMAPS:
+            url, guessed = waiting.pop()
+            url = self._scope.spell(url)
+            if url not in self.asked and self._scope.on_known_host(url):
+                self.asked.add(url)
+                if sitemap := await self._read_or_report(url, guessed):
+                    waiting += [(named, False) for named in sitemap.sitemaps]
+                    yield url, sitemap
+        self.cut_off = bool(waiting)
+
+    async def _read_or_report(self, url: str, guessed: bool) -> Sitemap | None:
+        try:
+            return await self._read(url, guessed)
+        except BarredError:
+            return None
+        except FetchError as error:
+            # Sites without a sitemap refuse the usual address in many ways.
+            if not guessed or url in self._leading or not error.lasting:
+                self._report(url, error)
+            return None
+
+    async def _read(self, url: str, guessed: bool) -> Sitemap | None:
+        response = await self._fetcher.file(url)
+        if guessed and response.status in (404, 410):
+            return None
+        if response.status != 200:
+            raise FetchError(status_of(response), lasting=is_refusal(response))
+        try:
+            sitemap = read_sitemap(response.url, response.body)
+        except UnreadableError as error:
+            raise FetchError(str(error), lasting=True) from error
+        if sitemap.is_cut:
+            self._report(url, FetchError(CUT_SHORT, lasting=True))
+        return sitemap
+
+    def _report(self, url: str, error: FetchError) -> None:
+        if not self._scope.excludes(url):
+            self._send(Missed(url, f"a sitemap that cannot be read: {error}", error.lasting))

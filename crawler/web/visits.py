@@ -1,15 +1,24 @@
-"""Following one address through its redirects, with the scope checked at every hop."""
+"""Following an address through its redirects, and telling from them whether a page has gone."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping
 
 from scrapy.http import Response
 
-from corder.crawler.web.addresses import key_of, same_site
+from corder.base.urls import key_of, same_site
 from corder.crawler.web.answers import Answer, Redirect, as_before, conditions, interpret
-from corder.crawler.web.detours import Detours
 from corder.crawler.web.fetcher import MOST_REDIRECTS, BarredError, Fetcher, FetchError, leads_away
 from corder.crawler.web.messages import Gone, Job, Missed
 from corder.crawler.web.scope import Scope
 
 _ENDLESS = "redirects without end"
+
+_LOGIN_OR_ERROR = re.compile(
+    r"/((log|sign)[-_]?(in|on)|sso|error|maintenance)(\.\w+)?/?($|\?)", re.IGNORECASE
+)
+_UNREAD_TARGET = "redirects to a page that could not be read"
+_DIVERTED = "redirects for now to a login, an error or a page that others redirect to"
 
 
 class Visitor:
@@ -82,3 +91,50 @@ class Visitor:
         except BarredError:
             return response
         return second if second.status in (200, 304) or second.status >= 500 else response
+
+
+class Detours:
+    def __init__(self) -> None:
+        self.targets: dict[str, str] = {}
+        self._temporary: set[str] = set()
+
+    def add(self, url: str, target: str, permanent: bool) -> None:
+        if url != target:
+            self.targets[url] = target
+            if not permanent:
+                self._temporary.add(url)
+
+    def outcomes(
+        self, known: Container[str], fingerprints: Mapping[str, int], missed: Mapping[str, Missed]
+    ) -> Iterator[Gone | Missed]:
+        """What became of each address that redirects, given the looks of those that answered."""
+        chains = {
+            url: self._chain(url, fingerprints) for url in self.targets if url not in fingerprints
+        }
+        diverted = self._diverted({u: c for u, c in chains.items() if u in known}, fingerprints)
+        for url, (*_, end) in chains.items():
+            if end not in fingerprints:
+                yield Missed(url, _UNREAD_TARGET, end not in missed or missed[end].lasting)
+            elif url in diverted:
+                yield Missed(url, _DIVERTED, lasting=True)
+            else:
+                yield Gone(url)
+
+    def _chain(self, url: str, answered: Container[str]) -> list[str]:
+        chain = [url]
+        while chain[-1] not in answered and (target := self.targets.get(chain[-1])):
+            if target in chain:
+                break
+            chain.append(target)
+        return chain
+
+    def _diverted(
+        self, chains: Mapping[str, list[str]], fingerprints: Mapping[str, int]
+    ) -> set[str]:
+        """The pages that are sent for the time being to a place which is not their own."""
+        ends = {u: chain[-1] for u, chain in chains.items() if self._temporary & {*chain[:-1]}}
+        places = {url: fingerprints.get(end) or end.partition("?")[0] for url, end in ends.items()}
+        sharing = Counter(places.values())
+        return {
+            u for u, end in ends.items() if sharing[places[u]] > 1 or _LOGIN_OR_ERROR.search(end)
+        }

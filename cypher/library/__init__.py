@@ -15,7 +15,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from corder.base.entities import EntityType
-from corder.base.errors import NotFoundError, UsageError
+from corder.base.errors import Advice, NotFoundError, UsageError
 
 Example = str | int | float
 
@@ -78,8 +78,8 @@ def query_named(name: str) -> Query:
     key = name.strip().lower().removesuffix(".cypher").replace("_", "-")
     if key in queries():
         return queries()[key]
-    likely = "".join(f"Did you mean {near}? " for near in get_close_matches(key, queries(), 1))
-    raise NotFoundError(f"No query is called “{name[:200]}”. {likely}`corder cypher` lists them.")
+    advice, near = Advice("{} lists them.", "queries"), get_close_matches(key, queries(), 1)
+    raise NotFoundError(f"No query is called “{name[:200]}”.", advice, near)
 
 
 def _read(path: Path) -> Query:

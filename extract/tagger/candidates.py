@@ -8,7 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.extract.page import Words
-from corder.extract.wordlists import word_set
+from corder.text.wordlists import word_set
 
 Indexes = NDArray[np.intp]
 Run = tuple[int, int]
@@ -28,12 +28,12 @@ _JOINTS = frozenset(
     | {' "', '" ', " “", "” "}
 )
 _ABBREVIATION_JOINTS = frozenset({". ", ". & "})
-_PARTICLES = word_set(__package__, "particles")
-_CONNECTORS = word_set(__package__, "connectors") | _PARTICLES
-_OPENERS = word_set(__package__, "openers")
+_PARTICLES = word_set("particles")
+_CONNECTORS = word_set("name-connectors") | _PARTICLES
+_OPENERS = word_set("sentence-openers")
 
 
-class Row(Struct, frozen=True):
+class PaddedWords(Struct, frozen=True):
     """A page's words, then some empty ones, which an index just past either end finds."""
 
     words: list[str]
@@ -42,7 +42,7 @@ class Row(Struct, frozen=True):
     code: frozenset[int]
 
     @classmethod
-    def of(cls, words: Words) -> "Row":
+    def of(cls, words: Words) -> "PaddedWords":
         text = words.page.text
         edges = zip([0, *words.ends.tolist()], [*words.starts.tolist(), len(text)], strict=True)
         gaps = [text[start:end] for start, end in edges]
@@ -52,13 +52,13 @@ class Row(Struct, frozen=True):
         return cls(words.words + [""] * padding, gaps + ["\n"] * (padding - 1), frozenset(code))
 
 
-class Candidates(Struct, frozen=True):
+class CandidateSpans(Struct, frozen=True):
     runs: Indexes
     repeats: list[tuple[int, int]]
     """The words of a phrase that has come often enough, each with its twin in `runs`."""
 
 
-class Scene(Struct, frozen=True):
+class SpanBatch(Struct, frozen=True):
     """What the network needs to score some candidates. A token is a word inside a candidate."""
 
     words: Sequence[str]
@@ -73,7 +73,7 @@ class Scene(Struct, frozen=True):
     """Each candidate's first and last token."""
 
 
-def find_candidates(row: Row) -> Candidates:
+def find_candidates(row: PaddedWords) -> CandidateSpans:
     """Every run of words that could be a name."""
     runs: list[Run] = []
     repeats: list[tuple[int, int]] = []
@@ -85,16 +85,16 @@ def find_candidates(row: Row) -> Candidates:
             runs += phrase
         else:
             repeats += enumerate(range(scored[-1], scored[-1] + stop - first), first)
-    return Candidates(np.array(runs, np.intp).reshape(-1, 2), repeats)
+    return CandidateSpans(np.array(runs, np.intp).reshape(-1, 2), repeats)
 
 
-def set_scene(row: Row, runs: Indexes) -> Scene:
+def span_batch(row: PaddedWords, runs: Indexes) -> SpanBatch:
     tokens = _distinct(np.minimum(runs[:, :1] + np.arange(MOST_WORDS), runs[:, 1:]))
     seen = _distinct(tokens[:, None] + WINDOW)
     numbers: dict[str, int] = {}
     spellings = [numbers.setdefault(row.words[at], len(numbers)) for at in tokens.tolist()]
     pick = itemgetter(*seen.tolist())
-    return Scene(
+    return SpanBatch(
         words=pick(row.words),
         gaps=pick(row.gaps),
         centres=seen.searchsorted(tokens),
@@ -110,7 +110,7 @@ def _distinct(places: Indexes) -> Indexes:
     return np.bincount(places.ravel() - lowest).nonzero()[0] + lowest
 
 
-def _phrases(row: Row) -> Iterator[tuple[int, int, list[Run]]]:
+def _phrases(row: PaddedWords) -> Iterator[tuple[int, int, list[Run]]]:
     """Each stretch of runs that overlap: where it starts and stops, and the runs."""
     runs: list[Run] = []
     start = stop = 0
@@ -126,7 +126,7 @@ def _phrases(row: Row) -> Iterator[tuple[int, int, list[Run]]]:
         yield start, stop, runs
 
 
-def _capitals(row: Row) -> list[int]:
+def _capitals(row: PaddedWords) -> list[int]:
     """The words with a capital letter that a name could start at."""
     words = row.words
     return [
@@ -140,7 +140,7 @@ def _capitals(row: Row) -> list[int]:
     ]
 
 
-def _firsts(row: Row, capital: int) -> range:
+def _firsts(row: PaddedWords, capital: int) -> range:
     """The capitalised word, and up to two particles before it: "van der Waals"."""
     first = capital
     while row.words[first - 1] in _PARTICLES and capital - first < 2 and _joined(row, first):
@@ -148,7 +148,7 @@ def _firsts(row: Row, capital: int) -> range:
     return range(first, capital + 1)
 
 
-def _lasts(row: Row, capital: int) -> list[int]:
+def _lasts(row: PaddedWords, capital: int) -> list[int]:
     lasts = [capital]
     commas = 0
     for at in range(capital + 1, capital + MOST_WORDS):
@@ -163,7 +163,7 @@ def _lasts(row: Row, capital: int) -> list[int]:
     return lasts
 
 
-def _joined(row: Row, at: int) -> bool:
+def _joined(row: PaddedWords, at: int) -> bool:
     """Whether a name can go on from the word before to this one."""
     gap, before = row.gaps[at], row.words[at - 1]
     if at in row.code or at - 1 in row.code:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from corder.extract.tagger.candidates import NEIGHBOURS, WINDOW, Indexes, Scene
+from corder.extract.tagger.candidates import NEIGHBOURS, WINDOW, Indexes, SpanBatch
 from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, stand_in, trait_rows
-from corder.extract.word_memory import by_word
+from corder.text.words import word_cache
 
 Floats = NDArray[np.float32]
 
@@ -19,7 +19,7 @@ KINDS = ("none", "person", "organization", "location", "other")
 _TABLES = ("piece_names", "pieces", "lexicon_keys", "lexicon")
 
 
-class Network:
+class SpanClassifier:
     """Reads each word, then each token among its neighbours, then each candidate as a whole."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -28,12 +28,12 @@ class Network:
         self._piece_rows = {p: row for row, p in enumerate(names.tobytes().decode().split("\n"))}
         self._weights = {n: arrays[n].astype(np.float32) for n in arrays if n not in _TABLES}
         # Kept as bytes, since joining those is many times faster than stacking arrays.
-        self._word = by_word(self._read_word, 1 << 17)
-        self._gap = by_word(self._read_gap, 1 << 12)
+        self._word = word_cache(self._read_word, 1 << 17)
+        self._gap = word_cache(self._read_gap, 1 << 12)
 
-    def chances(self, scene: Scene) -> Floats:
+    def chances(self, batch: SpanBatch) -> Floats:
         """For each candidate, the probability of each of `KINDS`."""
-        candidates = self._read_candidates(scene, self._read_tokens(scene))
+        candidates = self._read_candidates(batch, self._read_tokens(batch))
         scores = self._layer("kind", _relu(self._layer("candidate", candidates)))
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         chances: Floats = odds / odds.sum(axis=1, keepdims=True)
@@ -55,14 +55,14 @@ class Network:
         vector: Floats = self._weights["marks"].take(mark_rows(gap), axis=0).sum(axis=0)
         return vector.tobytes()
 
-    def _read_tokens(self, scene: Scene) -> Floats:
-        places = np.hstack((_stack(self._word, scene.words), _stack(self._gap, scene.gaps)))
-        windows = places.take(scene.centres[:, None] + WINDOW, axis=0)
+    def _read_tokens(self, batch: SpanBatch) -> Floats:
+        places = np.hstack((_stack(self._word, batch.words), _stack(self._gap, batch.gaps)))
+        windows = places.take(batch.centres[:, None] + WINDOW, axis=0)
         return _relu(self._layer("token", windows.reshape(len(windows), -1)))
 
-    def _read_candidates(self, scene: Scene, tokens: Floats) -> Floats:
-        firsts, stops = scene.firsts, scene.lasts + 1
-        echoes = _group_means(self._layer("echo", tokens), scene.spellings)
+    def _read_candidates(self, batch: SpanBatch, tokens: Floats) -> Floats:
+        firsts, stops = batch.firsts, batch.lasts + 1
+        echoes = _group_means(self._layer("echo", tokens), batch.spellings)
         inside = np.hstack((self._layer("inside", tokens), echoes))
         before, after = (
             np.maximum(firsts - NEIGHBOURS, 0),
@@ -70,7 +70,7 @@ class Network:
         )
         parts = (
             self._layer("first", tokens)[firsts],
-            self._layer("last", tokens)[scene.lasts],
+            self._layer("last", tokens)[batch.lasts],
             _range_means(inside, firsts, stops),
             _range_sums(self._layer("joint", tokens), firsts + 1, stops),
             _range_means(self._layer("around", tokens), before, after),
@@ -84,10 +84,10 @@ class Network:
 
 
 @cache
-def shipped_network() -> Network:
+def shipped_classifier() -> SpanClassifier:
     weights = files("corder.extract.tagger").joinpath("weights.npz")
     with weights.open("rb") as file, np.load(file) as arrays:
-        return Network(arrays)
+        return SpanClassifier(arrays)
 
 
 def _relu(values: Floats) -> Floats:

@@ -4,8 +4,8 @@ import numpy as np
 from msgspec import Struct
 
 from corder.extract.page import Words
-from corder.extract.tagger.candidates import Indexes, Row, find_candidates, set_scene
-from corder.extract.tagger.network import Floats, Network, shipped_network
+from corder.extract.tagger.candidates import Indexes, PaddedWords, find_candidates, span_batch
+from corder.extract.tagger.network import Floats, SpanClassifier, shipped_classifier
 
 LEAST_CHANCE = 0.15
 """Doubtful names are reported too: the rest of the site may speak for them."""
@@ -25,16 +25,16 @@ class Guess(Struct, frozen=True, array_like=True, gc=False):
     other: float
 
 
-def tag(words: Words, network: Network | None = None) -> list[Guess]:
+def tag(words: Words, network: SpanClassifier | None = None) -> list[Guess]:
     """Every plausible name on a page, in order. None overlaps another, a line feed or code."""
-    row = Row.of(words)
+    row = PaddedWords.of(words)
     candidates = find_candidates(row)
     runs = candidates.runs
     if not len(runs):
         return []
-    network = network or shipped_network()
-    scenes = (set_scene(row, runs[at : at + _BATCH]) for at in range(0, len(runs), _BATCH))
-    names = _likeliest(runs, np.vstack([network.chances(scene) for scene in scenes]))
+    network = network or shipped_classifier()
+    batches = (span_batch(row, runs[at : at + _BATCH]) for at in range(0, len(runs), _BATCH))
+    names = _likeliest(runs, np.vstack([network.chances(batch) for batch in batches]))
     names |= {at: names[twin] for at, twin in candidates.repeats if twin in names}
     return [
         Guess(words.starts.item(first), words.ends.item(first + more), *kinds)

@@ -1,1 +1,85 @@
-"""Neo4j Browser, with our colours and a guide to the query library."""
+"""Neo4j Browser: its address, and a copy of its jar with our colours and our guide.
+
+Browser serves only what is inside its own jar.
+"""
+
+import json
+import shutil
+from html import escape
+from pathlib import Path
+from string import Template
+from urllib.parse import quote, urlencode
+from zipfile import ZipFile
+
+from corder.base.downloads import cache_folder
+from corder.base.errors import CorderError
+from corder.base.files import replacing
+from corder.base.packing import fingerprint
+from corder.cypher import statement
+from corder.cypher.library import Example, Query, queries
+
+
+def browser_address(http: str, bolt: str, user: str) -> str:
+    """With the login's address filled in, and a first query in the editor. Never the password."""
+    fields = {
+        "dbms": bolt.replace("://", f"://{user}@"),
+        "cmd": "edit",
+        "arg": statement("first_look").strip(),
+    }
+    return f"{http}/browser/?{urlencode(fields, quote_via=quote, safe=':/@')}"
+
+
+def guide() -> str:
+    page = Template(Path(__file__).with_name("guide.html").read_text("utf-8"))
+    library = queries().values()
+    contents = "".join(map(_entry, library))
+    text = page.substitute(contents=contents, slides="".join(map(_slide, library)))
+    # The server names no encoding for it.
+    return text.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def example_parameters() -> str:
+    """A Cypher map with a value for every parameter, so that any query runs as it is pasted."""
+    examples: dict[str, Example] = {}
+    for query in queries().values():
+        examples = query.parameters | examples
+    pairs = (f"{name}: {json.dumps(value)}" for name, value in sorted(examples.items()))
+    return "{" + ", ".join(pairs) + "}"
+
+
+def _entry(query: Query) -> str:
+    return f"<li><b>{query.name}</b>: {escape(query.summary)}</li>"
+
+
+def _slide(query: Query) -> str:
+    settings = (f":param {name} => {json.dumps(value)}" for name, value in query.parameters.items())
+    lines = query.text.splitlines()[1 + len(query.parameters) :]
+    blocks = "".join(map(_runnable, (*settings, "\n".join(lines))))
+    return f"<slide><h3>{query.name}</h3><p>{escape(query.summary)}</p>{blocks}</slide>"
+
+
+def _runnable(code: str) -> str:
+    return f'<figure><pre class="pre-scrollable code runnable">{escape(code)}</pre></figure>'
+
+
+def styled_jar(original: Path) -> Path:
+    """Made once in the cache folder. Where that is read-only, Browser runs as it comes."""
+    added = {
+        "browser/corder.grass": Path(__file__).with_name("corder.grass").read_text("utf-8"),
+        "browser/corder.html": guide(),
+    }
+    styled = cache_folder() / f"browser-{fingerprint(repr((original.name, added))):016x}.jar"
+    try:
+        if not styled.exists():
+            _copy_with(original, added, styled)
+    except (CorderError, OSError):
+        return original
+    return styled
+
+
+def _copy_with(original: Path, added: dict[str, str], copy: Path) -> None:
+    with replacing(copy) as draft:
+        shutil.copyfile(original, draft)
+        with ZipFile(draft, "a") as jar:
+            for name, text in added.items():
+                jar.writestr(name, text)

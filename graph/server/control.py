@@ -9,14 +9,14 @@ from contextlib import closing, suppress
 import msgspec
 from msgspec import Struct
 
-from corder.base.errors import CorderError
+from corder.base.errors import Advice, CorderError
+from corder.base.processes import detach, end, is_alive
 from corder.base.progress import Progress
 from corder.base.project import Project
-from corder.base.settings.neo4j import Neo4jSettings
+from corder.base.settings import Neo4jSettings
 from corder.graph.connection import Address, Connection
 from corder.graph.errors import UnreachableError
 from corder.graph.server.home import STOPPED_EARLY, USER, Home, State
-from corder.graph.server.processes import detach, end, is_alive
 
 LONGEST_STOP = 600
 """Seconds. Before Neo4j stops, the additions are copied, and there may be millions."""
@@ -92,6 +92,32 @@ class Server:
             raise CorderError("This project uses your own Neo4j. Its password is NEO4J_PASSWORD.")
         self._make_home()
         return self._home.password()
+
+    def download(self) -> None:
+        """Put all that the embedded server needs in the cache folder."""
+        if not self._own:
+            from corder.graph.server.java import browser_jar
+
+            self._fetch_jars()
+            browser_jar()  # It cannot be made later in a read-only copy.
+
+    def browser(self, open: bool) -> str:
+        """The address of Neo4j Browser, on a server that now stays up."""
+        from corder.graph.browser import browser_address
+
+        self.start(keep=True)
+        status = self.status()
+        if not status.http:
+            raise CorderError(
+                f"This project uses your own Neo4j at {status.bolt}. Open that server's Browser, "
+                "usually on port 7474.",
+                Advice("{} prints queries to paste there.", "query"),
+            )
+        address = browser_address(status.http, status.bolt, status.user)
+        if open:
+            # In a process of its own, since opening may wait until the web browser is closed.
+            detach("webbrowser", "-t", address)
+        return address
 
     def connect(self) -> Connection:
         """Starts the embedded server if need be: now, and again if it stops while connected."""

@@ -8,12 +8,14 @@ set aside only when it cannot start.
 """
 
 import os
+import re
 import signal
 import sqlite3
 import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from shutil import disk_usage
 
 import msgspec
 from filelock import Timeout
@@ -21,19 +23,93 @@ from msgspec.structs import replace
 
 from corder.base.errors import CorderError
 from corder.base.files import when_free
-from corder.base.settings.neo4j import Neo4jSettings
+from corder.base.processes import end, is_alive
+from corder.base.settings import Neo4jSettings
 from corder.base.workspace import open_workspace
+from corder.cypher import statement
 from corder.graph.connection import Connection
 from corder.graph.errors import RetryableError, StatementError, UnreachableError
-from corder.graph.schema import ensure_schema
 from corder.graph.server import archive, ctrl_c, java
-from corder.graph.server.diagnosis import StoreError, start_failure
-from corder.graph.server.home import STOPPED_EARLY, Home, free_port
-from corder.graph.server.idleness import Idleness
-from corder.graph.server.processes import end, is_alive
+from corder.graph.server.home import STOPPED_EARLY, Home, State, free_port
+from corder.graph.state import ensure_schema
+
+_FULL_DISK = "No space left"
+_LEAST_FREE_BYTES = 20 << 20
+_MACHINE_FAULTS = {
+    f"{_FULL_DISK}|not enough space|quota exceeded|File too large": "The disk is full. Make room",
+    "Permission denied|AccessDenied|Read-only file": "It may not write there. Allow that",
+    "FileLockException": "Another Neo4j is using its store. Stop that one",
+    "Address already in use": "Another program took its port. Wait a moment",
+    "Too many open files": "It may open too few files. Raise `ulimit -n`",
+    "OutOfMemoryError|Invalid memory configuration|Could not reserve|insufficient memory": (
+        "Its memory does not fit. Change `heap_mb` or `page_cache_mb` under [neo4j] in corder.toml"
+    ),
+}
 
 LONGEST_START = 900
 """Seconds. Recovering a large store after a crash takes minutes."""
+
+
+class Idleness:
+    def __init__(self, home: Home, state: State, limit: float) -> None:
+        """`limit` is in seconds, and 0 means none."""
+        self._home = home
+        self._state = state
+        self._limit = limit
+        self._last_number = 0
+        self._last_probe = self._last_activity = time.monotonic()
+
+    def is_over_limit(self) -> bool:
+        now = time.monotonic()
+        if not self._limit or now - self._last_probe < min(60, self._limit / 3):
+            return False
+        self._last_probe = now
+        if self._was_used() or self._home.is_kept(self._state):
+            self._last_activity = now
+        return now - self._last_activity >= self._limit
+
+    def _was_used(self) -> bool:
+        try:
+            with closing(Connection(self._home.address(self._state), pauses=())) as connection:
+                running = connection.read(statement("transactions"))
+        except CorderError:
+            return False
+        previous = self._last_number
+        self._last_number = max(int(row["id"].rpartition("-")[2]) for row in running)
+        # The probe itself is one transaction.
+        return len(running) > 1 or self._last_number > previous + 1
+
+
+class StoreError(CorderError):
+    """A database cannot start, and the machine is not to blame."""
+
+    def __init__(self, message: str, database: str) -> None:
+        super().__init__(message)
+        self.database = database
+
+
+def _machine_fault(home: Home) -> CorderError | None:
+    """A cause that says nothing against the store, which must then stay where it is."""
+    # A full disk cannot log that it is full.
+    is_full = disk_usage(home.folder).free < _LEAST_FREE_BYTES
+    evidence = _FULL_DISK if is_full else _logs(home)
+    for pattern, cause in _MACHINE_FAULTS.items():
+        if re.search(pattern, evidence):
+            return CorderError(f"Neo4j cannot run in {home.folder}. {cause}, then try again.")
+    return None
+
+
+def start_failure(home: Home) -> CorderError:
+    message = f"Neo4j did not start. Its logs in {home.logs} say why."
+    failed = re.search(r"Failed to start DatabaseId\{\w+\[(\w+)\]", _logs(home))
+    return _machine_fault(home) or (
+        StoreError(message, failed[1]) if failed else CorderError(message)
+    )
+
+
+def _logs(home: Home) -> str:
+    logs = (home.logs / "console.log", home.logs / "debug.log")
+    return "".join(log.read_text("utf-8", "replace") for log in logs if log.exists())
 
 
 class Supervisor:
@@ -172,7 +248,7 @@ class Supervisor:
 
 def copy_additions(home: Home) -> None:
     """Copy them from a server that is about to stop. A failure leaves the last copy as it was."""
-    from corder.base.settings.file import read_settings
+    from corder.base.settings import read_settings
     from corder.graph.additions.copying import update_copy
 
     with suppress(CorderError):

@@ -2,8 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from corder.base.errors import CorderError
-from corder.base.settings import Settings
-from corder.base.settings.file import read_settings, record_inputs
+from corder.base.settings import Settings, read_settings, record_inputs
 
 
 @pytest.fixture

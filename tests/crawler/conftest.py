@@ -1,6 +1,6 @@
 import pytest
 
-from corder.crawler import folders
+from corder.crawler.sources import folder
 from tests.crawler.fixtures import Collector, scripted_site
 
 
@@ -19,7 +19,7 @@ def other_site():
 @pytest.fixture
 def trusted_times(monkeypatch):
     """Take files as settled at once, instead of after two seconds."""
-    monkeypatch.setattr(folders, "_SETTLED_NS", -(10**12))
+    monkeypatch.setattr(folder, "_SETTLED_NS", -(10**12))
 
 
 @pytest.fixture

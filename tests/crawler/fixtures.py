@@ -12,8 +12,7 @@ from urllib.parse import urlsplit
 from corder.base.packing import unpack
 from corder.base.progress import Progress
 from corder.base.project import Project
-from corder.base.settings import Settings
-from corder.base.settings.crawl import CrawlSettings
+from corder.base.settings import CrawlSettings, Settings
 from corder.base.workspace import open_workspace
 from corder.crawler import store
 from corder.crawler.collect import collect

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from corder.base.files import LARGEST_FILE
 from corder.crawler.readers import formats
 from tests.crawler.fixtures import (
     Collector,
@@ -55,7 +56,7 @@ def made_up(request):
 
 
 def awkward_pages(site, other, secret):
-    bomb = gzip.compress(bytes(formats.LARGEST_FILE + 1), 1)
+    bomb = gzip.compress(bytes(LARGEST_FILE + 1), 1)
     linked = {
         "/hr/pay": page("Pay"),
         "/go-excluded": redirect("/private/plans"),
@@ -82,7 +83,7 @@ def awkward_pages(site, other, secret):
         "/video": typed(bytes(500_000), "video/mp4"),
         "/data.csv": typed("text\nhello\n", "text/csv"),
         "/bomb": Reply(bomb, headers={"Content-Encoding": "gzip"}),
-        "/huge": Reply("x", headers={"Content-Length": formats.LARGEST_FILE + 1}),
+        "/huge": Reply("x", headers={"Content-Length": LARGEST_FILE + 1}),
         "/cut": Reply("<p>Half a", headers={"Content-Length": 500}),
         "/_sources/first.rst.txt": typed("First", "text/plain"),
         "/series/1": page("Part b", "2"),

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corder.base.errors import CorderError, LargeDeletionError
+from corder.base.files import LARGEST_FILE
 from corder.base.workspace import open_workspace
 from corder.crawler import store
-from corder.crawler.readers.formats import LARGEST_FILE
 from tests.crawler.fixtures import Collector, reasons, records, write
 
 

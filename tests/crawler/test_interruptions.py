@@ -91,10 +91,19 @@ def test_after_a_kill_only_changed_pages_are_sent_again(site, collector):
 def test_an_outage_met_by_an_interrupted_run_is_not_resumed(collector):
     with open_workspace(collector.project) as workspace:
         first = Staging(workspace, "site")
-        for look, name in enumerate("abc", 1):
-            first.put(Origin(name, look=look), [Fetched(name, "text/html", name.encode())])
+        for text_fingerprint, name in enumerate("abc", 1):
+            first.put(
+                Origin(name, text_fingerprint=text_fingerprint),
+                [Fetched(name, "text/html", name.encode())],
+            )
         store.write_difference(workspace, "site", first.stored, first.result())
         interrupted = Staging(workspace, "site")
-        for name, look, body in [("a", 4, b"Edited"), ("b", 5, b"Down"), ("c", 5, b"Down")]:
-            interrupted.put_durably(Origin(name, look=look), [Fetched(name, "text/html", body)])
+        for name, text_fingerprint, body in [
+            ("a", 4, b"Edited"),
+            ("b", 5, b"Down"),
+            ("c", 5, b"Down"),
+        ]:
+            interrupted.put_durably(
+                Origin(name, text_fingerprint=text_fingerprint), [Fetched(name, "text/html", body)]
+            )
         assert Staging(workspace, "site").just_fetched() == {"a"}

@@ -8,7 +8,7 @@ import pytest
 import trustme
 
 from corder.base.errors import CorderError
-from corder.base.settings.crawl import CrawlSettings, Login
+from corder.base.settings import CrawlSettings, Login
 from tests.crawler.fixtures import Reply, page, redirect, scripted_site
 
 SECRETS = {"USER": "ida", "PASSWORD": "sésame-41", "COOKIE": "id=crumb-42", "TOKEN": "token-43"}

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from corder.base.errors import CorderError
-from corder.base.settings.crawl import Login
+from corder.base.settings import Login
 from corder.base.workspace import open_workspace
 from tests.crawler.fixtures import Reply, feed, page, reasons, redirect, sitemap, typed
 

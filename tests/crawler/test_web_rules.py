@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corder.base.settings.crawl import CrawlSettings
-from corder.crawler.web.addresses import address_of, normalise, resolve
+from corder.base.settings import CrawlSettings
+from corder.base.urls import address_of, normalise, resolve
+from corder.crawler.web.frontier import Traps
 from corder.crawler.web.markup import read_markup
 from corder.crawler.web.networks import privacy_of
 from corder.crawler.web.pacing import Pace, seconds_until
 from corder.crawler.web.robots import Robots, directives
 from corder.crawler.web.scope import Scope
 from corder.crawler.web.sitemaps import read_sitemap
-from corder.crawler.web.traps import Traps
 
 LAB = "https://lab.example"
 

@@ -163,7 +163,7 @@ def test_each_query_answers_rightly_as_written_and_by_name(demo, name):
 @pytest.mark.parametrize("name", queries())
 def test_each_query_starts_from_an_index(demo, name):
     query = demo.query(name)
-    with demo._graph().session() as session:
+    with demo._stores.connection().session() as session:
         plan = session.run(f"EXPLAIN {query.text}", query.parameters).consume().plan
     scans = [operator for operator in operators(plan) if "Scan" in operator]
     if query.parameters.keys() & ENTITY_PARAMETERS.keys():

@@ -1,7 +1,7 @@
 import pytest
 
 from corder.base.errors import CorderError
-from corder.extract.curation import (
+from corder.extract.resolution.curation import (
     Curation,
     Forget,
     Ignore,

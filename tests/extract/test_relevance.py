@@ -1,5 +1,5 @@
-from corder.base.settings.network import RelationSettings, Relevance
-from corder.extract.relevance import page_factors
+from corder.base.settings import RelationSettings, Relevance
+from corder.extract.strength import page_factors
 
 PAGES = {
     1: ("/news/a", "2026-05-01"),

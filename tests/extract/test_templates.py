@@ -1,11 +1,11 @@
 from corder.crawler.documents import Block, Document
+from corder.extract.boilerplate import block_keys, content_key, find_boilerplate
 from corder.extract.page import make_page
-from corder.extract.templates import block_keys, content_key, find_templates
 
 
 def kept(*pages):
     documents = [Document(tuple(blocks)) for blocks in pages]
-    templates = find_templates([block_keys(document) for document in documents])
+    templates = find_boilerplate([block_keys(document) for document in documents])
     return [make_page("", d, t).text for d, t in zip(documents, templates, strict=True)]
 
 

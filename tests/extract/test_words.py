@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from corder.base.project import Project
 from corder.crawler.documents import Block, Document
-from corder.extract.cache import database, pages
-from corder.extract.indexing import find_phrase, index_entry, terms_of
+from corder.extract.indexing import AnalysedPage, find_phrase, index_entry, terms_of
 from corder.extract.page import Words, make_page
-from corder.extract.words import locate_words, name_key, split_words
+from corder.store import pages
+from corder.store.cache import SCHEMA, open_for_reading, open_for_writing
+from corder.text.words import locate_words, name_key, split_words
 
 
 def test_technical_words_stay_whole():
@@ -34,8 +35,8 @@ def test_the_index_finds_every_pair_of_words_where_it_stands(text):
     words = Words.of(make_page("a", Document((Block(text),))))
     entry = index_entry(words)
     with closing(sqlite3.connect(":memory:")) as cache:
-        cache.executescript(database.SCHEMA)
-        pages.add_pages(cache, [pages.SurveyedPage.of(7, 0, words, entry, {})])
+        cache.executescript(SCHEMA)
+        pages.add_pages(cache, [AnalysedPage.of(7, 0, words, entry, {})])
         for at in range(len(words.words) - 1):
             phrase = " ".join(words.words[at : at + 2])
             assert pages.pages_holding(cache, phrase) == [7]
@@ -45,6 +46,6 @@ def test_the_index_finds_every_pair_of_words_where_it_stands(text):
 def test_a_damaged_cache_is_begun_anew(tmp_path):
     project = Project(tmp_path)
     (project.make_home() / "cache.sqlite").write_bytes(b"not a database" * 100)
-    assert database.open_for_reading(project) is None
-    with closing(database.open_for_writing(project)) as cache:
+    assert open_for_reading(project) is None
+    with closing(open_for_writing(project)) as cache:
         assert list(pages.readings(cache)) == []

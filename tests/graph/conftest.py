@@ -11,7 +11,7 @@ def publish(database, tmp_path):
 
 @pytest.fixture
 def small_transactions(database, monkeypatch):
-    monkeypatch.setattr("corder.graph.publish.CHANGES_PER_HEAP_MB", 20 / database.heap_mb)
+    monkeypatch.setattr("corder.graph.publish.publisher.CHANGES_PER_HEAP_MB", 20 / database.heap_mb)
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from contextlib import ExitStack, closing, contextmanager
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.workspace import connect, open_workspace, project_id, transaction
-from corder.graph.publish import publish
+from corder.graph.publish.publisher import publish
+from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node
-from corder.graph.staging import Staging
 
 LABELS = ("Person", "Organization", "Project", "Topic", "Document", "Community", "Term")
 
@@ -53,7 +53,7 @@ class Publisher:
             staging = Staging(self.cache)
             for node in nodes:
                 staging.put(node)
-            staged = {id for label in LABELS for id in staging.ids(label)}
+            staged = {id for label in LABELS for id in staging.rows.ids(label)}
             for id in staged - {node.id for node in nodes}:
                 staging.remove(id)
             return publish(

@@ -13,7 +13,7 @@ from neo4j.exceptions import Neo4jError
 from corder.base.errors import CorderError
 from corder.base.progress import Progress
 from corder.base.project import Project
-from corder.base.settings.neo4j import Neo4jSettings
+from corder.base.settings import Neo4jSettings
 from corder.graph.connection import PAUSES
 from corder.graph.server import Server
 

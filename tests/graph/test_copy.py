@@ -6,11 +6,11 @@ import pytest
 
 from corder.base.progress import Progress
 from corder.base.project import Project
-from corder.base.settings.neo4j import Neo4jSettings
+from corder.base.settings import Neo4jSettings
 from corder.graph.additions import copying, tables
 from corder.graph.additions.copying import update_copy
-from corder.graph.bookmarks import last_transaction
 from corder.graph.server import Server
+from corder.graph.state import last_transaction
 from tests.graph.networks import Notes, column, person, publisher, write
 from tests.neo4j import ADDITIONS, empty, whole_graph
 

@@ -9,11 +9,11 @@ import pytest
 import trustme
 
 from corder.base import downloader
-from corder.base.authorities import trusted_authorities
 from corder.base.downloads import Download, fetch
 from corder.base.errors import CorderError
 from corder.base.progress import Progress
 from corder.base.project import Project
+from corder.base.tls import trusted_authorities
 from tests.crawler.fixtures import Reply, scripted_site
 from tests.mirrors import tunnelling_proxy
 from tests.projects import corder, own_network, write_records

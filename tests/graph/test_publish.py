@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from corder.base.errors import CorderError
 from corder.base.workspace import connect, transaction
-from corder.graph.publish import Published, check_ownership
+from corder.graph.publish.publisher import Published, check_ownership
+from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node
-from corder.graph.staging import Staging
 from tests.graph.networks import (
     column,
     crowd,
@@ -128,7 +128,9 @@ def test_very_long_names_and_addresses_do_not_stop_the_run(database, publish):
 
 
 def test_a_hub_is_written_changed_and_removed_in_batches(database, publish, monkeypatch):
-    monkeypatch.setattr("corder.graph.publish.CHANGES_PER_HEAP_MB", 4000 / database.heap_mb)
+    monkeypatch.setattr(
+        "corder.graph.publish.publisher.CHANGES_PER_HEAP_MB", 4000 / database.heap_mb
+    )
     spokes = [person(f"p{number}") for number in range(5000)]
     for weight in (1.0, 2.0):
         publish(person("hub", {spoke.properties["name"]: weight for spoke in spokes}), *spokes)

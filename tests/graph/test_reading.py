@@ -6,7 +6,7 @@ import pytest
 
 from corder.base.errors import CorderError, NotFoundError
 from corder.base.progress import Progress
-from corder.graph.reading import consistently
+from corder.graph.reader import Reader
 from tests.graph.networks import column, crowd, expected, held, write
 
 OLD, NEW = crowd(30, 3), crowd(30, 3, weight=2.0, shift=5)
@@ -29,7 +29,7 @@ def interrupt():
 
 def total_weight(database, publish):
     query = "MATCH ()-[r]->() RETURN sum(r.weight)"
-    return consistently(database, publish.id, lambda _network: column(database, query)[0])
+    return Reader(database, publish.id).read(lambda _network: column(database, query)[0])
 
 
 def test_an_empty_database_names_refresh(database, publish):
@@ -48,7 +48,7 @@ def test_a_question_is_asked_again_when_the_network_moved(database, publish, fai
                 raise NotFoundError("gone")
         return network.fragments
 
-    assert consistently(database, publish.id, ask) == 2
+    assert Reader(database, publish.id).read(ask) == 2
 
 
 def test_an_interrupted_usual_refresh_leaves_the_old_network(database, publish):
@@ -87,7 +87,7 @@ def test_a_reader_waits_for_a_live_large_refresh(database, publish, small_transa
 def test_a_slow_publisher_renews_its_lease_and_then_ends_it(
     database, publish, small_transactions, monkeypatch
 ):
-    monkeypatch.setattr("corder.graph.lease.LEASE_SECONDS", 0.5)
+    monkeypatch.setattr("corder.graph.publish.transactions.LEASE_SECONDS", 0.5)
     lease, seen = "MATCH (lease:CorderLease) RETURN lease.until", set()
 
     def dawdle():

@@ -11,14 +11,14 @@ import psutil
 import pytest
 
 from corder.base.errors import CorderError
+from corder.base.processes import is_alive
 from corder.base.progress import Progress
 from corder.base.project import Project
-from corder.base.settings.neo4j import Neo4jSettings
+from corder.base.settings import Neo4jSettings
 from corder.base.workspace import open_workspace
 from corder.graph.additions import tables
 from corder.graph.server import Server, ServerStatus
 from corder.graph.server.home import Home, State
-from corder.graph.server.processes import is_alive
 from tests.graph.networks import Notes, column, crowd, expected, held, person, publisher, write
 from tests.neo4j import ADDITIONS, whole_graph
 

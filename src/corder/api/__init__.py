@@ -1,4 +1,4 @@
-"""`Network`, one subject a file.
+"""`Network`, which delegates to the packages below it.
 
 Methods import what they need when they are called, so that a command pays only for its own work.
 """

@@ -10,15 +10,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, wraps
 from numbers import Integral, Real
-from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
 from corder.base.errors import CorderError, UsageError
-from corder.base.files import expanded
 
 Class = TypeVar("Class", bound=type)
-FilePath = str | os.PathLike[str]
 
 LARGEST_COUNT = 2**31
 _NOUNS = {
@@ -40,11 +37,6 @@ def checked(cls: Class) -> Class:
         if name == "__init__" or not name.startswith("_"):
             setattr(cls, name, _checking(method))
     return cls
-
-
-def user_path(path: FilePath) -> Path:
-    """The absolute path, with `~` expanded."""
-    return expanded(path).resolve()
 
 
 def _checking(method: Callable[..., Any]) -> Callable[..., Any]:

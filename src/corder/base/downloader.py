@@ -15,11 +15,10 @@ from packageurl.contrib.purl2url import get_download_url
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from corder.base.authorities import trusted_authorities
 from corder.base.errors import CorderError
 from corder.base.project import Project
-from corder.base.settings import Settings
-from corder.base.settings.file import read_settings
+from corder.base.settings import Settings, read_settings
+from corder.base.tls import trusted_authorities
 
 # Seconds before each new attempt. They are few, since a machine that is offline waits them all out.
 WAITS = (0.5, 1.0, 2.0, 4.0)

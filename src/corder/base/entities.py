@@ -1,16 +1,65 @@
-"""The things a network is made of."""
+"""Entities, and the one registry of their types."""
 
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 from msgspec import Struct
 
 EntityType = Literal["person", "organization", "project", "topic"]
-ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 EntityLabel = Literal["Person", "Organization", "Project", "Topic"]
-LABELS: dict[EntityType, EntityLabel] = dict(zip(ENTITY_TYPES, get_args(EntityLabel), strict=True))
+
+ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 
 # Neo4j cannot index long values, and no real name comes near this.
 LONGEST_NAME = 200
+
+
+class TypeInfo(Struct, frozen=True):
+    label: EntityLabel
+    """In Neo4j."""
+    plural: str
+    """Also its key under `[lists]`."""
+    colour: str
+    rdf_classes: str
+    term_class: Literal["person", "organization", "product", "concept"]
+    """As a related term."""
+    headings: tuple[str, ...]
+    """What a user's list may call its column of names."""
+
+
+TYPES: dict[EntityType, TypeInfo] = {
+    "person": TypeInfo(
+        "Person",
+        "people",
+        "#3b82c4",
+        "schema:Person, foaf:Person",
+        "person",
+        ("full name", "display name", "employee name", "person", "people", "employee"),
+    ),
+    "organization": TypeInfo(
+        "Organization",
+        "organizations",
+        "#d9702a",
+        "schema:Organization, foaf:Organization",
+        "organization",
+        ("organization", "organisation", "company name", "company", "institution"),
+    ),
+    "project": TypeInfo(
+        "Project",
+        "projects",
+        "#9071cf",
+        "schema:Project, foaf:Project",
+        "product",
+        ("project name", "project", "projects"),
+    ),
+    "topic": TypeInfo(
+        "Topic",
+        "topics",
+        "#2f9463",
+        "schema:DefinedTerm, skos:Concept",
+        "concept",
+        ("topic", "topics", "preferred label", "pref label", "label", "term", "skill"),
+    ),
+}
 
 
 class Entity(Struct, frozen=True):
@@ -25,3 +74,13 @@ class Entity(Struct, frozen=True):
     homepage: str = ""
     broader: tuple[str, ...] = ()
     """Ids of the topics above this one in the user's taxonomy."""
+
+
+def type_of(id: str) -> EntityType:
+    return cast(EntityType, id.partition(":")[0])
+
+
+def parse_type(written: str) -> EntityType | None:
+    """The type that a user wrote, in either number and either spelling."""
+    word = written.strip().lower().replace("isation", "ization")
+    return next((type for type, info in TYPES.items() if word in (type, info.plural)), None)

@@ -1,12 +1,37 @@
 """Failures that a user can act on. Each message names the cause and the next step."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+
+class Advice(NamedTuple):
+    """A next step through a command or an option, which each front end names at `{}`."""
+
+    text: str
+    command: str = ""
+    option: str = ""
 
 
 class CorderError(Exception):
-    """Shown as one message, with no traceback."""
+    """Shown as one message, with no traceback. Its `str` is worded for Python programs."""
 
     exit_code = 1
+
+    def __init__(
+        self, message: str, advice: Advice | None = None, suggestions: Sequence[str] = ()
+    ) -> None:
+        """`suggestions` are names that the user may have meant. They go before any advice."""
+        super().__init__(message)
+        self.message, self.advice, self.suggestions = message, advice, tuple(suggestions)
+
+    def __str__(self) -> str:
+        return self.worded(_for_python)
+
+    def worded(self, word: Callable[[Advice], str]) -> str:
+        """The whole message, given a front end's wording of advice."""
+        if self.suggestions:
+            return f"{self.message} Did you mean {', '.join(f'“{s}”' for s in self.suggestions)}?"
+        return f"{self.message} {word(self.advice)}" if self.advice else self.message
 
 
 class UsageError(CorderError):
@@ -40,3 +65,13 @@ class IncompleteRunError(CorderError):
 
 class NotFoundError(CorderError):
     """No entity, community or document goes by the given name."""
+
+
+class UnreadableError(Exception):
+    """One document cannot be read. The message is a short reason, which a run counts and lists."""
+
+
+def _for_python(advice: Advice) -> str:
+    return advice.text.format(
+        f"`Network.{advice.command}()`" if advice.command else f"`{advice.option}`"
+    )

@@ -14,6 +14,11 @@ T = TypeVar("T")
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 """Seconds. A reader holds a small file for a moment, and a virus scanner a little longer."""
 
+LARGEST_FILE = 50_000_000
+"""Bytes in one document. A file of many documents may be larger."""
+
+FilePath = str | os.PathLike[str]
+
 
 def expanded(path: str | os.PathLike[str]) -> Path:
     """The path with `~` expanded. One that names no user's home is part of a file's name."""
@@ -47,3 +52,8 @@ def when_free(action: Callable[[], T]) -> T:
             return action()
         time.sleep(pause)
     return action()
+
+
+def user_path(path: FilePath) -> Path:
+    """The absolute path, with `~` expanded."""
+    return expanded(path).resolve()

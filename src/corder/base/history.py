@@ -62,6 +62,14 @@ def last_summary(workspace: sqlite3.Connection) -> str | None:
     return row[0] if row else None
 
 
+def last_success(workspace: sqlite3.Connection) -> str:
+    """The day of the last run that ended well, or nothing."""
+    (started,) = workspace.execute(
+        "SELECT max(started) FROM runs WHERE outcome = 'done'"
+    ).fetchone()
+    return str(started or "")[:10]
+
+
 def record_changes(
     workspace: sqlite3.Connection,
     run: int,
@@ -114,7 +122,7 @@ def record_contents(workspace: sqlite3.Connection, contents: Mapping[int, int]) 
 def erase(
     workspace: sqlite3.Connection,
     ids: Collection[str],
-    mask: Callable[[str], str],
+    redact: Callable[[str], str],
     is_forgotten: Callable[[str], bool],
 ) -> set[str]:
     """Take forgotten people out of the history. Gives every id that they had."""
@@ -123,10 +131,18 @@ def erase(
     retired = workspace.execute("SELECT old, new FROM old_ids").fetchall()
     while more := {old for old, new in retired if new in erased} - erased:
         erased |= more
-    workspace.create_function("mask", 1, lambda text: text and mask(text))
+    workspace.create_function("redact", 1, lambda text: text and redact(text))
     with transaction(workspace):
         rows = [(id,) for id in erased]
         workspace.executemany("DELETE FROM changes WHERE ?1 IN (id, other_id)", rows)
         workspace.executemany("DELETE FROM old_ids WHERE ?1 IN (old, new)", rows)
-        workspace.execute("UPDATE runs SET message = mask(message), summary = mask(summary)")
+        workspace.execute("UPDATE runs SET message = redact(message), summary = redact(summary)")
     return erased
+
+
+def erase_terms(workspace: sqlite3.Connection, names_forgotten: Callable[[str], bool]) -> None:
+    """Delete the changes of terms whose phrase holds a forgotten name."""
+    rows = workspace.execute("SELECT rowid, name, other FROM changes WHERE kind = 'term'")
+    doomed = [(row,) for row, *names in rows if any(map(names_forgotten, names))]
+    with transaction(workspace):
+        workspace.executemany("DELETE FROM changes WHERE rowid = ?", doomed)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from corder.base.files import expanded
+from corder.base.files import FilePath, expanded, user_path
 
 _OWNER_ONLY = 0o700
 
@@ -40,6 +40,12 @@ class Project:
     def resolve(self, path: str) -> Path:
         """A path as `corder.toml` gives it: relative to that file."""
         return self.folder / expanded(path)
+
+    def recorded(self, path: FilePath) -> str:
+        """A path for `corder.toml`: relative if it is inside, so that the folder can move."""
+        whole = user_path(path)
+        inside = whole.is_relative_to(self.folder)
+        return (whole.relative_to(self.folder) if inside else whole).as_posix()
 
     def outputs(self) -> list[Path]:
         """The reports and exports that we wrote, which a folder source must not read back."""

@@ -7,10 +7,9 @@ released file is never edited: a change is a new file with the next number.
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from importlib.resources import files
 from pathlib import Path
 
-from corder.base.errors import CorderError
+from corder.base.errors import Advice, CorderError
 from corder.base.project import Project
 
 FORMAT = 2
@@ -48,10 +47,21 @@ def open_workspace(project: Project) -> Iterator[sqlite3.Connection]:
 
 
 def damaged(project: Project, error: sqlite3.Error) -> CorderError:
-    return CorderError(
-        f"A file in {project.home} cannot be read ({error}). Delete cache.sqlite there and run "
-        "`corder refresh`. If that fails too, restore the folder from a backup, or build anew."
+    advice = (
+        "Delete cache.sqlite there and run {}. If that fails too, "
+        "restore the folder from a backup, or build anew."
     )
+    return CorderError(
+        f"A file in {project.home} cannot be read ({error}).", Advice(advice, "refresh")
+    )
+
+
+@contextmanager
+def explaining_damage(project: Project) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise damaged(project, error) from error
 
 
 def project_id(workspace: sqlite3.Connection) -> str:
@@ -76,7 +86,7 @@ def _migrate(connection: sqlite3.Connection, project: Project) -> None:
 
 
 def _migration(version: int) -> str:
-    scripts = sorted(files("corder.base.schema").iterdir(), key=lambda script: script.name)
+    scripts = sorted(Path(__file__).with_name("schema").iterdir())
     steps = "\n".join(s.read_text("utf-8") for s in scripts if s.name.startswith(f"{version}-"))
     return f"BEGIN IMMEDIATE;\n{steps}\nPRAGMA user_version = {version};\nCOMMIT;"
 

@@ -19,7 +19,7 @@ from corder.cli import (  # noqa: F401
     terms,
 )
 from corder.cli.app import app
-from corder.cli.output import note, prepare_streams
+from corder.cli.output import note_error, prepare_streams
 
 
 def main() -> None:
@@ -29,7 +29,7 @@ def main() -> None:
     try:
         app(prog_name="corder")
     except CorderError as error:
-        note(f"Error: {error}")
+        note_error(error)
         sys.exit(error.exit_code)
     finally:
         gc.freeze()  # Spares the interpreter a last search for cycles.

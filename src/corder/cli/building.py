@@ -13,7 +13,7 @@ import typer
 from corder.api.network import Network
 from corder.base.errors import CorderError, IncompleteRunError, UsageError
 from corder.cli.app import app, network
-from corder.cli.output import note, print_json, quoted, say, show
+from corder.cli.output import note, note_error, print_json, quoted, say, show
 from corder.cli.summary import describe, describe_warnings, invocation
 from corder.pipeline.summary import RunSummary
 
@@ -117,7 +117,7 @@ def refresh(
         try:
             once()
         except CorderError as error:
-            note(f"Error: {error}")
+            note_error(error)
         sys.stdout.flush()
         time.sleep(max(due - time.monotonic(), 0))
 

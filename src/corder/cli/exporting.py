@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from corder.analysis.export.records import TableName
+from corder.analysis.export import TableName
 from corder.base.entities import EntityType
 from corder.cli.app import app, network
 from corder.cli.output import note, say

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 from msgspec.structs import asdict
 
-from corder.analysis.neighbourhoods.records import Contribution, Member, Peer, Related, Step
+from corder.analysis.network.records import Contribution, Peer, Related, Step, TeamMember
 from corder.cli.app import Format, Limit, Name, OfType, app, network
 from corder.cli.output import note, show
 from corder.cli.searching import Group, Listed, Since, marked
@@ -108,7 +108,7 @@ def team(
         "knows",
         *["outsider"] * any(row.outsider for row in rows),
     ]
-    show(rows, format, columns, "", Member.__struct_fields__)
+    show(rows, format, columns, "", TeamMember.__struct_fields__)
     for topic in found.uncovered:
         note(f"Nobody was found for “{topic}”.")
 

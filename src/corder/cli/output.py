@@ -11,10 +11,13 @@ from typing import Any
 
 import msgspec
 
-from corder.base.spreadsheets import as_cell
+from corder.base.errors import Advice, CorderError
+from corder.base.tables import as_cell
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NARROWEST_COLUMN = 24
+# What to type for the methods of `Network` whose name alone is not enough.
+_COMMANDS = {"build": "build SOURCE", "queries": "cypher", "query": "cypher NAME --show"}
 
 
 def prepare_streams() -> None:
@@ -82,6 +85,15 @@ def note(text: str) -> None:
     """Print what is not a result."""
     sys.stdout.flush()
     print(_printable(text, sys.stderr.encoding), file=sys.stderr)
+
+
+def note_error(error: CorderError) -> None:
+    note(f"Error: {error.worded(_for_the_command_line)}")
+
+
+def _for_the_command_line(advice: Advice) -> str:
+    command = f"`corder {_COMMANDS.get(advice.command, advice.command)}`"
+    return advice.text.format(command if advice.command else f"--{advice.option.replace('_', '-')}")
 
 
 def _printable(text: str, encoding: str) -> str:

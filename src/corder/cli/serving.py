@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from corder.api.exploring import DEFAULT_PORT
+from corder.api.network import DEFAULT_PORT
 from corder.cli.app import app, network
 from corder.cli.output import note, say
 

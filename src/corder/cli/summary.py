@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from corder.api.network import Network
+from corder.base.entities import TYPES
 from corder.cli.output import quoted
 from corder.pipeline.summary import RunSummary, SkippedDocuments
 
@@ -47,7 +48,7 @@ def describe_skipped(skipped: Sequence[SkippedDocuments]) -> Iterator[str]:
 
 
 def counted(number: int, noun: str) -> str:
-    plural = "people" if noun == "person" else f"{noun}s"
+    plural = TYPES[noun].plural if noun in TYPES else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"
 
 

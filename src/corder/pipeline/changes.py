@@ -6,11 +6,12 @@ from functools import cached_property
 from heapq import nlargest
 
 from corder.base.history import Change, record_contents
-from corder.extract.cache.corpus import document_id
-from corder.extract.cache.entities import StoredEntity
-from corder.extract.words import name_key
+from corder.graph.publish.staging import Staging
 from corder.graph.rows import Node
-from corder.graph.staging import Staging
+from corder.store.corpus import document_id
+from corder.store.mentions import StoredEntity
+from corder.store.pages import contents
+from corder.text.words import name_key
 
 _MOST_TIES = 5000
 
@@ -79,8 +80,7 @@ class ChangeLog:
 
 def moved_documents(cache: sqlite3.Connection, workspace: sqlite3.Connection) -> dict[str, str]:
     """For each Document that went, in this run or an earlier one, the one with its content."""
-    contents = dict(cache.execute("SELECT id, content FROM pages JOIN readings USING (id)"))
-    moves = record_contents(workspace, contents)
+    moves = record_contents(workspace, contents(cache))
     return {document_id(old): document_id(new) for old, new in moves.items()}
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from corder.base.entities import ENTITY_TYPES
+from corder.base.entities import TYPES
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings import Settings
-from corder.extract.curation import Curation, read_curation
-from corder.extract.lists.read import read_list
-from corder.extract.lists.records import ListedName
+from corder.extract.english import English
+from corder.extract.resolution.curation import Curation, read_curation
+from corder.extract.resolution.lists import read_list
+from corder.extract.resolution.records import ListedName
 from corder.pipeline.workers import Workers
 
 
@@ -24,12 +25,10 @@ class Choices(Struct, frozen=True):
 
     @classmethod
     def read(cls, project: Project, settings: Settings) -> "Choices":
-        lists = settings.lists
-        paths = (lists.people, lists.organizations, lists.projects, lists.topics)
         listed = [
             name
-            for type, path in zip(ENTITY_TYPES, paths, strict=True)
-            if path
+            for type, info in TYPES.items()
+            if (path := getattr(settings.lists, info.plural))
             for name in read_list(project.resolve(path), type)
         ]
         return cls(settings, tuple(listed), read_curation(project.curation_file))
@@ -41,8 +40,13 @@ class Context:
     workspace: sqlite3.Connection
     cache: sqlite3.Connection
     workers: Workers
+    project: Project
     progress: Progress
 
     @property
     def settings(self) -> Settings:
         return self.choices.settings
+
+    @property
+    def english(self) -> English:
+        return English(self.project, self.progress)

@@ -1,4 +1,4 @@
-"""From stored documents to surveyed pages, redoing only what changed."""
+"""From stored documents to analysed pages, redoing only what changed."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,17 +9,18 @@ import numpy as np
 from msgspec import Struct
 
 from corder.base.budget import ANALYSING, OWN_RECOGNISER, READING
-from corder.base.packing import fingerprint
-from corder.base.patterns import matches
-from corder.base.settings.network import DocumentSettings
+from corder.base.packing import fingerprint, unpack
+from corder.base.settings import DocumentSettings
+from corder.base.urls import matches
+from corder.base.workspace import transaction
 from corder.crawler import store
 from corder.extract import jobs
-from corder.extract.cache import pages
-from corder.extract.cache.database import delete
-from corder.extract.cache.pages import Reading
-from corder.extract.cache.site import TallyWriter
-from corder.extract.templates import find_templates
+from corder.extract.boilerplate import find_boilerplate
+from corder.extract.page import Reading
 from corder.pipeline.context import Context
+from corder.store import pages
+from corder.store.cache import code_version, get_state, set_state
+from corder.store.site import CountWriter
 
 
 class Selected(Struct, frozen=True):
@@ -27,18 +28,24 @@ class Selected(Struct, frozen=True):
 
     key: str
     digest: int
-    template: tuple[int, ...]
+    boilerplate: tuple[int, ...]
     categories: tuple[str, ...]
 
     @property
     def edition(self) -> int:
-        return fingerprint(repr((self.digest, self.template, self.categories)))
+        return fingerprint(repr((self.digest, self.boilerplate, self.categories)))
+
+
+class _Dated(Struct, frozen=True):
+    """The one field of a `Document` that is worth decoding here."""
+
+    due: str = ""
 
 
 def read_documents(context: Context, stored: Mapping[int, tuple[str, int]]) -> None:
     """Given the source and digest of each stored document."""
-    known = dict(context.cache.execute("SELECT id, digest FROM readings"))
-    delete(context.cache, pages.READING_TABLES, known.keys() - stored.keys())
+    known = pages.digests(context.cache)
+    pages.remove_readings(context.cache, known.keys() - stored.keys())
     stale = sorted(id for id, (_, digest) in stored.items() if known.get(id) != digest)
 
     def to_read(id: int) -> jobs.ToRead:
@@ -51,35 +58,37 @@ def read_documents(context: Context, stored: Mapping[int, tuple[str, int]]) -> N
             advance(done.count)
 
 
-def survey_pages(context: Context) -> set[int]:
+def analyse_pages(context: Context) -> set[int]:
     """Bring the pages, their index and their summed evidence up to date. Gives the changed ids."""
     cache = context.cache
     selected = select(pages.readings(cache), context.settings.documents)
     editions = {id: choice.edition for id, choice in selected.items()}
-    known = dict(cache.execute("SELECT id, edition FROM pages"))
+    known = pages.editions(cache)
     outdated = sorted(id for id, edition in known.items() if editions.get(id) != edition)
     fresh = sorted(id for id, edition in editions.items() if known.get(id) != edition)
 
-    def to_survey(id: int) -> jobs.ToSurvey:
+    def to_analyse(id: int) -> jobs.ToAnalyse:
         choice, document = selected[id], pages.packed_document(cache, id)
-        return jobs.ToSurvey(
-            id, editions[id], choice.key, choice.template, choice.categories, document
+        return jobs.ToAnalyse(
+            id, editions[id], choice.key, choice.boilerplate, choice.categories, document
         )
 
-    tally, names = TallyWriter(cache), context.settings.names
+    stats, names = CountWriter(cache), context.settings.names
     allowance = OWN_RECOGNISER if names.recogniser else ANALYSING
-    batches = context.workers.run(partial(jobs.survey_all, names), map(to_survey, fresh), allowance)
+    batches = context.workers.run(
+        partial(jobs.analyse_all, names), map(to_analyse, fresh), allowance
+    )
     skipped: dict[int, str] = {}
     with context.progress.task("Finding names", len(fresh)) as advance:
         for id in outdated:
-            tally.subtract(pages.remove_page(cache, id))
+            stats.subtract(pages.remove_page(cache, id))
         for done in batches:
-            for surveyed, total in done.results:
-                pages.add_pages(cache, surveyed)
-                tally.add(total)
+            for analysed, total in done.results:
+                pages.add_pages(cache, analysed)
+                stats.add(total)
             skipped |= done.skipped
             advance(done.count)
-        tally.flush()
+        stats.flush()
     return {*outdated, *fresh, *skip_pages(context, skipped)}
 
 
@@ -88,7 +97,7 @@ def skip_pages(context: Context, reasons: Mapping[int, str]) -> set[int]:
     if not reasons:
         return set()
     pages.set_problems(context.cache, reasons)
-    return survey_pages(context)
+    return analyse_pages(context)
 
 
 def select(readings: Iterable[Reading], settings: DocumentSettings) -> dict[int, Selected]:
@@ -98,9 +107,11 @@ def select(readings: Iterable[Reading], settings: DocumentSettings) -> dict[int,
         by_source[reading.source].append((reading, categories))
     selected = {}
     for originals in by_source.values():
-        templates = find_templates([np.frombuffer(r.block_keys, np.int64) for r, _ in originals])
-        for (reading, categories), template in zip(originals, templates, strict=True):
-            selected[reading.id] = Selected(reading.key, reading.digest, template, categories)
+        boilerplates = find_boilerplate(
+            [np.frombuffer(r.block_keys, np.int64) for r, _ in originals]
+        )
+        for (reading, categories), boilerplate in zip(originals, boilerplates, strict=True):
+            selected[reading.id] = Selected(reading.key, reading.digest, boilerplate, categories)
     return selected
 
 
@@ -120,3 +131,30 @@ def _originals(readings: Iterable[Reading]) -> Iterator[tuple[Reading, tuple[str
     for same in copies.values():
         categories = tuple(sorted({category for copy in same for category in copy.categories}))
         yield min(same, key=lambda copy: (len(copy.key), copy.key, copy.source)), categories
+
+
+def admit_due_dates(context: Context) -> bool:
+    """Take each document whose date has come as first fetched today. Tells if there were any."""
+    today = store.today()
+    arrived = [digest for digest, due in _due_dates(context, today).items() if "" < due <= today]
+    with transaction(context.workspace):
+        for digest in arrived:
+            store.set_first_fetched(context.workspace, digest, today)
+    return bool(arrived)
+
+
+def _due_dates(context: Context, today: str) -> dict[int, str]:
+    """By digest, the date that each document fetched before today waits for, or nothing."""
+    cache, readers = context.cache, code_version("corder.crawler.readers")
+    remembered = get_state(cache, "due dates", tuple[int, dict[int, str]])
+    known = remembered[1] if remembered and remembered[0] == readers else {}
+    dates = {
+        digest: known[digest] if digest in known else _due(pages.packed_document(cache, id))
+        for id, digest in store.fetched_before(context.workspace, context.settings.sources, today)
+    }
+    set_state(cache, "due dates", (readers, dates))
+    return dates
+
+
+def _due(packed_document: bytes) -> str:
+    return unpack(packed_document, _Dated).due if packed_document else ""

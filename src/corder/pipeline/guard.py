@@ -60,7 +60,7 @@ def _logged(project: Project, command: str) -> Iterator[None]:
         yield
         log.info("%s done", command)
     except BaseException as error:
-        log.info("%s failed: %s", command, str(error) or type(error).__name__)
+        log.info("%s failed: %s", command, getattr(error, "message", error) or type(error).__name__)
         raise
     finally:
         log.removeHandler(handler)

@@ -9,15 +9,25 @@ from corder.base.budget import ANALYSING, UNLIMITED, Allowance
 from corder.base.entities import ENTITY_TYPES
 from corder.base.packing import pack
 from corder.extract import jobs
-from corder.extract.cache import database, entities, pages, placements
-from corder.extract.cache.entities import StoredEntity, stored_entities
-from corder.extract.cache.site import site
-from corder.extract.cache.ties import SumWriter
-from corder.extract.names.lexicon import Lexicon, changed_phrases
-from corder.extract.relevance import page_factors
+from corder.extract.ner.gazetteer import Gazetteer, changed_phrases
 from corder.extract.site_model import SiteModel, learn
+from corder.extract.strength import page_factors
 from corder.pipeline.context import Context
 from corder.pipeline.documents import skip_pages
+from corder.store import pages
+from corder.store.cache import get_state, set_state
+from corder.store.mentions import (
+    StoredEntity,
+    SumWriter,
+    factors_used,
+    packed_mentions,
+    recount,
+    remove_entities,
+    save_entities,
+    save_mentions,
+    stored_entities,
+)
+from corder.store.site import site_stats, unredacted_index
 
 
 class Touched(Struct, frozen=True):
@@ -50,11 +60,11 @@ def _learn_site(context: Context) -> SiteModel:
     choices = context.choices
     with context.progress.task("Learning the site's names and topics"):
         return learn(
-            site(context.cache),
+            site_stats(context.cache),
             choices.settings,
             choices.listed,
             choices.curation,
-            context.progress,
+            context.english,
         )
 
 
@@ -67,15 +77,14 @@ def _match_pages(
 ) -> tuple[Touched, dict[int, str]]:
     """What was touched, and the reason for each page that was skipped."""
     cache, relations = context.cache, context.settings.relations
-    numbers = entities.save_entities(cache, model.entities.values(), before)
+    numbers = save_entities(cache, model.entities.values(), before)
     typed = {id: (n, ENTITY_TYPES.index(model.entities[id].type)) for id, n in numbers.items()}
-    plan = pack(jobs.MatchPlan(model.lexicon, typed, relations.fragment))
-    rows = cache.execute("SELECT id, iif(url LIKE 'http%', url, key), date FROM pages")
-    factors = page_factors({id: (address, date) for id, address, date in rows}, relations)
-    stale = sorted(changed | _reached(context, model.lexicon, factors))
+    plan = pack(jobs.MatchPlan(model.gazetteer, typed, relations.fragment))
+    factors = page_factors(pages.addresses_and_dates(cache), relations)
+    stale = sorted(changed | _reached(context, model.gazetteer, factors))
 
     def to_match(id: int) -> jobs.ToMatch:
-        stored = placements.stored_placement(cache, id)
+        stored = packed_mentions(cache, id)
         return jobs.ToMatch(id, factors.get(id, 1.0), pages.packed_page(cache, id), stored)
 
     touched = Touched(set(changed), set())
@@ -86,25 +95,25 @@ def _match_pages(
         for done in batches:
             for placed, difference in done.results:
                 touched.pages.update(page.id for page in placed)
-                touched.entities.update(placements.save_placements(cache, placed))
+                touched.entities.update(save_mentions(cache, placed))
                 sums.add(difference)
             skipped |= done.skipped
             advance(done.count)
         sums.flush()
-    entities.recount(cache, touched.entities)
-    entities.remove_entities(cache, (old for id, old in before.items() if id not in numbers))
+    recount(cache, touched.entities)
+    remove_entities(cache, (old for id, old in before.items() if id not in numbers))
     return Touched(touched.pages, touched.entities | sums.changed), skipped
 
 
-def _reached(context: Context, lexicon: Lexicon, factors: Mapping[int, float]) -> set[int]:
+def _reached(context: Context, gazetteer: Gazetteer, factors: Mapping[int, float]) -> set[int]:
     """The pages that must be matched again although their own text stands."""
     cache = context.cache
-    matched_at = dict(cache.execute("SELECT id, factor FROM placements"))
-    last = database.recall(cache, "lexicon", Lexicon) if matched_at else None
-    database.remember(cache, "lexicon", lexicon)
-    recut = database.remember(cache, "fragment", context.settings.relations.fragment)
-    phrases = None if last is None or recut else changed_phrases(last, lexicon)
+    matched_at = factors_used(cache)
+    last = get_state(cache, "gazetteer", Gazetteer) if matched_at else None
+    set_state(cache, "gazetteer", gazetteer)
+    recut = set_state(cache, "fragment", context.settings.relations.fragment)
+    phrases = None if last is None or recut else changed_phrases(last, gazetteer)
     if phrases is None:
         return set(factors)
     reweighed = {id for id, factor in factors.items() if matched_at.get(id) != factor}
-    return reweighed.union(*(pages.pages_holding(cache, phrase) for phrase in phrases))
+    return reweighed.union(*map(unredacted_index(cache).holding, phrases))

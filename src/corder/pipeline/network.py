@@ -6,30 +6,37 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from corder.analysis.communities.records import LEVELS, community_id
+from corder.analysis.communities.discover import as_nodes, discover
+from corder.analysis.communities.records import (
+    LEVELS,
+    community_id,
+)
 from corder.base import history
 from corder.base.budget import RARE_COLLECTIONS
 from corder.base.packing import fingerprint, pack
 from corder.base.workspace import transaction
 from corder.crawler import store
-from corder.extract.cache import database
-from corder.extract.cache.entities import stored_entities
-from corder.extract.cache.pages import PAGE_TABLES, READING_TABLES
-from corder.extract.cache.placements import PLACEMENT_TABLES, count_fragments
-from corder.extract.forgotten import Mask
+from corder.extract.resolution.redaction import Redactor
 from corder.graph.connection import Connection
-from corder.graph.publish import Published, publish
-from corder.graph.rehearsal import Rehearsal
-from corder.graph.staging import Staging
+from corder.graph.publish.publisher import Published, publish
+from corder.graph.publish.rehearsal import Rehearsal
+from corder.graph.publish.staging import Staging
 from corder.pipeline.changes import moved_documents
-from corder.pipeline.communities import stage_communities
 from corder.pipeline.context import Context
-from corder.pipeline.documents import read_documents, survey_pages
+from corder.pipeline.documents import analyse_pages, read_documents
 from corder.pipeline.mentions import find_mentions
 from corder.pipeline.rows import stage_rows
 from corder.pipeline.terms import stage_terms
+from corder.store.cache import (
+    clear_pages,
+    clear_readings,
+    code_version,
+    get_state,
+    set_state,
+)
+from corder.store.mentions import count_fragments, stored_entities
 
-_EXTRACTION = ("corder.crawler.readers", "corder.extract")
+_EXTRACTION = ("corder.text", "corder.crawler.readers", "corder.extract", "corder.store")
 _DERIVATION = ("corder.pipeline", "corder.analysis.communities", "corder.analysis.terms")
 
 
@@ -57,7 +64,7 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
     with transaction(cache):
         staging = Staging(cache)
         rehearsal = Rehearsal(connect)
-        is_new = context.settings.neo4j.server == "embedded" and not staging.stamp()
+        is_new = context.settings.neo4j.server == "embedded" and not staging.rows.stamp()
         outcome = stage_network(context, staging, rehearsal.begin if is_new else None)
         rehearsal.wait()
         published = publish(
@@ -65,7 +72,7 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
             staging,
             context.workspace,
             context.progress,
-            fragments=database.recall(cache, "fragments", int) or 0,
+            fragments=get_state(cache, "fragments", int) or 0,
             successors=outcome.successors | outcome.moved_documents,
             forgotten=outcome.forgotten,
         )
@@ -82,15 +89,15 @@ def stage_network(
     `on_spare_cores` is called when the work narrows to one core.
     """
     stored = store.listing(context.workspace, context.settings.sources)
-    code = [database.code_version(*packages) for packages in (_EXTRACTION, _DERIVATION)]
+    code = [code_version(*packages) for packages in (_EXTRACTION, _DERIVATION)]
     inputs = (code, context.choices, sorted(stored.items()))
-    if not database.remember(context.cache, "inputs", fingerprint(pack(inputs))):
+    if not set_state(context.cache, "inputs", fingerprint(pack(inputs))):
         return Outcome()
     if not history.has_contents(context.workspace):
         moved_documents(context.cache, context.workspace)  # Version 0.1.0 recorded none.
     _drop_outdated(context)
     read_documents(context, stored)
-    changed = survey_pages(context)
+    changed = analyse_pages(context)
     if on_spare_cores:
         on_spare_cores()
     return _restage(context, staging, changed)
@@ -101,14 +108,14 @@ def _restage(context: Context, staging: Staging, changed: set[int]) -> Outcome:
     before = stored_entities(cache)
     model, touched = find_mentions(context, changed, before)
     log = stage_rows(context, staging, touched, before, model.forgotten)
-    database.remember(cache, "fragments", count_fragments(cache))
-    database.remember(cache, "doubts", model.doubts)
-    stage_communities(context, staging)
+    set_state(cache, "fragments", count_fragments(cache))
+    set_state(cache, "merge candidates", model.merge_candidates)
+    _stage_communities(context, staging)
     terms = stage_terms(context, staging)
-    mask = Mask(model.forgotten)
-    erased = {id for id, old in log.gone.items() if mask.covers(old.name)} - log.successors.keys()
+    redact = Redactor(model.forgotten)
+    erased = {id for id, old in log.gone.items() if redact.covers(old.name)} - log.successors.keys()
     if model.forgotten:
-        erased = history.erase(context.workspace, erased, mask, mask.covers)
+        erased = history.erase(context.workspace, erased, redact, redact.covers)
     changes = tuple(change for change in (*log.changes(), *terms) if change.id not in erased)
     erased |= {community_id(level, id) for id in erased for level in LEVELS}
     moved = moved_documents(cache, context.workspace)
@@ -118,11 +125,22 @@ def _restage(context: Context, staging: Staging, changed: set[int]) -> Outcome:
 def _drop_outdated(context: Context) -> None:
     """Empty the tables that other code, or another recogniser, filled."""
     cache, names = context.cache, context.settings.names
-    new_code = database.remember(cache, "code", database.code_version(*_EXTRACTION))
-    new_survey = database.remember(cache, "survey", (names.recogniser, names.patterns))
+    new_code = set_state(cache, "code", code_version(*_EXTRACTION))
+    new_recogniser = set_state(cache, "recogniser", (names.recogniser, names.patterns))
     if new_code:
-        database.clear(cache, (*READING_TABLES, "answers"))
-    if new_code or new_survey:
-        database.clear(cache, (*PAGE_TABLES, "page_index", "tally", *PLACEMENT_TABLES))
-        cache.execute("UPDATE entities SET mentions = 0, documents = 0")
-        database.remember(cache, "pruning", None)
+        clear_readings(cache)
+    if new_code or new_recogniser:
+        clear_pages(cache)
+        set_state(cache, "pruning", None)
+
+
+def _stage_communities(context: Context, staging: Staging) -> None:
+    """The staged rows are what Neo4j is about to hold, so both go out in one transaction."""
+    # A run that changes nothing never gets here, and need not wait for SciPy.
+    from corder.analysis.communities.ties import read_ties
+
+    with context.progress.task("Finding communities"):
+        communities = discover(read_ties(staging.nodes), context.settings.communities)
+        staging.keep_only("Community", (community.id for community in communities))
+        for node in as_nodes(communities):
+            staging.put(node)

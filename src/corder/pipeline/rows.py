@@ -6,26 +6,30 @@ from collections.abc import Mapping, Set
 
 import numpy as np
 
-from corder.base.entities import ENTITY_TYPES, LABELS
+from corder.base.entities import ENTITY_TYPES, TYPES
 from corder.extract import strength
-from corder.extract.cache.corpus import Corpus, document_id
-from corder.extract.cache.database import remember
-from corder.extract.cache.entities import StoredEntity, stored_entities
-from corder.extract.cache.ties import stored_sums
-from corder.extract.forgotten import Mask
 from corder.extract.fragments import AUTHOR, SUBJECT
+from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node, Value
-from corder.graph.staging import Staging
 from corder.pipeline.changes import ChangeLog
 from corder.pipeline.context import Context
 from corder.pipeline.mentions import Touched
+from corder.store.cache import set_state
+from corder.store.corpus import Corpus, document_id
+from corder.store.mentions import (
+    StoredEntity,
+    set_shown,
+    set_tie_count,
+    stored_entities,
+)
+from corder.store.pages import editions
 
 
 class RowMaker:
     """Makes nodes from the cache as it stands after matching."""
 
-    def __init__(self, context: Context, shown: Mapping[str, StoredEntity], mask: Mask) -> None:
-        self._cache, self._relations, self._mask = context.cache, context.settings.relations, mask
+    def __init__(self, context: Context, shown: Mapping[str, StoredEntity]) -> None:
+        self._corpus, self._relations = Corpus(context.cache), context.settings.relations
         size = max((stored.number for stored in shown.values()), default=0) + 1
         self._ids = np.empty(size, object)
         self._types, self._ranks = np.zeros(size, np.int64), np.zeros(size, np.int64)
@@ -44,24 +48,25 @@ class RowMaker:
         if entity.type == "person":
             properties |= {"listed": entity.listed, "groups": entity.groups}
         if entity.homepage:
-            properties["homepage"] = entity.homepage
+            properties["homepage"] = self._corpus.redact(entity.homepage)
         links = (self._ties(stored), Links("BROADER", entity.broader, {}))
-        return Node(entity.id, LABELS[entity.type], properties, tuple(x for x in links if x.others))
+        return Node(
+            entity.id, TYPES[entity.type].label, properties, tuple(x for x in links if x.others)
+        )
 
     def document(self, id: int) -> Node:
-        row = self._cache.execute("SELECT key, url, title, date FROM pages WHERE id = ?", (id,))
-        key, url, title, date = row.fetchone()
+        info = self._corpus.infos([id])[id]
         properties: dict[str, Value] = {
-            "url": self._mask(url or key),
-            "title": self._mask(title or key),
+            "url": info.url or info.key,
+            "title": info.title or info.key,
         }
-        if date:
-            properties["date"] = date
+        if info.date:
+            properties["date"] = info.date
         return Node(document_id(id), "Document", properties, (self._mentions(id),))
 
     def _ties(self, stored: StoredEntity) -> Links:
         keep, threshold = self._relations.keep, self._relations.threshold
-        every = stored_sums(self._cache, stored.number)
+        every = self._corpus.sums(stored.number)
         sums = strength.strongest(every, self._types, self._ranks, keep, threshold)
         columns = {"weight": strength.weights(sums), "cooccurrences": sums[:, strength.SHARED]}
         if stored.entity.type == "person":
@@ -70,10 +75,10 @@ class RowMaker:
         return Links("RELATED_TO", tuple(self._ids[strength.others(sums)]), properties)
 
     def _mentions(self, page: int) -> Links:
-        stored = Corpus(self._cache).placement(page)
+        stored = self._corpus.packed_mentions(page)
         counts = stored.counts()
         roles = defaultdict(set)
-        for entity, role in stored.placement().mentions[["entity", "role"]].tolist():
+        for entity, role in stored.unpacked().mentions[["entity", "role"]].tolist():
             roles[role].add(entity)
         named = sorted(counts, key=self._ids.__getitem__)
         properties = {
@@ -94,17 +99,20 @@ def stage_rows(
     """Put every entity and document that may have changed, and remove those that went."""
     cache, relations = context.cache, context.settings.relations
     shown = _show(cache, stored_entities(cache))
-    maker = RowMaker(context, shown, Mask(forgotten))
     log = ChangeLog({id: old for id, old in before.items() if old.shown}, shown)
-    repruned = remember(cache, "pruning", (relations.keep, relations.threshold))
-    remasked = remember(cache, "forgotten", forgotten)
+    repruned = set_state(cache, "pruning", (relations.keep, relations.threshold))
+    redacted_anew = set_state(cache, "forgotten", forgotten)
+    maker = RowMaker(context, shown)
     entities = [
         stored
         for id, stored in shown.items()
-        if repruned or stored.number in touched.entities or before.get(id) != stored
+        if repruned
+        or redacted_anew
+        or stored.number in touched.entities
+        or before.get(id) != stored
     ]
-    pages = {id for (id,) in cache.execute("SELECT id FROM pages")}
-    documents = sorted(pages if remasked else pages & touched.pages)
+    pages = set(editions(cache))
+    documents = sorted(pages if redacted_anew else pages & touched.pages)
     with context.progress.task(
         "Choosing the strongest ties", len(entities) + len(documents)
     ) as advance:
@@ -117,8 +125,9 @@ def stage_rows(
         for id in documents:
             staging.put(maker.document(id))
             advance(1)
-    for id in [*log.gone, *set(staging.ids("Document")).difference(map(document_id, pages))]:
-        staging.remove(id)
+    staging.keep_only("Document", map(document_id, pages))
+    for gone in log.gone:
+        staging.remove(gone)
     return log
 
 
@@ -133,11 +142,10 @@ def _show(cache: sqlite3.Connection, known: Mapping[str, StoredEntity]) -> dict[
     while more:
         shown |= more
         more = {id for below in more for id in known[below].entity.broader if id in known} - shown
-    flips = [(id in shown, id) for id, stored in known.items() if stored.shown != (id in shown)]
-    cache.executemany("UPDATE entities SET shown = ? WHERE id = ?", flips)
+    set_shown(cache, {id: id in shown for id, old in known.items() if old.shown != (id in shown)})
     return {id: known[id] for id in sorted(shown)}
 
 
 def _count_ties(cache: sqlite3.Connection, stored: StoredEntity, node: Node) -> None:
     ties = sum(len(links.others) for links in node.links if links.type == "RELATED_TO")
-    cache.execute("UPDATE entities SET ties = ? WHERE number = ?", (ties, stored.number))
+    set_tie_count(cache, stored.number, ties)

@@ -7,14 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from corder.analysis.terms.records import RelatedTerm
+from corder.base.downloads import spacy_model
 from corder.base.errors import CorderError
-from corder.base.history import Change
-from corder.base.workspace import transaction
-from corder.extract.cache.corpus import Corpus
-from corder.extract.cache.database import recall, remember
+from corder.base.history import Change, erase_terms
+from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node
-from corder.graph.staging import Staging
 from corder.pipeline.context import Context
+from corder.store.cache import get_state, set_state
+from corder.store.corpus import Corpus
+from corder.store.site import keep_term_stats
 
 
 class Tracked(Struct, frozen=True):
@@ -28,42 +29,41 @@ Vectors = dict[str, Tracked]
 def stage_terms(context: Context, staging: Staging) -> list[Change]:
     """A term that is an entity is that entity's node. Any other has a Term node."""
     corpus = Corpus(context.cache)
-    _erase_forgotten(context, corpus)
-    before = recall(context.cache, "terms", Vectors) or {}
+    if corpus.redact.forms:
+        erase_terms(context.workspace, corpus.redact.alters)
+    before = get_state(context.cache, "terms", Vectors) or {}
     if not (before or context.settings.terms.track):
         return []
     now = _vectors(context, corpus)
-    remember(context.cache, "terms", now)
+    set_state(context.cache, "terms", now)
     nodes = {node.id: node for node in _term_nodes(now)}
-    for id in set(staging.ids("Term")) - nodes.keys():
-        staging.remove(id)
+    staging.keep_only("Term", nodes)
     for id in sorted({*nodes, *before, *now}):
         if node := nodes.get(id) or staging.get(id):
             staging.put(_with_terms(node, now[id].terms if id in now else ()))
     changes = [*_lacking("added", now, before), *_lacking("removed", before, now)]
-    return [change for change in changes if not _is_forgotten(corpus, change.name, change.other)]
+    return [c for c in changes if not any(map(corpus.redact.alters, (c.name, c.other)))]
 
 
 def _vectors(context: Context, corpus: Corpus) -> Vectors:
-    from corder.analysis.terms import store
-    from corder.analysis.terms.categories import Directory
-    from corder.analysis.terms.subjects import collect, find_subject
-    from corder.analysis.terms.vectors import rank_terms
-    from corder.analysis.terms.verdicts import Verdicts
+    from corder.analysis.terms.finder import TermFinder
 
     settings, vectors = context.settings.terms, {}
-    directory = Directory(corpus, settings.categories)
+    # A failed download must fail the run, and not pass for a subject without terms.
+    spacy_model(context.progress, context.project)
+    finder = TermFinder(corpus, context.project, settings, context.progress)
     for query in sorted(set(settings.track)):
         try:
-            subject = find_subject(corpus, query)
-            collection = collect(corpus, directory, subject)
-            ranked = rank_terms(corpus, collection, context.progress, keep=True)
+            subject, terms = finder.tracked_terms(query)
         except CorderError as error:
-            context.progress.note(corpus.mask(f"The tracked “{query}” has no terms. {error}"))
-            continue
-        terms = Verdicts(corpus, context.choices.curation, subject).vector(ranked, 0, settings.keep)
-        vectors[subject.id] = Tracked(subject.name, tuple(replace(t, examples=()) for t in terms))
-    store.keep_only(context.cache, vectors)
+            context.progress.note(
+                corpus.redact(f"The tracked “{query}” has no terms. {error.message}")
+            )
+        else:
+            vectors[subject.id] = Tracked(
+                subject.name, tuple(replace(t, examples=()) for t in terms)
+            )
+    keep_term_stats(context.cache, vectors)
     return vectors
 
 
@@ -94,18 +94,3 @@ def _lacking(
         for term in vector.terms:
             if known.isdisjoint((term.id, term.term)):
                 yield Change(change, "term", id, vector.name, term.id, term.term, term.score)
-
-
-def _erase_forgotten(context: Context, corpus: Corpus) -> None:
-    """A phrase in the history may hold a forgotten name without having been that person's id."""
-    if corpus.mask.forms:
-        rows = context.workspace.execute(
-            "SELECT rowid, name, other FROM changes WHERE kind = 'term'"
-        )
-        doomed = [(row,) for row, *names in rows if _is_forgotten(corpus, *names)]
-        with transaction(context.workspace):
-            context.workspace.executemany("DELETE FROM changes WHERE rowid = ?", doomed)
-
-
-def _is_forgotten(corpus: Corpus, *names: str) -> bool:
-    return any(corpus.mask(name) != name for name in names)

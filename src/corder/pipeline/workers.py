@@ -105,7 +105,7 @@ def open_workers(executor: Executor | str | None) -> Iterator[Workers]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise CorderError("--scheduler needs Dask. Install corder's `cluster` extra.") from error
+        raise CorderError("A scheduler needs Dask. Install corder's `cluster` extra.") from error
     try:
         client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

@@ -6,9 +6,8 @@ from fastapi import Query
 from pydantic import StringConstraints
 
 from corder.analysis.communities.records import Community
-from corder.analysis.exploring.records import Card, Source
-from corder.analysis.neighbourhoods.records import Peer, Related, Step, Team, Why
-from corder.analysis.records import EntityRow, Period
+from corder.analysis.entities import Card, EntityRow, NamingDocument
+from corder.analysis.network.records import Peer, Period, Related, Step, Team, Why
 from corder.analysis.search.records import Expert, Hit, Method
 from corder.base.entities import EntityType
 from corder.web.openapi import Page, Paging, Ranks, Totals, endpoint, router
@@ -70,7 +69,7 @@ def entity(network: Opened, name: Name) -> Card:
 
 
 @endpoint("/documents")
-def documents(network: Opened, name: Name, page: Paging) -> Page[Source]:
+def documents(network: Opened, name: Name, page: Paging) -> Page[NamingDocument]:
     """The documents that name an entity."""
     return page.starting(network.documents(name, page.limit + 1, page.offset))
 
@@ -80,7 +79,7 @@ def related(
     network: Opened, name: Name, page: Paging, type: EntityType | None = None
 ) -> Page[Related]:
     """An entity's ties, grouped by type, the strongest first."""
-    return page.of(network.published.related(name, type, limit=0))
+    return page.of(network.related(name, type, limit=0))
 
 
 @endpoint("/why")
@@ -92,13 +91,13 @@ def why(network: Opened, first: Name, second: Name, limit: Rows = 10) -> Why:
 @endpoint("/similar")
 def similar(network: Opened, name: Name, page: Ranks) -> Page[Peer]:
     """People with the same interests as this one."""
-    return page.of(network.published.similar(name, page.end))
+    return page.of(network.similar(name, page.end))
 
 
 @endpoint("/path")
 def path(network: Opened, first: Name, second: Name) -> list[Step]:
     """The strongest chain of introductions. It is empty if there is none."""
-    return network.published.path(first, second)
+    return network.path(first, second)
 
 
 @endpoint("/team")

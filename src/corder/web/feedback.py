@@ -48,7 +48,7 @@ def correction_form(
     request: Request, network: Opened, name: Text, type: EntityType = "topic", saved: bool = False
 ) -> Response:
     entity = network.entity(name)
-    ties = network.published.related(entity.id, type, _DEPTH)
+    ties = network.related(entity.id, type, limit=_DEPTH)
     return render(request, "correct", entity=entity, type=type, ties=ties, saved=saved)
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
-from corder.analysis.communities.layout import colour
-from corder.analysis.report.shapes import Drawing
+from corder.analysis.communities.records import colour
+from corder.analysis.report.drawing import Drawing
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.web.parameters import Offset, Opened, Text
 from corder.web.rendering import PLURALS, address, render
@@ -80,7 +80,7 @@ def entity(request: Request, network: Opened, key: str, map: EntityType | None =
     card = network.card(asked)
     if card.id != asked:
         return RedirectResponse(address(card.id))
-    ties = network.published.related(card.id, limit=0)
+    ties = network.related(card.id, limit=0)
     around = network.surroundings(card.id, map)
     return render(
         request,
@@ -90,8 +90,8 @@ def entity(request: Request, network: Opened, key: str, map: EntityType | None =
         around=around,
         links=_links(around.drawing),
         mapped=map,
-        similar=network.published.similar(card.id, 6) if card.type == "person" else [],
-        timeline=network.published.timeline(card.id),
+        similar=network.similar(card.id, 6) if card.type == "person" else [],
+        timeline=network.timeline(card.id),
         documents=network.documents(card.id, 8),
     )
 

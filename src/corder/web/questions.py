@@ -51,7 +51,7 @@ def introduce(request: Request, network: Opened, first: Text = "", second: Text 
     values: dict[str, Any] = {"steps": None}
     with beside_the_form(values):
         if first.strip() and second.strip():
-            values["steps"] = network.published.path(first, second)
+            values["steps"] = network.path(first, second)
     return render(request, "introduce", first=first, second=second, **values)
 
 

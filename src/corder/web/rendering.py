@@ -1,6 +1,5 @@
 """Pages from templates, and the address of each thing."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -12,12 +11,12 @@ from fastapi import Request
 from jinja2 import FileSystemLoader
 from starlette.responses import HTMLResponse
 
-from corder.analysis.exploring.surroundings import COLOURS
 from corder.analysis.report.rendering import TEMPLATES, environment
-from corder.base.entities import ENTITY_TYPES
-from corder.base.errors import CorderError, LockedError, NotFoundError
+from corder.base.entities import TYPES
+from corder.base.errors import Advice, CorderError, LockedError, NotFoundError
 
-PLURALS = dict(zip(ENTITY_TYPES, ("people", "organizations", "projects", "topics"), strict=True))
+PLURALS = {type: info.plural for type, info in TYPES.items()}
+COLOURS = {type: info.colour for type, info in TYPES.items()}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -59,7 +58,15 @@ def status_of(error: CorderError) -> int:
 
 
 def explained(error: CorderError) -> str:
-    """A visitor has no terminal to list names in."""
-    if isinstance(error, NotFoundError):
-        return re.sub(r"`corder \w+` lists .*", "Try a part of the name.", str(error))
-    return str(error)
+    return error.worded(_for_visitors)
+
+
+def _for_visitors(advice: Advice) -> str:
+    """A visitor has no terminal, but whoever runs the explorer does."""
+    if advice.command in ("entities", "communities"):
+        return "Try a part of the name."
+    if advice.command:
+        return (
+            f"Tell whoever runs this explorer: {advice.text.format(f'`corder {advice.command}`')}"
+        )
+    return advice.text.format(f"“{advice.option}”")

@@ -8,7 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from corder.api.network import Network
 from corder.base.entities import EntityType
 from corder.base.errors import UsageError
-from corder.extract.curation import Forget
+from corder.extract.resolution.curation import Forget
 from corder.web.parameters import Field, Opened, Rows, Text, longer
 from corder.web.rendering import address, link, render
 

@@ -1,6 +1,7 @@
 """Listening, in a thread of its own."""
 
 import ipaddress
+import os
 import secrets
 import socket
 import threading
@@ -11,7 +12,7 @@ from urllib.parse import urlencode
 import uvicorn
 
 from corder.api.network import Network
-from corder.base.errors import CorderError, UsageError
+from corder.base.errors import Advice, CorderError, UsageError
 from corder.web.app import create_app
 
 _SHORTEST_TOKEN = 16
@@ -24,8 +25,9 @@ class Explorer:
 
     def __init__(self, network: Network, host: str, port: int, edit: bool, token: str) -> None:
         family, address = _resolve(host)
+        token = token.strip() or os.environ.get("CORDER_TOKEN", "").strip()
         self.token = _checked(token) if token else secrets.token_hex(_TOKEN_BYTES)
-        network.browse(limit=1)  # Fails here if there is no network, and not on the first page.
+        network.communities()  # Starts Neo4j, or fails here and not on the first page.
         config = uvicorn.Config(
             create_app(network, edit, self.token),
             log_config=None,
@@ -105,7 +107,8 @@ def _listen(family: socket.AddressFamily, address: str, port: int) -> socket.soc
         listener = socket.create_server((address, port), family=family, backlog=512)
     except (OSError, OverflowError) as error:
         raise CorderError(
-            f"Cannot listen on port {port} of {address}: {error}. Choose another with --port."
+            f"Cannot listen on port {port} of {address}: {error}.",
+            Advice("Choose another with {}.", option="port"),
         ) from error
     # Connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -117,7 +120,7 @@ def _warm_up(network: Network) -> None:
     with suppress(CorderError):
         for person in network.browse(type="person", limit=1):
             network.card(person.id)
-            network.published.similar(person.id)
+            network.similar(person.id)
         for topic in network.browse(type="topic", limit=1):
             network.experts(topic.name, limit=1)
         network.community_map()

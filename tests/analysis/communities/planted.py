@@ -4,7 +4,7 @@ import random
 
 from corder.analysis.communities.discover import discover
 from corder.analysis.communities.ties import read_ties
-from corder.base.settings.reporting import CommunitySettings
+from corder.base.settings import CommunitySettings
 from corder.graph.rows import Links, Node
 
 

@@ -5,8 +5,7 @@ import pytest
 
 from corder import CorderError
 from corder.analysis.communities.discover import discover
-from corder.analysis.communities.rows import held_rows
-from corder.analysis.communities.ties import read_ties
+from corder.analysis.communities.ties import graph_ties
 from tests.projects import corder, corder_json
 
 GROUPS = {
@@ -40,7 +39,7 @@ def test_a_community_has_its_project_its_page_and_its_visitor(demo):
 
 
 def test_what_is_stored_is_what_the_network_in_neo4j_gives(demo):
-    ties = read_ties(lambda label: held_rows(demo._graph(), label))
+    ties = demo._stores.from_graph(lambda _, graph: graph_ties(graph))
     stored = demo.communities() + demo.communities(level=2)
     assert discover(ties, demo.settings.communities) == stored
 

@@ -13,10 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from corder.analysis.communities.affinity import affinity
-from corder.analysis.communities.layout import lay_out
+from corder.analysis.communities.detection import affinity
 from corder.analysis.communities.matrices import largest
-from corder.analysis.communities.rows import left_outside
+from corder.analysis.communities.records import left_outside
+from corder.analysis.report.layout import lay_out
 from tests.analysis.communities.planted import (
     document,
     found_in,
@@ -127,7 +127,7 @@ def test_without_a_list_those_who_are_only_in_bibliographies_are_not_the_organis
 @given(networks(), st.sampled_from(ALGORITHMS))
 def test_communities_are_connected_nested_and_lose_nobody(nodes, algorithm):
     found, ties = found_in(nodes, algorithm=algorithm), ties_of(nodes)
-    wholes = {c.id: {member.id for member in c.members} for c in found if c.level == 1}
+    top_level = {c.id: {member.id for member in c.members} for c in found if c.level == 1}
     outside = left_outside(ties.people, found)
     for level in (1, 2):
         housed = [member for c in found if c.level == level for member in c.members]
@@ -137,7 +137,7 @@ def test_communities_are_connected_nested_and_lose_nobody(nodes, algorithm):
     for community in found:
         ids = {member.id for member in community.members}
         assert networkx.is_connected(graph.subgraph(rows[id] for id in ids))
-        assert ids <= wholes[community.parent or community.id]
+        assert ids <= top_level[community.parent or community.id]
         assert ids.isdisjoint(visitor.id for visitor in community.visitors)
         assert community.members[0].role == "core"
     assert len({(c.level, c.label) for c in found}) == len({c.id for c in found}) == len(found)

@@ -7,11 +7,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from corder import CorderError
-from corder.analysis.communities.records import Place
-from corder.analysis.export import graphs, sheets, tables
-from corder.analysis.export.records import Excerpt, Tie, Vertex
+from corder.analysis.export import graphs, tables
+from corder.analysis.export.excerpt import Edge, Excerpt, Vertex
+from corder.analysis.export.tables import write_csv, write_xlsx
 from corder.analysis.export.turtle import TurtleWriter
 from corder.analysis.export.vosviewer import write_vosviewer
+from corder.analysis.report.layout import Place
 from corder.base.entities import Entity
 from tests.analysis.export import readers
 from tests.projects import own_network, write_records
@@ -33,7 +34,7 @@ def test_any_name_reads_back(tmp_path_factory, name):
     folder, id = tmp_path_factory.mktemp("export"), 'topic:c++ <#/">'
     entity = Entity(id, name, "topic", aliases=(name, "other"))
     vertex = Vertex(entity, 1, 1, Place(0.0, 0.0, "#102030", ""), None)
-    part = Excerpt({id: vertex}, [Tie(id, id, 2.0, 1e-7, 1)])
+    part = Excerpt({id: vertex}, [Edge(id, id, 2.0, 1e-7, 1)])
     in_xml = re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", name)
     for write, read, expected in [
         (graphs.write_graphml, readers.graphml, in_xml),
@@ -44,10 +45,10 @@ def test_any_name_reads_back(tmp_path_factory, name):
         assert read(folder / "file") == ({id: expected}, {(id, id)})
     write_vosviewer(part, folder / "file")
     assert readers.vosviewer(folder / "file")["items"][0]["label"] == name
-    sheets.write_xlsx(tables.entities_table(part), folder / "file.xlsx")
+    write_xlsx(tables.entities_table(part), folder / "file.xlsx")
     assert readers.sheet(folder / "file.xlsx")[0]["name"] == in_xml
     assert b"<f>" not in ZipFile(folder / "file.xlsx").read("xl/worksheets/sheet1.xml")
-    sheets.write_csv(tables.entities_table(part), folder / "file.csv")
+    write_csv(tables.entities_table(part), folder / "file.csv")
     cell = readers.sheet(folder / "file.csv")[0]["name"]
     assert cell in (name, f"'{name}")
     assert not cell.lstrip().startswith(("=", "@", "+", "-"))
@@ -55,7 +56,7 @@ def test_any_name_reads_back(tmp_path_factory, name):
 
 def test_a_table_too_wide_for_excel_is_refused(tmp_path):
     with pytest.raises(CorderError, match=r"Write a \.csv file"):
-        sheets.write_xlsx(tables.Table("matrix", ["x"] * 16_385, 0, ()), tmp_path / "wide.xlsx")
+        write_xlsx(tables.Table("matrix", ["x"] * 16_385, 0, ()), tmp_path / "wide.xlsx")
 
 
 def write_list(path, names):

@@ -94,7 +94,7 @@ def test_outsiders_are_marked_or_left_out(lab):
 
 
 def test_too_many_pages_leave_room_for_the_people_asked_for(lab):
-    with lab._corpus() as corpus:
+    with lab._stores._corpus() as corpus:
         brekke = corpus.entity(lab.entity("Tomas Brekke").id).number
         pages = retrieve(corpus, parse("sonar"), most=1, naming=[brekke])
         assert [page.key for page in corpus.infos(pages).values()] == ["crowd"]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corder.analysis.search.query import Both, Either, Phrase, Plain, parse
+from corder.analysis.search.query import And, Or, Phrase, Plain, parse
 from corder.analysis.search.retrieval import first_day
 from corder.base.errors import UsageError
 
@@ -16,11 +16,11 @@ def plain(text):
     [
         ("sea ice", plain("sea ice")),
         ("“sea ice”", Phrase(("sea", "ice"))),
-        ('"sea ice" buoys', Both((Phrase(("sea", "ice")), plain("buoys")))),
-        ("x OR y AND z", Either((plain("x"), Both((plain("y"), plain("z")))))),
-        ("(x OR y) NOT z", Both((Either((plain("x"), plain("y"))),), (plain("z"),))),
-        ("NOT z AND x", Both((plain("x"),), (plain("z"),))),
-        ("open() AND read()", Both((plain("open"), plain("read")))),
+        ('"sea ice" buoys', And((Phrase(("sea", "ice")), plain("buoys")))),
+        ("x OR y AND z", Or((plain("x"), And((plain("y"), plain("z")))))),
+        ("(x OR y) NOT z", And((Or((plain("x"), plain("y"))),), (plain("z"),))),
+        ("NOT z AND x", And((plain("x"),), (plain("z"),))),
+        ("open() AND read()", And((plain("open"), plain("read")))),
         ("cats and dogs", plain("cats and dogs")),
         ("i/o .net", plain("I/O .NET")),
     ],

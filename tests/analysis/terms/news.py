@@ -9,11 +9,11 @@ from corder import Network
 from corder.base.progress import Progress
 from corder.base.workspace import open_workspace, transaction
 from corder.crawler.collect import collect
-from corder.extract.cache.database import open_for_writing
-from corder.graph.staging import Staging
+from corder.graph.publish.staging import Staging
 from corder.pipeline.context import Choices, Context
 from corder.pipeline.network import stage_network
 from corder.pipeline.workers import Workers
+from corder.store.cache import open_for_writing
 from tests.projects import write_records
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "news"
@@ -34,7 +34,9 @@ def staged(folder, settings):
         ThreadPoolExecutor(1) as pool,
         transaction(cache),
     ):
-        stage_network(Context(choices, workspace, cache, Workers(pool), progress), Staging(cache))
+        stage_network(
+            Context(choices, workspace, cache, Workers(pool), project, progress), Staging(cache)
+        )
     return network
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from corder.analysis.terms.equations import sentence_weights
 from corder.analysis.terms.records import Window
-from corder.analysis.terms.sentences import LONGEST_SENTENCE, sentence_spans
 from corder.base.errors import NotFoundError, UsageError
+from corder.text.sentences import LONGEST_SENTENCE, sentence_spans
 from tests.analysis.terms.news import of_records
 
 NOUNS = ["engine", "factory", "lawsuit", "merger", "customer", "warehouse"]

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from corder.analysis.terms import tagging, vectors
+from corder.analysis.terms import finder, tagging
 from corder.analysis.terms.records import Category
 from corder.base.errors import NotFoundError, UsageError
 from tests.analysis.terms.news import SETTINGS, copy_example, example, names, of_records, staged
@@ -147,7 +147,7 @@ def test_only_new_sentences_of_the_windows_are_tagged(tmp_path, monkeypatch):
 
 def test_tagging_a_sample_finds_the_same_leading_terms(news, monkeypatch):
     whole = names(news.terms("HLDN", limit=4))
-    monkeypatch.setattr(vectors, "SAMPLE_WORDS", 250)
+    monkeypatch.setattr(finder, "SAMPLE_WORDS", 250)
     assert set(whole) <= set(names(news.terms("HLDN", limit=8)))
 
 

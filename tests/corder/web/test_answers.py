@@ -2,9 +2,7 @@
 
 import re
 from html import unescape
-from itertools import combinations
 
-import msgspec
 import pytest
 import schemathesis
 from hypothesis import given, settings
@@ -13,27 +11,6 @@ from schemathesis.checks import CHECKS, load_all_checks
 
 from corder.web.rendering import address
 from tests.corder.web.visitors import bearer
-
-
-def close_enough(rows):
-    return [
-        {key: pytest.approx(value) if type(value) is float else value for key, value in row.items()}
-        for row in msgspec.to_builtins(rows)
-    ]
-
-
-def test_the_published_rows_give_the_answers_that_neo4j_gives(demo):
-    people = [person.id for person in demo.entities("person", 8)]
-    others = [entity.id for type in ("topic", "project") for entity in demo.entities(type, 2)]
-    cases = [
-        *(("related", (id, None)) for id in people + others),
-        *(("similar", (id,)) for id in people),
-        ("timeline", (people[0],)),
-        *(("path", pair) for pair in combinations(people[:4] + others, 2)),
-    ]
-    for method, arguments in cases:
-        ours, theirs = (getattr(asked, method)(*arguments) for asked in (demo.published, demo))
-        assert theirs and msgspec.to_builtins(ours) == close_enough(theirs), (method, arguments)
 
 
 def test_every_entity_and_community_has_a_page(demo, client):

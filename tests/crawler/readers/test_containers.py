@@ -10,7 +10,7 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corder.crawler.documents import UnreadableError
+from corder.base.errors import UnreadableError
 from corder.crawler.readers.containers import is_container, split
 from corder.crawler.readers.formats import media_type_of
 from corder.crawler.readers.read import read

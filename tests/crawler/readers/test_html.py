@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corder.crawler.documents import Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.crawler.documents import Fetched
 from corder.crawler.readers.read import read
 
 URL = "https://lab.example/people/index.html"

@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from corder.crawler.documents import Fetched, UnreadableError
+from corder.base.errors import UnreadableError
+from corder.crawler.documents import Fetched
 from corder.crawler.readers import formats
 from corder.crawler.readers.read import read
 

@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corder.crawler.documents import Fetched, UnreadableError
-from corder.crawler.readers import formats
+from corder.base.errors import UnreadableError
+from corder.base.files import LARGEST_FILE
+from corder.crawler.documents import Fetched
 from corder.crawler.readers.formats import media_type_of
 from corder.crawler.readers.plain import paragraphs
 from corder.crawler.readers.read import read
-from corder.extract.words import split_words
+from corder.text.words import split_words
 
 
 def file(name, text, encoding="utf-8", **more):
@@ -42,7 +43,7 @@ def test_media_types(name, served_as, expected):
 
 def test_a_file_over_the_limit_is_refused():
     with pytest.raises(UnreadableError, match="too large"):
-        read(Fetched("a.txt", "text/plain", b" " * (formats.LARGEST_FILE + 1)))
+        read(Fetched("a.txt", "text/plain", b" " * (LARGEST_FILE + 1)))
 
 
 def test_a_long_file_is_read():

@@ -1,12 +1,12 @@
 import pytest
 
 from corder.extract.page import Page, Words
-from corder.extract.tagger.candidates import MOST_WORDS, Row, find_candidates
+from corder.extract.tagger.candidates import MOST_WORDS, PaddedWords, find_candidates
 
 
 def candidates(text):
     words = Words.of(Page(key="page", text=text, blocks=()))
-    pairs = find_candidates(Row.of(words)).runs
+    pairs = find_candidates(PaddedWords.of(words)).runs
     return {text[words.starts[first] : words.ends[last]] for first, last in pairs}
 
 
@@ -35,6 +35,6 @@ def test_candidates_are_of_bounded_length():
 def test_a_repeated_phrase_is_scored_only_a_few_times():
     def scored(times):
         page = Page(key="page", text="we thank Ida Norvell\n" * times, blocks=())
-        return len(find_candidates(Row.of(Words.of(page))).runs)
+        return len(find_candidates(PaddedWords.of(Words.of(page))).runs)
 
     assert scored(1) < scored(5) == scored(500)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from corder.crawler.documents import Span
 from corder.extract.page import Page, Words
-from corder.extract.tagger.network import shipped_network
+from corder.extract.tagger.network import shipped_classifier
 from corder.extract.tagger.tag import LEAST_CHANCE, tag
 
 KINDS = ("person", "organization", "location", "other")
@@ -93,9 +93,9 @@ def test_every_repeat_of_a_name_is_reported():
 
 def test_a_page_does_not_depend_on_those_before_it():
     text = "Lucia Ferrante left Kestel Labs."
-    shipped_network.cache_clear()
+    shipped_classifier.cache_clear()
     alone = guesses(text)
-    shipped_network.cache_clear()
+    shipped_classifier.cache_clear()
     guesses("Kestel is a town that Ferrante has never left.")
     assert guesses(text) == alone != []
 

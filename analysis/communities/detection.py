@@ -1,0 +1,151 @@
+"""Community detection: the affinity graph of people, and its partition at two levels.
+
+Both algorithms raise modularity, the weight inside groups less `resolution` times what chance
+would put there. A higher resolution gives more and smaller groups.
+
+Traag, Waltman and van Eck, "From Louvain to Leiden: guaranteeing well-connected communities".
+"""
+
+import math
+
+import graspologic_native
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from corder.analysis.communities.matrices import (
+    Matrix,
+    Numbers,
+    groups,
+    largest,
+    membership,
+    scale_columns,
+    scale_rows,
+    shares,
+    unit_rows,
+    within,
+)
+from corder.analysis.communities.ties import TieMatrices
+from corder.base.settings import CommunitySettings
+
+NEIGHBOURS = 5
+"""How many like-minded people each person is linked to."""
+SIMILARITY_WEIGHT = 2
+"""All the links of likeness together weigh this many times those of working together."""
+PROJECT_WEIGHT = 2
+"""A shared project says more than a shared topic."""
+CONTEXT_WEIGHT = 2
+"""What a person's documents are about, against what is named right beside them."""
+OUTSIDER_WEIGHT = 0.25
+"""Keeps the authors of a bibliography from deciding where those on the list belong."""
+
+# Bounds on a profile's subjects, and on the people offered for each, keep the work linear.
+_PROFILE_SIZE = 25
+_POSTINGS_SIZE = 50
+_ROWS_AT_ONCE = 1000
+
+SMALLEST = 3
+"""Fewer people than this are not a community."""
+_SMALLEST_TO_SPLIT = 10
+
+
+def affinity(ties: TieMatrices) -> Matrix:
+    """The symmetric graph of people that communities are cut from."""
+    standing = np.where([person.outsider for person in ties.people], OUTSIDER_WEIGHT, 1)
+
+    def weighed(links: Matrix) -> Matrix:
+        links = scale_rows(scale_columns(links, standing), standing)
+        return links / (links.sum() or 1)
+
+    together, alike = (
+        ties.collaboration.sqrt(),
+        nearest_neighbours(tfidf_profiles(ties), NEIGHBOURS),
+    )
+    directed = (weighed(together) + SIMILARITY_WEIGHT * weighed(alike)) * len(ties.people)
+    return (directed + directed.T).tocsr()
+
+
+def tfidf_profiles(ties: TieMatrices) -> Matrix:
+    """A person's topics and projects, and beside those the documents that they appear in."""
+    kinds = ties.of_type("topic") + PROJECT_WEIGHT * ties.of_type("project")
+    # A document that names many people says little about each.
+    presence = shares(ties.mentions.log1p()).T.tocsr()
+    about = largest(idf_weighted(scale_columns(ties.coverage.log1p(), kinds)), _PROFILE_SIZE)
+    context = unit_rows(largest(presence @ about, _PROFILE_SIZE))
+    beside = idf_weighted(scale_columns(ties.interests.sqrt(), kinds))
+    subjects = unit_rows(largest(beside + CONTEXT_WEIGHT * context, _PROFILE_SIZE))
+    documents = idf_weighted(largest(presence, _PROFILE_SIZE))
+    return unit_rows(sparse.hstack([subjects, documents], format="csr"))
+
+
+def idf_weighted(interests: Matrix) -> Matrix:
+    """Rows of length one, in which a column that most rows have counts little."""
+    holders = np.maximum(interests.count_nonzero(axis=0), 1)
+    return unit_rows(scale_columns(interests, np.log1p(interests.shape[0] / holders)))
+
+
+def nearest_neighbours(profiles: Matrix, count: int) -> Matrix:
+    """For each person, the cosines of the `count` others whose profiles are nearest."""
+    postings = largest(profiles.T, _POSTINGS_SIZE)
+    blocks = []
+    for start in range(0, max(profiles.shape[0], 1), _ROWS_AT_ONCE):
+        cosines = profiles[start : start + _ROWS_AT_ONCE] @ postings
+        rows = np.repeat(np.arange(cosines.shape[0]), np.diff(cosines.indptr))
+        cosines.data[cosines.indices == start + rows] = 0
+        blocks.append(largest(cosines, count))
+    return sparse.vstack(blocks, format="csr")
+
+
+def top_level_labels(graph: Matrix, settings: CommunitySettings, seed: int = 1) -> Numbers:
+    """Each person's group, or -1. Too small a group joins one that has most of its outer ties."""
+    found = _partition(graph, settings, seed)
+    large = np.bincount(found) >= SMALLEST
+    numbers = np.where(large, np.cumsum(large) - 1, -1)
+    outer = shares(membership(found) @ (graph - within(graph, found)))
+    pull = (outer @ membership(numbers[found]).T).tocoo()
+    joining = ~large[pull.row] & (pull.data > 0.5)
+    numbers[pull.row[joining]] = pull.col[joining]
+    labels: Numbers = numbers[found]
+    return labels
+
+
+def second_level_labels(graph: Matrix, top: Numbers, settings: CommunitySettings) -> Numbers:
+    """The parts of each group. A small group is its own only part."""
+    labels, count = np.full(len(top), -1), 0
+    for people in groups(top):
+        labels[people] = count
+        if len(people) >= _SMALLEST_TO_SPLIT:
+            labels[people] += _partition(graph[people][:, people], settings, seed=1)
+        count = labels[people].max() + 1
+    return labels
+
+
+def _partition(graph: Matrix, settings: CommunitySettings, seed: int) -> Numbers:
+    if not graph.nnz:
+        return np.arange(graph.shape[0])
+    algorithm = _leiden if settings.algorithm == "leiden" else _louvain
+    # Modularity overlooks small groups in a large graph, so it is made to look closer there.
+    resolution = settings.resolution * max(1, math.log10(graph.shape[0]) / 2)
+    found = algorithm(graph.sorted_indices(), resolution, seed)
+    labels = np.array([found[person] for person in range(graph.shape[0])])
+    # Louvain can leave a group in pieces.
+    pieces: Numbers = connected_components(within(graph, labels), directed=False)[1]
+    return pieces.astype(np.int64)
+
+
+def _leiden(graph: Matrix, resolution: float, seed: int) -> dict[int, int]:
+    columns = (graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data)
+    found: dict[int, int] = graspologic_native.leiden_csr(
+        *columns, graph.shape[0], resolution=resolution, iterations=2, seed=seed
+    )[1]
+    return found
+
+
+def _louvain(graph: Matrix, resolution: float, seed: int) -> dict[int, int]:
+    import community
+    import networkx
+
+    found: dict[int, int] = community.best_partition(
+        networkx.from_scipy_sparse_array(graph), resolution=resolution, random_state=seed
+    )
+    return found

@@ -1,1 +1,0 @@
-"""What the web explorer shows, all of it read from the cache and none from Neo4j."""

@@ -1,1 +1,0 @@
-"""A business ontology in OWL Lite, made from related terms and the ties that sentences state."""

@@ -1,0 +1,190 @@
+"""One query's matches and BM25 scores in the retrieved pages, for both kinds of search."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from corder.analysis.search.query import And, Or, Phrase, Query, parse, positive_parts
+from corder.analysis.search.records import Passage, Role
+from corder.analysis.search.retrieval import (
+    ExpandedPhrase,
+    phrases_of,
+)
+from corder.analysis.search.snippets import CONTEXT_WORDS, snippet
+from corder.analysis.search.votes import strongest
+from corder.extract.fragments import SUBJECT
+from corder.extract.indexing import IN_CODE, form_code
+from corder.store.corpus import Corpus
+from corder.store.index import ConcatenatedPages, Flags, Places, Scores
+
+# "locale" and "local" share a stem, and the module `time` is not the time of day.
+OTHER_FORM = 0.3
+AS_CODE = 3.0
+
+PHRASE_WEIGHT = 3.0
+"""How much more plain words count where they stand as typed."""
+IDF_POWER = 2
+BM25_K1, BM25_B = 4.0, 0.75
+"""BM25's k1 and b."""
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Of one clue, in order."""
+
+    places: Places
+    lengths: Places
+    """In words. Zero for an entity's mention, which knows its own characters."""
+    pages: Places
+    weights: Scores
+
+    @classmethod
+    def of(cls, pages: ConcatenatedPages, phrase: ExpandedPhrase) -> "Matches":
+        found = [(pages.find(terms), len(terms)) for terms in phrase.terms]
+        found.append((_mentions(pages, phrase), 0))
+        everywhere = np.concatenate([places for places, _ in found])
+        lengths = np.concatenate([np.full(len(places), length) for places, length in found])
+        weights = np.ones(len(everywhere))
+        weights[: len(found[0][0])] = _likeness(pages, found[0][0], phrase.typed.words)
+        weights *= np.where(pages.forms[everywhere] & IN_CODE, AS_CODE, 1)
+        kept = np.unique(everywhere, return_index=True)[1]
+        return cls(everywhere[kept], lengths[kept], pages.page_at(everywhere[kept]), weights[kept])
+
+    def distances(self, places: Places, pages: Places) -> Scores:
+        """The words from each place to the nearest match on its page. Infinite for none."""
+        own, own_pages = np.r_[-1, self.places, 2**62], np.r_[-1, self.pages, -1]
+        after = own.searchsorted(places)
+        back = np.where(own_pages[after - 1] == pages, places - own[after - 1], np.inf)
+        ahead = np.where(own_pages[after] == pages, own[after] - places, np.inf)
+        return np.minimum(back, ahead, dtype=np.float64)
+
+
+def _mentions(concatenated: ConcatenatedPages, expanded: ExpandedPhrase) -> Places:
+    if not expanded.entities:
+        return np.zeros(0, np.int64)
+    rows = np.flatnonzero(np.isin(concatenated.mentions["entity"], expanded.entities))
+    return concatenated.mention_places[rows].compress(
+        concatenated.mentions["role"][rows] != SUBJECT
+    )
+
+
+def _likeness(concatenated: ConcatenatedPages, places: Places, words: tuple[str, ...]) -> Scores:
+    same = [
+        concatenated.forms[places + n] % IN_CODE == form_code(word) for n, word in enumerate(words)
+    ]
+    return np.where(np.all(same, axis=0), 1, OTHER_FORM)
+
+
+def read_query(corpus: Corpus, text: str) -> Query:
+    """One that names a forgotten person asks for nothing."""
+    query = parse(corpus.redact(text))
+    return Phrase(()) if corpus.redact.covers(text) else query
+
+
+class Search:
+    def __init__(self, corpus: Corpus, query: Query, pages: Sequence[int]) -> None:
+        self.corpus, self.query = corpus, query
+        self.concatenated = corpus.index.concatenated(pages)
+        phrases = dict.fromkeys(p for part in positive_parts(query) for p in phrases_of(part))
+        self.expanded = {phrase: ExpandedPhrase.of(corpus, phrase) for phrase in phrases}
+        self.matches = {p: Matches.of(self.concatenated, e) for p, e in self.expanded.items()}
+
+    def blend(self, query: Query, score: Callable[[Phrase], Scores], strictness: float) -> Scores:
+        """Scores for a query, from the scores for its phrases.
+
+        Alternatives add up. Parts that are all wanted give a power mean, in which the higher the
+        strictness, the less one part can make up for a missing one.
+        """
+        if isinstance(query, Or | And):
+            parts = np.array([self.blend(part, score, strictness) for part in query.parts])
+            equal = [1.0] * len(parts)
+            return parts.sum(0) if isinstance(query, Or) else _mean(parts, equal, strictness)
+        whole, *singles = phrases_of(query)
+        if not singles:
+            return score(whole)
+        weights = [self.idf[single] ** IDF_POWER for single in singles]
+        apart = _mean(np.array([score(single) for single in singles]), weights, strictness)
+        return (PHRASE_WEIGHT * score(whole) + apart) / (PHRASE_WEIGHT + 1)
+
+    def page_scores(self, query: Query) -> Scores:
+        """BM25, from 0 to 1 for each alternative."""
+        totals = self.corpus.totals
+        length = self.concatenated.lengths / (totals.words / totals.documents or 1)
+        damping = BM25_K1 * (1 - BM25_B + BM25_B * length)
+
+        def score(phrase: Phrase) -> Scores:
+            matches = self.matches[phrase]
+            counts = np.bincount(matches.pages, matches.weights, len(damping))
+            counts = np.maximum(counts, self.headed[phrase])
+            return counts / (counts + damping)
+
+        return self.blend(query, score, strictness=1)
+
+    @cached_property
+    def idf(self) -> dict[Phrase, float]:
+        """Each phrase's inverse document frequency."""
+        holding = {p: self.corpus.index.count(e.terms) for p, e in self.expanded.items()}
+        return {
+            p: math.log(1 + self.corpus.totals.documents / max(n, 1)) for p, n in holding.items()
+        }
+
+    @cached_property
+    def headed(self) -> dict[Phrase, Flags]:
+        """The pages with each phrase in their title or byline, which need not be in their text."""
+        pages, index = self.concatenated.pages, self.corpus.index
+        return {p: np.isin(pages, index.headed(e.terms)) for p, e in self.expanded.items()}
+
+    @cached_property
+    def best_places(self) -> Places:
+        """For each page, the match with most of the query around it. Its start, if it has none."""
+        places, _, weights = self._every_match
+        pages = self.concatenated.page_at(places)
+        around = self.blend(
+            self.query, lambda p: 1 / (1 + self.matches[p].distances(places, pages) / 10), 1
+        )
+        # A heading says less than a sentence.
+        in_heading = self.concatenated.is_heading[self.concatenated.block_at(places)]
+        chosen = strongest(pages, around * weights * np.where(in_heading, 0.5, 1))
+        best = self.concatenated.starts.copy()
+        best[pages[chosen]] = places[chosen]
+        return best
+
+    def passage(
+        self,
+        page: int,
+        around: Sequence[int],
+        people: Sequence[tuple[int, str]] = (),
+        role: Role = "named",
+    ) -> Passage:
+        """The text around these places of a page, with the matches and these people marked."""
+        start = int(self.concatenated.starts[page])
+        near = (match for place in around for match in self._matches_near(place, page))
+        named = [
+            (entity, "") for expanded in self.expanded.values() for entity in expanded.entities
+        ]
+        words = [place - start for place in around]
+        return snippet(self.concatenated.text(page), words, near, [*named, *people], role)
+
+    def _matches_near(self, place: int, page: int) -> Iterator[tuple[int, int]]:
+        """Each one's first word within the page, and its length."""
+        places, lengths, _ = self._every_match
+        start, size = int(self.concatenated.starts[page]), int(self.concatenated.lengths[page])
+        ends = max(place - CONTEXT_WORDS, start), min(place + CONTEXT_WORDS + 1, start + size)
+        first, last = places.searchsorted(ends)
+        return zip((places[first:last] - start).tolist(), lengths[first:last].tolist(), strict=True)
+
+    @cached_property
+    def _every_match(self) -> tuple[Places, Places, Scores]:
+        columns = zip(
+            *((m.places, m.lengths, m.weights) for m in self.matches.values()), strict=True
+        )
+        places, lengths, weights = map(np.concatenate, columns)
+        order = places.argsort(kind="stable")
+        return places[order], lengths[order], weights[order]
+
+
+def _mean(parts: Scores, weights: Sequence[float], strictness: float) -> Scores:
+    return np.asarray(np.average(parts ** (1 / strictness), 0, weights) ** strictness)

@@ -1,0 +1,147 @@
+"""First pass: the phrases on one page, and the signs that they are what it is about."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+
+from corder.extract.keyphrases.phrases import find_phrases
+from corder.extract.page import BlockExtent, Words
+from corder.extract.site_stats import Counts
+from corder.text.wordlists import word_lines
+
+_LONGEST_PHRASE = 60
+_LONGEST_LIST = 400
+_MOST_REPEATS = 4
+
+_CUES = {" ".join(line) for line in word_lines("topic-cues")}
+_CUE_ENDINGS = tuple(f" {cue} " for cue in sorted(_CUES))
+_LABEL = re.compile(
+    r"(?:research )?(?:keywords?|topics|tags|interests|expertise|skills|areas|subjects)\W*", re.I
+)
+_LIST_GAP = re.compile(r"[,;] (?:and |or )?| and | or | & | [·•|/] |\n")
+_OBJECT = re.compile(
+    r" (?:an?|the|them|these|this|its?|their|y?our|all|any|some|each|new|\w+_\w+)\b"
+)
+_ACRONYM = re.compile(r" \(([A-Z]{2,6})s?\)")
+
+
+class PhraseSignal(StrEnum):
+    """Each counts pages, except where it says otherwise."""
+
+    PHRASE = "topic phrase"
+    """As written, outside headings."""
+    REPEAT = "topic repeat"
+    """Further uses on the same page, a few at most."""
+    HEADING = "topic heading"
+    """In lower case."""
+    SUBJECT = "topic subject"
+    """As written after "works on" or the like; in lower case after a label such as "Keywords:"."""
+    CODE = "topic code"
+    """A lower-case word that is set as inline code."""
+    VERB = "topic verb"
+    """A word in -ing, in lower case, that an object follows."""
+    ACRONYM = "topic acronym"
+    """An acronym, a tab, and the words that it is defined as."""
+
+
+def phrase_stats(words: Words) -> Counts:
+    text = words.page.text
+    starts, ends = (offsets.tolist() for offsets in find_phrases(words))
+    phrases = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    headings = [
+        phrase
+        for block in words.page.blocks
+        if block.kind == "heading"
+        for phrase in phrases[bisect_left(starts, block.start) : bisect_left(starts, block.end)]
+    ]
+    uses = Counter(phrases)
+    uses.subtract(headings)
+    subjects = {*_cued(text, starts, ends), *_labelled(words, starts, ends)}
+    counts = {
+        PhraseSignal.PHRASE: {phrase: 1 for phrase, n in uses.items() if n},
+        PhraseSignal.REPEAT: {
+            phrase: min(n - 1, _MOST_REPEATS) for phrase, n in uses.items() if n > 1
+        },
+        PhraseSignal.HEADING: dict.fromkeys(map(str.lower, headings), 1),
+        PhraseSignal.SUBJECT: dict.fromkeys(sorted(subjects), 1),
+        PhraseSignal.CODE: dict.fromkeys(_code_words(words), 1),
+        PhraseSignal.VERB: dict.fromkeys(_verbs(text, phrases, ends), 1),
+        PhraseSignal.ACRONYM: dict.fromkeys(_definitions(text, starts, ends), 1),
+    }
+    return {
+        str(signal): Counter({key: n for key, n in found.items() if len(key) <= _LONGEST_PHRASE})
+        for signal, found in counts.items()
+        if found
+    }
+
+
+def _code_words(words: Words) -> Iterator[str]:
+    page = words.page
+    code = (page.text[span.start : span.end] for span in page.spans if span.kind == "code")
+    return (word for word in code if word.isalpha() and word.islower())
+
+
+def _verbs(text: str, phrases: list[str], ends: list[int]) -> Iterator[str]:
+    for phrase, end in zip(phrases, ends, strict=True):
+        if phrase.endswith("ing") and " " not in phrase and _OBJECT.match(text, end):
+            yield phrase.lower()
+
+
+def _cued(text: str, starts: list[int], ends: list[int]) -> Iterator[str]:
+    # Only this letter grows in lower case, which would shift every offset.
+    lower = " " + text.replace("İ", "I").lower().replace("\n", " ")
+    for cue in _CUE_ENDINGS:
+        at = lower.find(cue)
+        while at >= 0:
+            line_end = at + len(text[at : at + _LONGEST_LIST].partition("\n")[0])
+            yield from _listed_in((at + len(cue) - 1, line_end), text, starts, ends)
+            at = lower.find(cue, at + 1)
+
+
+def _labelled(words: Words, starts: list[int], ends: list[int]) -> Iterator[str]:
+    """The list that follows "Keywords:", or that stands under such a heading."""
+    text, blocks = words.page.text, words.page.blocks
+    for number, block in enumerate(blocks):
+        label = _LABEL.match(text, block.start, block.end)
+        if label and label.end() == block.end:
+            span = (block.end + 1, _end_of_list(blocks, number + 1))
+        elif label and set(label[0]) & set(":\n"):
+            span = (label.end(), block.end)
+        else:
+            continue
+        yield from map(_uncapitalised, _listed_in(span, text, starts, ends))
+
+
+def _end_of_list(blocks: Sequence[BlockExtent], first: int) -> int:
+    last = min(first, len(blocks) - 1)
+    while last + 1 < len(blocks) and blocks[last].kind == blocks[last + 1].kind == "item":
+        last += 1
+    return blocks[last].end
+
+
+def _listed_in(
+    span: tuple[int, int], text: str, starts: list[int], ends: list[int]
+) -> Iterator[str]:
+    """The phrase that opens this span, and those listed with it."""
+    at, end = span
+    for index in range(bisect_left(starts, at), bisect_left(starts, end)):
+        gap = text[at : starts[index]]
+        if not (_LIST_GAP.fullmatch(gap) if at > span[0] else not gap):
+            return
+        yield text[starts[index] : ends[index]]
+        at = ends[index]
+
+
+def _uncapitalised(phrase: str) -> str:
+    return re.sub(r"\b[^\W\d_][a-z]+", lambda word: word[0].lower(), phrase)
+
+
+def _definitions(text: str, starts: list[int], ends: list[int]) -> Iterator[str]:
+    for found in _ACRONYM.finditer(text):
+        acronym, index = found[1], bisect_left(ends, found.start())
+        if index < len(ends) and ends[index] == found.start():
+            pieces = re.split(r"([ -])", text[starts[index] : ends[index]])[1 - 2 * len(acronym) :]
+            if "".join(word[0] for word in pieces[::2]).upper() == acronym:
+                yield f"{acronym}\t{''.join(pieces)}"

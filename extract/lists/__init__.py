@@ -1,1 +1,0 @@
-"""The lists of people, organizations, projects and topics that users bring."""

@@ -1,0 +1,28 @@
+"""What pages tell about strings, and its sum over a site."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+Counts = dict[str, Counter[str]]
+"""Signal -> string -> count. Whole numbers, so sums ignore order and a page can be taken out."""
+
+
+@dataclass(frozen=True)
+class SiteStats:
+    """All that the site model may know of the pages."""
+
+    pages: int
+    words: int
+    counts: Callable[[str, int], Mapping[str, int]]
+    """Given a signal and a least count: the strings whose sums reach it, in sorted order."""
+    samples: Callable[[Sequence[str], int], Mapping[str, Sequence[str]]]
+    """Given phrases and a number: up to that many short contexts of each, chosen by hash.
+
+    A context holds the phrase's words in some case and inflection, with a few words either side.
+    """
+    cached_tags: Callable[[Sequence[str], Callable[[Sequence[str]], Sequence[str]]], Sequence[str]]
+    """Given questions and a slow, pure function that answers a batch of them: the answers.
+
+    Answers are kept between runs, and the function is not called when all are known.
+    """

@@ -1,0 +1,273 @@
+"""Reading the cache: pages, entities and mentions as of the last finished run.
+
+Every title, address and text leaves here with forgotten people redacted.
+"""
+
+import json
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from corder.base.entities import ENTITY_TYPES, Entity, EntityType
+from corder.base.packing import fingerprint, pack, unpack
+from corder.base.urls import page_key
+from corder.extract.fragments import PackedMentions, PageMentions
+from corder.extract.indexing import PageInfo
+from corder.extract.ner.gazetteer import Gazetteer
+from corder.extract.page import Page
+from corder.extract.resolution.records import MergeCandidate
+from corder.extract.resolution.redaction import Redactor
+from corder.extract.strength import PairSums
+from corder.store.cache import AMONG, as_json, get_state, is_writable
+from corder.store.index import FullTextIndex
+from corder.store.mentions import StoredEntity, decode_entity, packed_mentions, stored_sums
+from corder.store.pages import packed_page, page_infos
+from corder.store.site import cached_tags
+
+Value = TypeVar("Value")
+
+
+class Totals(Struct, frozen=True):
+    documents: int
+    words: int
+    relations: int
+    types: dict[str, int]
+
+
+def document_id(page: int) -> str:
+    """The id of a page's node."""
+    return f"document:{page:016x}"
+
+
+class Corpus:
+    """`memory` outlasts it, and `successor` gives the id that took the place of an old one."""
+
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        memory: dict[str, Any] | None = None,
+        successor: Callable[[str], str | None] = lambda _: None,
+    ) -> None:
+        self._db, self._successor = db, successor
+        self._memory = {} if memory is None else memory
+
+    def memo(self, key: str, make: Callable[[], Value]) -> Value:
+        """A value made once for each state of the cache, and shared between questions."""
+        if key not in self._memory:
+            self._memory[key] = make()
+        value: Value = self._memory[key]
+        return value
+
+    @cached_property
+    def redact(self) -> Redactor:
+        """For text that comes from elsewhere, such as a query or a user's file."""
+        return Redactor(get_state(self._db, "forgotten", tuple[str, ...]) or ())
+
+    @cached_property
+    def index(self) -> FullTextIndex:
+        return FullTextIndex(self._db, self.redact)
+
+    @cached_property
+    def fragments(self) -> int:
+        """N in the equations."""
+        return get_state(self._db, "fragments", int) or 0
+
+    @property
+    def totals(self) -> Totals:
+        return self.memo("totals", self._totals)
+
+    def entities(
+        self, type: EntityType | None = None, limit: int = 0, offset: int = 0
+    ) -> list[StoredEntity]:
+        """The most mentioned first."""
+        condition = "coalesce(type = ?, 1) ORDER BY mentions DESC, id LIMIT ? OFFSET ?"
+        return self._entities(condition, type, limit or -1, offset)
+
+    def entity(self, id: str) -> StoredEntity | None:
+        """The entity that has this id, or once had it."""
+        seen = set()
+        while ":" in id and id not in seen:
+            if found := self._entities("id = ?", id):
+                return found[0]
+            seen.add(id)
+            id = self._successor(id) or ""
+        return None
+
+    def numbered(self, numbers: Collection[int]) -> dict[int, StoredEntity]:
+        return {s.number: s for s in self._entities(f"number {AMONG}", as_json(numbers))}
+
+    def named(self, key: str) -> list[StoredEntity]:
+        """Those with a name or alias that has this `name_key`, the most mentioned first."""
+        condition = "number IN (SELECT entity FROM names WHERE key = ?) ORDER BY mentions DESC, id"
+        return self._entities(condition, key)
+
+    def with_prefix(
+        self, key: str, type: EntityType | None, limit: int, offset: int
+    ) -> list[StoredEntity]:
+        """Those with a name or alias in which `key` starts a word. Whole names come first."""
+        statement = """SELECT number FROM names CROSS JOIN entities ON entity = number
+            WHERE instr(' ' || key, ' ' || ?1) AND shown AND coalesce(type = ?2, 1)
+            GROUP BY number ORDER BY max(key = ?1) DESC, mentions DESC, id LIMIT ?3 OFFSET ?4"""
+        numbers = [n for (n,) in self._db.execute(statement, (key, type, limit or -1, offset))]
+        return list(map(self.numbered(numbers).__getitem__, numbers))
+
+    def numbers(self) -> dict[str, int]:
+        """Each entity's number, by its id."""
+        statement = "SELECT id, number FROM entities WHERE shown"
+        return self.memo("numbers", lambda: dict(self._db.execute(statement)))
+
+    def names(self, type: EntityType | None = None) -> list[tuple[str, str]]:
+        """Each name's and alias's key, with its entity's name. The most mentioned come first."""
+        statement = """SELECT key, name FROM entities JOIN names ON entity = number
+            WHERE shown AND coalesce(type = ?, 1) ORDER BY mentions DESC, id, key"""
+        return self.memo(f"names {type}", lambda: self._db.execute(statement, (type,)).fetchall())
+
+    def is_shared_form(self, text: str) -> bool:
+        """Whether pages use this form, such as "M. Velkor", for more than one entity."""
+        forms = (get_state(self._db, "gazetteer", Gazetteer) or Gazetteer()).forms
+        return any(form.text == text and len(form.entities) > 1 for form in forms)
+
+    def merge_candidates(self) -> tuple[MergeCandidate, ...]:
+        return get_state(self._db, "merge candidates", tuple[MergeCandidate, ...]) or ()
+
+    def infos(self, pages: Collection[int] | None = None) -> dict[int, PageInfo]:
+        return page_infos(self._db, pages, self.redact)
+
+    def page(self, id: int) -> Page:
+        page, redact = unpack(packed_page(self._db, id), Page), self.redact
+        if not redact.forms:
+            return page
+        return replace(
+            page,
+            **{name: redact(getattr(page, name)) for name in ("key", "url", "title", "text")},
+            spans=tuple(replace(span, target=redact(span.target)) for span in page.spans),
+            authors=tuple(map(redact, page.authors)),
+            metadata_authors=tuple(map(redact, page.metadata_authors)),
+            declared=tuple((type, redact(name)) for type, name in page.declared),
+            categories=tuple(map(redact, page.categories)),
+        )
+
+    def sample_pages(self, count: int, without: Collection[int]) -> list[int]:
+        """A fair sample that rarely changes: ids are hashes, so it is the first pages by id."""
+        statement = f"SELECT id FROM pages WHERE id NOT {AMONG} ORDER BY id LIMIT ?"
+        return [id for (id,) in self._db.execute(statement, (as_json(without), count))]
+
+    def categories(self) -> Iterator[tuple[str, int]]:
+        """Each category that a page names, with that page."""
+        rows = self._db.execute("SELECT id, categories FROM pages WHERE categories != '[]'")
+        return ((self.redact(name), page) for page, names in rows for name in json.loads(names))
+
+    def addresses(self) -> list[tuple[int, str, str]]:
+        """Each page with the key and URL of every copy of it."""
+        return self.memo("addresses", self._addresses)
+
+    def linked_pages(self, page: int) -> set[int]:
+        """The other pages that one links to, outside its menus."""
+        by_url = self.memo(
+            "pages by URL", lambda: {page_key(url): id for id, _, url in self.addresses() if url}
+        )
+        targets = {span.target for span in unpack(packed_page(self._db, page), Page).spans}
+        keys = (page_key(self.redact(target)) for target in targets if target)
+        return {by_url[key] for key in keys if key in by_url} - {page}
+
+    def skipped(self) -> list[tuple[str, str]]:
+        """The key of each stored document that is no page, with the reason."""
+        statement = """SELECT key, CASE
+            WHEN problem != '' THEN problem
+            WHEN content IN (SELECT content FROM readings JOIN pages USING (id))
+                THEN 'a copy of another document'
+            ELSE 'left out by the [documents] settings' END
+        FROM readings WHERE id NOT IN (SELECT id FROM pages)"""
+        return [(self.redact(key), reason) for key, reason in self._db.execute(statement)]
+
+    def packed_mentions(self, page: int) -> PackedMentions:
+        packed = packed_mentions(self._db, page)
+        assert packed, "every page has been matched"
+        return packed
+
+    def page_mentions(self, page: int) -> PageMentions:
+        return self.packed_mentions(page).unpacked()
+
+    def mentions_around(self, entity: int) -> list[bytes]:
+        """The rows of `MENTION` of each page on which the entity appears."""
+        statement = "SELECT rows FROM mentions JOIN appearances ON page = id WHERE entity = ?"
+        return [rows for (rows,) in self._db.execute(statement, (entity,))]
+
+    def appearances(self, entity: int) -> dict[int, int]:
+        """Each page on which the entity appears, with its mentions there."""
+        statement = "SELECT page, count FROM appearances WHERE entity = ?"
+        return dict(self._db.execute(statement, (entity,)))
+
+    def top_appearances(self, entity: int, limit: int, offset: int = 0) -> dict[int, int]:
+        """As `appearances`, with the most mentions first, and of equals the newest page."""
+        statement = """SELECT page, count FROM appearances JOIN pages ON page = id WHERE entity = ?
+            ORDER BY count DESC, date DESC, id LIMIT ? OFFSET ?"""
+        return dict(self._db.execute(statement, (entity, limit or -1, offset)))
+
+    def sums(self, entity: int) -> PairSums:
+        """The entity's unpruned sums, as the target."""
+        return stored_sums(self._db, entity)
+
+    def cached_tags(
+        self, texts: Sequence[str], tag: Callable[[Sequence[str]], Sequence[str]]
+    ) -> Sequence[str]:
+        return cached_tags(self._db, texts, tag)
+
+    def term_stats(
+        self,
+        subject: str,
+        pages: Collection[int],
+        inputs: object,
+        kind: type[Value],
+        make: Callable[[], Value],
+    ) -> Value:
+        """A subject's statistics, made anew if the pages or `inputs` changed. A run keeps them."""
+        statement = (
+            f"SELECT id, edition, key, rows FROM pages JOIN mentions USING (id) WHERE id {AMONG}"
+        )
+        made_from = sorted(self._db.execute(statement, [as_json(pages)]))
+        code = get_state(self._db, "code", int)
+        key = subject, fingerprint(msgpack.encode((code, inputs, self.redact.forms, made_from)))
+        statement = "SELECT stats FROM term_stats WHERE subject = ? AND inputs = ?"
+        if row := self._db.execute(statement, key).fetchone():
+            return unpack(row[0], kind)
+        stats = make()
+        if is_writable(self._db):
+            self._db.execute("REPLACE INTO term_stats VALUES (?, ?, ?)", (*key, pack(stats)))
+        return stats
+
+    def _totals(self) -> Totals:
+        documents, words = self._db.execute("SELECT count(*), total(words) FROM pages").fetchone()
+        statement = "SELECT type, count(*), sum(ties) FROM entities WHERE shown GROUP BY 1"
+        counts = {type: (entities, ties) for type, entities, ties in self._db.execute(statement)}
+        types = {str(type): counts.get(type, (0, 0))[0] for type in ENTITY_TYPES}
+        return Totals(documents, int(words), sum(ties for _, ties in counts.values()), types)
+
+    def _addresses(self) -> list[tuple[int, str, str]]:
+        rows = self._db.execute(
+            """SELECT content, id IN (SELECT id FROM pages), id, key, url
+            FROM readings WHERE problem = '' ORDER BY id"""
+        ).fetchall()
+        pages = {content: id for content, counts, id, _, _ in rows if counts}
+        return [
+            (pages[content], self.redact(key), self.redact(url))
+            for content, _, _, key, url in rows
+            if content in pages
+        ]
+
+    def _entities(self, condition: str, *parameters: object) -> list[StoredEntity]:
+        statement = "SELECT number, record, mentions, documents FROM entities WHERE shown AND "
+        return [
+            StoredEntity(number, self._entity(record), mentions, documents, True)
+            for number, record, mentions, documents in self._db.execute(
+                statement + condition, parameters
+            )
+        ]
+
+    def _entity(self, record: bytes) -> Entity:
+        entity = decode_entity(record)
+        return replace(entity, homepage=self.redact(entity.homepage)) if entity.homepage else entity

@@ -1,0 +1,234 @@
+"""The full-text index, and the redacted text of the pages that it finds."""
+
+import sqlite3
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from corder.base.packing import unpack
+from corder.extract.fragments import MENTION, TEXT
+from corder.extract.indexing import (
+    BLOCK,
+    BLOCK_KINDS,
+    TermCodes,
+    any_of,
+    find_phrase,
+    index_entry,
+    term_code,
+    terms_of,
+)
+from corder.extract.page import Page, Words
+from corder.extract.resolution.redaction import Redactor
+from corder.store.cache import AMONG, as_json
+from corder.store.pages import packed_page, page_infos
+from corder.text.words import Offsets, locate_words
+
+Places = NDArray[np.int64]
+"""Word offsets in `ConcatenatedPages`, or indexes into one of its arrays."""
+Scores = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Terms = Sequence[str]
+
+# Stands after each page, so that no phrase runs on into the next and no page is empty.
+_SEAM = bytes(4)
+_DATED = "AND (SELECT date FROM pages WHERE id = page_index.rowid) >= :since"
+# The plus keeps SQLite from asking the index about each of these pages in turn.
+_NAMING = """AND +rowid IN (
+    SELECT page FROM appearances WHERE entity IN (SELECT value FROM json_each(:entities)))"""
+_HEADING, _ITEM, _ROW = map(BLOCK_KINDS.index, ("heading", "item", "row"))
+
+
+class FullTextIndex:
+    """It holds the text as it was, so each answer is checked for forgotten people's names."""
+
+    def __init__(self, db: sqlite3.Connection, redact: Redactor) -> None:
+        self._db, self._redact = db, redact
+        self._forgotten = frozenset(terms_of(" ".join(redact.forms)))
+
+    def matching(
+        self, expression: str, since: str, most: int, naming: Collection[int] | None
+    ) -> list[int]:
+        """The pages of this date or later that match an FTS5 expression. A `most` of 0 gives all.
+
+        When there are too many: the best by BM25, of those that name one of these entities.
+        """
+        query = f"SELECT rowid FROM page_index WHERE page_index MATCH :query {_DATED * bool(since)}"
+        given = {"query": expression, "since": since, "most": most or -2}
+        pages = self._db.execute(f"{query} LIMIT :most + 1", given).fetchall()
+        if 0 < most < len(pages):
+            best = f"{_NAMING * (naming is not None)} ORDER BY bm25(page_index), rowid LIMIT :most"
+            given["entities"] = as_json(naming or ())
+            pages = self._db.execute(f"{query} {best}", given).fetchall()
+        return sorted(id for (id,) in pages)
+
+    def count(self, phrases: Iterable[Terms]) -> int:
+        """How many pages hold any of the phrases."""
+        statement = "SELECT count(*) FROM page_index WHERE page_index MATCH ?"
+        return int(self._db.execute(statement, (any_of(phrases),)).fetchone()[0])
+
+    def headed(self, phrases: Iterable[Terms]) -> list[int]:
+        """The pages with any of the phrases in their title or byline."""
+        allowed = any_of(terms for terms in phrases if not self.may_be_redacted(terms))
+        rows = self._db.execute("SELECT rowid FROM page_index WHERE head MATCH ?", (allowed,))
+        return [id for (id,) in rows]
+
+    def holding(self, phrase: str, limit: int = -1) -> list[int]:
+        """The pages with this phrase in some case and inflection, by ascending id."""
+        if self._redact.alters(phrase):
+            return []
+        statement = "SELECT rowid FROM page_index WHERE page_index MATCH ? ORDER BY rowid LIMIT ?"
+        return [id for (id,) in self._db.execute(statement, (any_of([terms_of(phrase)]), limit))]
+
+    def codes(self, page: int) -> TermCodes:
+        (packed,) = self._db.execute(
+            "SELECT codes FROM page_terms WHERE id = ?", (page,)
+        ).fetchone()
+        codes = np.frombuffer(packed, np.uint32)
+        if not any(term_code(term) in codes for term in self._forgotten):
+            return codes
+        stored = unpack(packed_page(self._db, page), Page)
+        words = Words.of(replace(stored, text=self._redact(stored.text)))
+        return np.frombuffer(index_entry(words).codes, np.uint32)
+
+    def text(self, page: int) -> "PageText":
+        return PageText(self._db, page, self._redact)
+
+    def concatenated(self, pages: Sequence[int]) -> "ConcatenatedPages":
+        statement = f"""SELECT id, factor, codes, forms, blocks, fragment_starts, rows
+            FROM page_terms JOIN mentions USING (id) WHERE id {AMONG} ORDER BY id"""
+        return ConcatenatedPages(self, self._db.execute(statement, (as_json(pages),)).fetchall())
+
+    def may_be_redacted(self, terms: Terms) -> bool:
+        return not self._forgotten.isdisjoint(terms)
+
+
+@dataclass(frozen=True)
+class TextBlock:
+    """Its offsets count the characters and words of the whole page."""
+
+    first_word: int
+    start: int
+    end: int
+    text: str
+    word_starts: Offsets
+    word_ends: Offsets
+
+
+class _Text(Struct):
+    """A `Page`, without the cost of decoding its blocks and links."""
+
+    text: str
+
+
+class PageText:
+    """Only the blocks that are asked for get split into words, so a long page costs little more."""
+
+    def __init__(self, db: sqlite3.Connection, id: int, redact: Redactor) -> None:
+        self.info = page_infos(db, [id], redact)[id]
+        self._redact = redact
+        self._text = unpack(packed_page(db, id), _Text).text
+        (blocks,) = db.execute("SELECT blocks FROM page_terms WHERE id = ?", (id,)).fetchone()
+        table = np.frombuffer(blocks, BLOCK)
+        self._first_words = table["word"].copy()
+        self._edges = np.append(table["start"], len(self._text) + 1)
+        (rows,) = db.execute("SELECT rows FROM mentions WHERE id = ?", (id,)).fetchone()
+        mentions = np.frombuffer(rows, MENTION)
+        # Those in the text come first, and in order.
+        self._mentions = mentions[: np.count_nonzero(mentions["role"] == TEXT)]
+        self._mention_starts = self._mentions["start"].copy()
+        self._blocks: dict[int, TextBlock] = {}
+
+    def block(self, word: int) -> TextBlock:
+        """The block that holds a word."""
+        at = int(self._first_words.searchsorted(np.int32(word), "right")) - 1
+        if at not in self._blocks:
+            start, end = int(self._edges[at]), int(self._edges[at + 1]) - 1
+            text = self._text[start:end]
+            _, starts, ends = locate_words(text)
+            first, shown = int(self._first_words[at]), self._redact(text)
+            self._blocks[at] = TextBlock(first, start, end, shown, starts + start, ends + start)
+        return self._blocks[at]
+
+    def characters(self, word: int, length: int) -> tuple[int, int]:
+        """The start and end of `length` words."""
+        first, last = self.block(word), self.block(word + length - 1)
+        start = first.word_starts[word - first.first_word]
+        return int(start), int(last.word_ends[word + length - 1 - last.first_word])
+
+    def mentions(self, start: int, end: int) -> list[tuple[int, int, int]]:
+        """The entity, start and end of each mention that starts between two characters."""
+        first, last = self._mention_starts.searchsorted(np.array((start, end), np.int32))
+        return [(entity, a, b) for entity, _, a, b, *_ in self._mentions[first:last].tolist()]
+
+    def is_redacted(self, word: int) -> bool:
+        block, (start, end) = self.block(word), self.characters(word, 1)
+        return block.text[start - block.start : end - block.start] != self._text[start:end]
+
+
+class ConcatenatedPages:
+    """Pages laid end to end, so that one array operation covers them all.
+
+    Pages go by their position in `pages`, and words by their offset from the first page.
+    """
+
+    def __init__(self, index: FullTextIndex, rows: Sequence[Sequence[Any]]) -> None:
+        ids, factors, codes, forms, blocks, self._fragments, mentions = zip(*rows, strict=True)
+        self._index = index
+        self._texts: dict[int, PageText] = {}
+        self._codes = np.frombuffer(_SEAM.join([*codes, b""]), np.uint32)
+        self.pages: tuple[int, ...] = ids
+        self.factors: Scores = np.array(factors)
+        self.forms = np.frombuffer(_SEAM[:1].join([*forms, b""]), np.uint8)
+        self.lengths: Places = _sizes(codes, np.dtype(np.uint32))
+        self.starts: Places = np.cumsum(self.lengths + 1) - self.lengths - 1
+        table, block_pages = joined(blocks, BLOCK)
+        self.block_starts: Places = table["word"] + self.starts[block_pages]
+        self.is_heading: Flags = table["kind"] == _HEADING
+        self.is_listing: Flags = (table["kind"] == _ITEM) | (table["kind"] == _ROW)
+        self.headings_passed: Places = self.is_heading.cumsum()
+        self.mentions, self.mention_pages = joined(mentions, MENTION)
+        self.mention_places: Places = self.mentions["word"] + self.starts[self.mention_pages]
+
+    @cached_property
+    def fragment_starts(self) -> Places:
+        starts, pages = joined(self._fragments, np.dtype(np.int32))
+        return np.add(starts, self.starts[pages], dtype=np.int64)
+
+    def find(self, terms: Terms) -> Places:
+        """The places at which these terms stand in a row, outside forgotten people's names."""
+        places = find_phrase(self._codes, terms)
+        if not self._index.may_be_redacted(terms):
+            return places
+        pages = self.page_at(places)
+        words = zip(pages.tolist(), (places - self.starts[pages]).tolist(), strict=True)
+        return places.compress([not self.text(page).is_redacted(word) for page, word in words])
+
+    def page_at(self, places: Places) -> Places:
+        return self.starts.searchsorted(places, "right") - 1
+
+    def block_at(self, places: Places) -> Places:
+        return self.block_starts.searchsorted(places, "right") - 1
+
+    def fragment_at(self, places: Places) -> Places:
+        return self.fragment_starts.searchsorted(places, "right") - 1
+
+    def text(self, page: int) -> PageText:
+        if page not in self._texts:
+            self._texts[page] = self._index.text(self.pages[page])
+        return self._texts[page]
+
+
+def _sizes(blobs: Sequence[bytes], kind: np.dtype) -> Places:
+    return np.fromiter(map(len, blobs), np.int64, len(blobs)) // kind.itemsize
+
+
+def joined(blobs: Sequence[bytes], kind: np.dtype) -> tuple[NDArray[np.void], Places]:
+    """Every page's rows, and the page of each."""
+    pages = np.repeat(np.arange(len(blobs)), _sizes(blobs, kind))
+    return np.frombuffer(b"".join(blobs), kind), pages

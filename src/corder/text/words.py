@@ -1,0 +1,71 @@
+"""The one tokenizer, with case folding and stemming. Mentions and the index count words its way."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from threading import Lock
+from typing import TypeVar
+
+import numpy as np
+import Stemmer
+from numpy.typing import NDArray
+
+Value = TypeVar("Value")
+
+Offsets = NDArray[np.int32]
+
+# Runs of letters, digits and underscores. "C++", "C#", "I/O" and ".NET" stay whole.
+# Spelling out the ASCII range, and the empty choice in place of "?", make it a third quicker.
+WORD = re.compile(
+    r"([a-zA-Z0-9_\w]+(?:\+\+(?!\w)|#(?!\w)|/(?<=\b[A-Z]/)[A-Z](?![\w+#])|)|\.(?<![\w.]\.)NET\b)"
+)
+
+_UNDECOMPOSED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = Lock()
+
+
+def word_cache(function: Callable[[str], Value], most: int = 1 << 19) -> Callable[[str], Value]:
+    """Like `lru_cache`, at half the cost of a hit: when it is full, it starts again."""
+
+    class Memory(dict[str, Value]):
+        def __missing__(self, word: str) -> Value:
+            if len(self) >= most:
+                self.clear()
+            value = self[word] = function(word)
+            return value
+
+    return Memory().__getitem__
+
+
+def split_words(text: str) -> list[str]:
+    return WORD.findall(text)
+
+
+def locate_words(text: str) -> tuple[list[str], Offsets, Offsets]:
+    """The words, with the characters at which each starts and ends."""
+    pieces = WORD.split(text)
+    edges = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
+    return pieces[1::2], edges[:-1:2], edges[1::2]
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_UNDECOMPOSED)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def name_key(name: str) -> str:
+    """What all spellings of a name share that differ only in case, accents or punctuation."""
+    return " ".join(map(fold, split_words(name)))
+
+
+@word_cache
+def stem(word: str) -> str:
+    """The form under which a word is indexed, shared by its plural and other inflections."""
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(fold(word))).replace(" ", "") or "_"

@@ -1,1 +1,0 @@
-"""The explorer's style sheet, scripts and icon."""
