@@ -95,6 +95,12 @@ class Graph:
         """Each entity's ties to and from people, strongest first. A person can come twice."""
         return self._ties("ties_with_people", ids)
 
+    def acquaintances(self, ids: Iterable[str]) -> dict[str, set[str]]:
+        """The people whom each of these has met."""
+        met: dict[str, set[str]] = {id: set() for id in ids}
+        rows = self._connection.read(statement("acquaintances"), ids=list(met))
+        return met | {row["id"]: set(row["others"]) for row in rows}
+
     def nodes(self, label: Label, *types: str, ends: str = "") -> list[Node]:
         """The entities or documents with a label, by id, with their relationships of these types.
 

@@ -65,7 +65,7 @@ class Roles:
     def members(self, people: Numbers) -> tuple[Member, ...]:
         """The core is the most firmly tied of the organisation's own: half of a small community,
         and 15 in one of 100."""
-        own = self._ties.insiders[people]
+        own = self._ties.is_member[people]
         own = own if own.any() else ~own
         weights = self._weight[people]
         count = min(math.ceil(own.sum() / 2), round(1.5 * math.sqrt(own.sum())))
@@ -105,7 +105,7 @@ class Themes:
 
     def __init__(self, ties: TieMatrices, labels: Numbers) -> None:
         self._ties = ties
-        standing = np.where(ties.insiders, 1, _OUTSIDER_WEIGHT)
+        standing = np.where(ties.is_member, 1, _OUTSIDER_WEIGHT)
         presence = scale_columns(ties.mentions.log1p() + _OWNER_WEIGHT * ties.ownership, standing)
         about = unit_rows(largest(ties.coverage, _SUBJECTS_OF_A_DOCUMENT).log1p())
         written = membership(labels) @ shares(presence).T @ about

@@ -42,7 +42,7 @@ def _describe(
     described: list[Community] = []
     titles: set[str] = set()
     found = list(enumerate(groups(labels)))
-    found.sort(key=lambda pair: (-ties.insiders[pair[1]].sum(), -len(pair[1]), pair[1][0]))
+    found.sort(key=lambda pair: (-ties.is_member[pair[1]].sum(), -len(pair[1]), pair[1][0]))
     for rank, (group, people) in enumerate(found, 1):
         members = roles.members(people)
         topics, organizations, projects = (

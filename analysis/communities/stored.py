@@ -28,7 +28,8 @@ def stored_communities(graph: Graph) -> list[Community]:
     def read() -> list[Community]:
         has_list = any(person.outsider for person in stored_people(graph))
         found = graph.rows("communities", Community, has_list=has_list)
-        return sorted(map(_with_visitors, found), key=lambda c: (c.level, c.rank))
+        peopled = (each for each in map(_with_visitors, found) if each.members)
+        return sorted(peopled, key=lambda each: (each.level, each.rank))
 
     return graph.memo("communities", read)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
 
@@ -28,7 +27,7 @@ _SUBJECT_TYPES: tuple[EntityType, ...] = ("organization", "project", "topic")
 _REGULAR = 1.5
 """Documents, of which one with more people than `_LONG_LIST` counts only in part."""
 _LONG_LIST = 20
-_FEWEST_INSIDERS = 15
+_FEWEST_MEMBERS = 15
 
 
 class Interest(Struct, frozen=True):
@@ -43,6 +42,8 @@ class Interest(Struct, frozen=True):
 @dataclass(frozen=True)
 class TieMatrices:
     has_list: bool
+    is_member: NDArray[np.bool_]
+    """For each person, whether they are one of the organisation's own."""
     people: list[Person]
     subjects: list[Interest]
     documents: list[KeyDocument]
@@ -58,21 +59,6 @@ class TieMatrices:
     """Documents by people: one for an author, and one for the person that a page is about."""
     coverage: Matrix
     """Documents by subjects, counted as `mentions` are."""
-
-    @cached_property
-    def insiders(self) -> NDArray[np.bool_]:
-        """The organisation's own people.
-
-        Without a list, they are the authors, those with a page, and those named in several
-        documents that are not mere lists. Where that leaves hardly anyone, they are everyone.
-        """
-        if self.has_list:
-            return np.array([not person.outsider for person in self.people], bool)
-        named = self.mentions.sign()
-        standing = np.minimum(1, _LONG_LIST / np.maximum(named.sum(axis=1), 1)) @ named
-        known: NDArray[np.bool_] = (standing >= _REGULAR) | (self.ownership.sum(axis=0) > 0)
-        enough = known.sum() >= max(_FEWEST_INSIDERS, len(known) / 20)
-        return known if enough else np.ones(len(known), bool)
 
     def of_type(self, type: EntityType) -> NDArray[np.float64]:
         """One for each subject of this type, and zero for the others."""
@@ -98,6 +84,7 @@ def read_ties(rows: Rows) -> TieMatrices:
     coverage.data += 1
     return TieMatrices(
         has_list,
+        np.array([node.properties.get("member", False) for node in people], bool),
         as_people(people),
         subjects,
         [key_document(node) for node in documents],
@@ -108,6 +95,21 @@ def read_ties(rows: Rows) -> TieMatrices:
         author + subject,
         coverage,
     )
+
+
+def find_members(ties: TieMatrices) -> NDArray[np.bool_]:
+    """For each person, whether they are one of the organisation's own: those on its list.
+
+    Without a list, they are the authors, those with a page, and those named in several
+    documents that are not mere lists. Where that leaves hardly anyone, they are everyone.
+    """
+    if ties.has_list:
+        return np.array([not person.outsider for person in ties.people], bool)
+    named = ties.mentions.sign()
+    standing = np.minimum(1, _LONG_LIST / np.maximum(named.sum(axis=1), 1)) @ named
+    known: NDArray[np.bool_] = (standing >= _REGULAR) | (ties.ownership.sum(axis=0) > 0)
+    enough = known.sum() >= max(_FEWEST_MEMBERS, len(known) / 20)
+    return known if enough else np.ones(len(known), bool)
 
 
 def graph_ties(graph: Graph, mentioned: str = "") -> TieMatrices:

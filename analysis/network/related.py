@@ -1,4 +1,4 @@
-"""The strongest ties of one entity or several, and what lies beyond them.
+"""What is related to an entity: its strongest ties, what lies beyond them, and similar people.
 
 A walker starts at a target. At each step it returns to a target with probability `RESTART`, and
 otherwise follows a tie in proportion to its weight. An entity's score is the share of its time
@@ -10,9 +10,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import geometric_mean
 
 import numpy as np
+from msgspec import Struct
 
 from corder.analysis.lookup import find_entity
-from corder.analysis.network.records import Related
+from corder.analysis.network.records import Peer, Related
 from corder.base.entities import ENTITY_TYPES, Entity, EntityType, type_of
 from corder.base.errors import Advice, UsageError
 from corder.extract import strength
@@ -24,6 +25,15 @@ RESTART = 0.3
 # Three hops reach most of a network, so only the likeliest entities of each hop are followed.
 FOLLOWED = 25
 _STEPS = 80
+
+MOST_COMPARED = 100
+
+
+class _Similar(Struct):
+    id: str
+    name: str
+    score: float
+    shared: list[tuple[str, str]]
 
 
 def related(
@@ -162,3 +172,18 @@ def _main_sources(ties: Mapping[str, Sequence[Tie]], ranks: Mapping[str, float])
         (ranks[source] * share, source, id) for (source, id), share in _shares(ties).items()
     )
     return {id: source for _, source, id in flows}
+
+
+def similar(corpus: Corpus, graph: Graph, name: str, limit: int) -> list[Peer]:
+    """People by the cosine of their TF-IDF weighted ties to topics and projects."""
+    person = find_entity(corpus, name, "person")
+    known = graph.acquaintances([person.entity.id])[person.entity.id]
+    most = max(limit, MOST_COMPARED) if limit else 2**31
+    rows = graph.rows(
+        "similar", _Similar, id=person.entity.id, documents=corpus.totals.documents, most=most
+    )
+    return [
+        Peer(row.id, row.name, row.score, row.id in known, names, ids)
+        for row in rows[: limit or None]
+        for ids, names in [zip(*row.shared, strict=True)]
+    ]

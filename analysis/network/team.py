@@ -5,18 +5,17 @@ expert's. Each member costs `MEMBER_COST`, and each separate circle of colleague
 After Lappas, Liu and Terzi, "Finding a Team of Experts in Social Networks".
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import islice
 from statistics import fmean
 
 from corder.analysis.network.records import Team, TeamMember
-from corder.analysis.network.similar import colleagues
 from corder.analysis.search.experts import Ranking, rank_people
 from corder.analysis.search.people import Candidate, candidates
 from corder.analysis.search.records import Since
 from corder.analysis.search.retrieval import first_day
 from corder.base.errors import UsageError
+from corder.graph.reader import Graph
 from corder.store.corpus import Corpus
 
 MEMBER_COST = 0.2
@@ -27,11 +26,17 @@ _TEAMS_KEPT = 30
 
 Skills = Mapping[str, Mapping[Candidate, float]]
 """Topic -> candidate -> their share of the best score."""
-Knows = Callable[[Candidate], Set[int]]
+Knows = Mapping[str, Set[str]]
+"""By id, the people whom each candidate has met."""
 
 
 def find_team(
-    corpus: Corpus, topics: Sequence[str], group: str | None, start: Since, listed: bool
+    corpus: Corpus,
+    graph: Graph,
+    topics: Sequence[str],
+    group: str | None,
+    start: Since,
+    listed: bool,
 ) -> Team:
     if not 0 < len(topics) <= MOST_TOPICS:
         raise UsageError(f"Give at least one topic, and at most {MOST_TOPICS} topics.")
@@ -39,7 +44,7 @@ def find_team(
     found = {topic: rank_people(corpus, topic, "best", people, since) for topic in topics}
     rankings = {topic: ranking for topic, ranking in found.items() if ranking and ranking.people}
     skills = {topic: _shares(ranking) for topic, ranking in rankings.items()}
-    knows = cache(lambda person: colleagues(corpus, person.number))
+    knows = graph.acquaintances({person.id for shares in skills.values() for person in shares})
     duties = _duties(choose(skills, knows), skills)
     members = tuple(
         TeamMember(
@@ -47,7 +52,7 @@ def find_team(
             person.name,
             tuple(own),
             fmean(skills[topic][person] for topic in own),
-            tuple(other.name for other in duties if _have_met(person, other, knows)),
+            tuple(other.name for other in duties if other.id in knows[person.id]),
             person.outsider,
             tuple(rankings[topic].expert(person, passages=1).evidence[0] for topic in own),
         )
@@ -85,14 +90,10 @@ def _circles(team: Set[Candidate], knows: Knows) -> Iterator[list[Candidate]]:
     while left:
         circle = [left.pop()]
         for person in circle:
-            met = {other for other in left if _have_met(person, other, knows)}
+            met = {other for other in left if other.id in knows[person.id]}
             left -= met
             circle += met
         yield circle
-
-
-def _have_met(one: Candidate, other: Candidate, knows: Knows) -> bool:
-    return other.number in knows(one) or one.number in knows(other)
 
 
 def _duties(team: Set[Candidate], skills: Skills) -> dict[Candidate, list[str]]:

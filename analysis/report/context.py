@@ -16,7 +16,6 @@ from corder.analysis.communities.matrices import (
 from corder.analysis.communities.records import Community, colour
 from corder.analysis.communities.stored import stored_communities
 from corder.analysis.communities.ties import TieMatrices, graph_ties
-from corder.analysis.report.credit import credit
 from corder.analysis.report.records import Badge, PersonRef
 from corder.graph.reader import Graph
 from corder.store.corpus import Corpus
@@ -29,6 +28,7 @@ class ReportContext:
     """People, subjects and communities go by their places in `ties` and in `top_level`."""
 
     corpus: Corpus
+    graph: Graph
     ties: TieMatrices
     communities: list[Community]
 
@@ -39,11 +39,6 @@ class ReportContext:
     @cached_property
     def columns(self) -> dict[str, int]:
         return {subject.id: column for column, subject in enumerate(self.ties.subjects)}
-
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        """Each entity's number in the cache."""
-        return self.corpus.numbers()
 
     @cached_property
     def own(self) -> list[Community]:
@@ -77,7 +72,7 @@ class ReportContext:
     @cached_property
     def collaboration(self) -> Matrix:
         """Between the organisation's own people only."""
-        own = self.ties.insiders.astype(float)
+        own = self.ties.is_member.astype(float)
         return scale_rows(scale_columns(self.ties.collaboration, own), own)
 
     @cached_property
@@ -86,22 +81,15 @@ class ReportContext:
         members = membership(self.labels)
         return (members @ (self.collaboration + self.collaboration.T) @ members.T).tocsr()
 
-    @cached_property
-    def credit(self) -> Matrix:
-        """People by subjects: the mentions of each topic that are each person's."""
-        return credit(self.corpus, self.ties, self.numbers)
-
     def is_own(self, id: str) -> bool:
-        return bool(self.ties.insiders[self.rows[id]])
+        return id in self.rows and bool(self.ties.is_member[self.rows[id]])
 
-    def person_ref(self, person: int) -> PersonRef:
-        known, home = self.ties.people[person], self.labels[person]
-        return PersonRef(known.id, known.name, self.badges[home] if home >= 0 else None)
-
-    def pages(self, id: str) -> set[int]:
-        return set(self.corpus.appearances(self.numbers[id]))
+    def person_ref(self, id: str) -> PersonRef:
+        row = self.rows[id]
+        home = self.badges[self.labels[row]] if self.labels[row] >= 0 else None
+        return PersonRef(id, self.ties.people[row].name, home)
 
 
 def report_context(corpus: Corpus, graph: Graph) -> ReportContext:
     ties = graph.memo("ties of people", lambda: graph_ties(graph, mentioned="person:"))
-    return ReportContext(corpus, ties, stored_communities(graph))
+    return ReportContext(corpus, graph, ties, stored_communities(graph))

@@ -1,5 +1,6 @@
 """Maps as shapes on a canvas, with the names that fit. `templates/map.svg.jinja` draws them."""
 
+import cmath
 import math
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -26,6 +27,10 @@ FEW_PEOPLE = 40
 _MARGIN = 36
 _STRAIGHTNESS = 2
 _LARGEST_SCALE = 85
+_EGO_WIDTH = 460
+
+Dot = tuple[str, str, str]
+"""An id, a name and a colour."""
 
 Bonds = Mapping[tuple[str, str], float]
 """How much two people, or two communities, work together. Each pair is there once, by its ids."""
@@ -178,21 +183,43 @@ def draw_map(communities: Sequence[Community], bonds: Bonds) -> Drawing:
     )
 
 
-def draw_circle(centre: Circle, colleagues: Sequence[tuple[Circle, float]]) -> Drawing:
-    """One person amid their colleagues, each with the strength of the tie from 0 to 1.
+def draw_ego_network(
+    centre: Dot,
+    ring: Sequence[tuple[Dot, float]],
+    among: Iterable[tuple[str, str]] = (),
+    height: int = 440,
+) -> EgoNetwork:
+    """One entity amid others, each with the strength of its tie from 0 to 1.
 
-    The positions that the circles come with are ignored.
+    `among` holds the ids of the pairs in the ring that are joined too.
     """
-    width, height = 440, 280
-    dots = [replace(centre, x=width / 2, y=height / 2)]
-    for rank, (colleague, _) in enumerate(colleagues):
-        angle = 2 * math.pi * rank / len(colleagues)
-        x, y = width / 2 + 150 * math.sin(angle), height / 2 - 105 * math.cos(angle)
-        dots.append(replace(colleague, x=round(x, 1), y=round(y, 1)))
-    bonds = {(centre.id, colleague.id): strength for colleague, strength in colleagues}
-    labels = Labels(width, height, dots)
-    names = tuple(filter(None, (labels.name(dot, above=dot.y < height / 2) for dot in dots[1:])))
-    return Drawing(width, height, lines=_lines(dots, bonds, False), dots=tuple(dots), names=names)
+    id, name, colour = centre
+    ego = Circle(id, name, _EGO_WIDTH / 2, height / 2, 15, colour)
+    dots = {
+        dot[0]: _on_ring(dot, at, len(ring), share, height) for at, (dot, share) in enumerate(ring)
+    }
+    labels = Labels(_EGO_WIDTH, height, [ego, *dots.values()])
+    names = tuple(filter(None, (labels.name(dot, above=dot.y < ego.y) for dot in dots.values())))
+    joined = [(dots[a], dots[b], 1.0) for a, b in among]
+    joined += [(ego, dots[dot[0]], 1 + 3 * share) for dot, share in ring]
+    lines = tuple(_arc(a, b, width, is_spoke=a is ego) for a, b, width in joined)
+    drawing = Drawing(_EGO_WIDTH, height, lines=lines, dots=(ego, *dots.values()), names=names)
+    return EgoNetwork(drawing, tuple((a.id, b.id) for a, b, _ in joined))
+
+
+def _on_ring(dot: Dot, place: int, places: int, share: float, height: int) -> Circle:
+    way = cmath.rect(1, math.tau * place / places - math.pi / 2)
+    # Near the top and the bottom, neighbours stand side by side, and their names need the room.
+    reach = 0.74 if place % 2 and abs(way.real) < 0.5 and places > 10 else 1
+    x = _EGO_WIDTH / 2 + (_EGO_WIDTH / 2 - 58) * reach * way.real
+    y = height / 2 + (height / 2 - 50) * reach * way.imag
+    return Circle(dot[0], dot[1], round(x, 1), round(y, 1), round(6 + 4 * share, 1), dot[2])
+
+
+def _arc(first: Circle, second: Circle, width: float, is_spoke: bool) -> Line:
+    length = math.dist((first.x, first.y), (second.x, second.y))
+    radius = round(length * (50 if is_spoke else 2))
+    return Line(first.x, first.y, second.x, second.y, radius, round(width, 1), is_spoke)
 
 
 class _Canvas:

@@ -5,33 +5,37 @@ import math
 from corder.analysis.communities.matrices import inverse, leading, ranked, scale_rows
 from corder.analysis.communities.records import KeyDocument
 from corder.analysis.report.context import ReportContext
-from corder.analysis.report.drawing import Circle, Drawing, draw_circle
+from corder.analysis.report.drawing import Drawing, draw_ego_network
+from corder.analysis.report.findings import sole_experts, strangers_of
 from corder.analysis.report.layout import GREY
 from corder.analysis.report.quotes import quote
-from corder.analysis.report.records import PersonRef, Profile, ProfileTie, Provenance, Quote
-from corder.analysis.report.sole_holders import sole_holders
-from corder.analysis.report.strangers import Matchmaker
+from corder.analysis.report.records import Profile, ProfileTie, Provenance, Quote
 from corder.base.entities import Entity, EntityType
+from corder.base.errors import Advice, NotFoundError
 
 _TOPICS = 8
 _COLLEAGUES = 8
 _FEW = 3
+# What is left of one printed page.
+_MAP_HEIGHT = 300
 # Ties weaker than this part of the strongest are mostly those of long lists.
 _LEAST = 0.15
 
 
 def profile(context: ReportContext, origin: Provenance, entity: Entity, listed: bool) -> Profile:
     """`listed` leaves out colleagues who are not the organisation's own."""
+    if entity.id not in context.rows:
+        raise NotFoundError(f"{entity.name} is not in Neo4j.", Advice("Run {}.", "refresh"))
     ties, person = context.ties, context.rows[entity.id]
     topics = _subjects(context, person, "topic", _LEAST / 5)
     colleagues = [
         (other, amount)
         for other, amount in leading(ranked(ties.collaboration, person), _LEAST)
-        if ties.insiders[other] or not listed
+        if ties.is_member[other] or not listed
     ][:_COLLEAGUES]
     return Profile(
         origin=origin,
-        person=context.person_ref(person),
+        person=context.person_ref(entity.id),
         outsider=ties.people[person].outsider,
         groups=entity.groups,
         documents=ties.people[person].documents,
@@ -46,8 +50,8 @@ def profile(context: ReportContext, origin: Provenance, entity: Entity, listed: 
         colleagues=tuple(ties.people[other] for other, _ in colleagues),
         organizations=_ties(context, person, _subjects(context, person, "organization")[:_FEW]),
         projects=_ties(context, person, _subjects(context, person, "project")[:_FEW]),
-        sole_topics=tuple(h for h in sole_holders(context) if h.person.id == entity.id)[:_FEW],
-        strangers=tuple(Matchmaker(context).for_person(person, _FEW)),
+        sole_topics=tuple(h for h in sole_experts(context) if h.person.id == entity.id)[:_FEW],
+        strangers=tuple(strangers_of(context, entity.id)[:_FEW]),
         quotes=_quotes(context, entity.id, [topic for topic, _ in topics[:_TOPICS]]),
         key_documents=_documents(context, person),
     )
@@ -74,14 +78,15 @@ def _ties(
 
 
 def _circle(context: ReportContext, person: int, colleagues: list[tuple[int, float]]) -> Drawing:
-    def dot(person_ref: PersonRef, radius: float) -> Circle:
-        name = person_ref.name + "*" * context.ties.people[context.rows[person_ref.id]].outsider
-        return Circle(
-            person_ref.id, name, 0, 0, radius, person_ref.home.colour if person_ref.home else GREY
-        )
+    def dot(row: int) -> tuple[str, str, str]:
+        known = context.ties.people[row]
+        home = context.person_ref(known.id).home
+        return known.id, known.name + "*" * known.outsider, home.colour if home else GREY
 
-    around = [(dot(context.person_ref(other), 8), amount) for other, amount in colleagues]
-    return draw_circle(dot(context.person_ref(person), 14), around)
+    ring = [
+        (dot(other), math.sqrt(amount / (colleagues[0][1] or 1))) for other, amount in colleagues
+    ]
+    return draw_ego_network(dot(person), ring, height=_MAP_HEIGHT).drawing
 
 
 def _quotes(context: ReportContext, person: str, topics: list[int]) -> tuple[Quote, ...]:

@@ -42,9 +42,12 @@ def quote(
 
 
 def _passages(context: ReportContext, person: str, topic: str) -> Iterator[Passage]:
-    entities = [(context.numbers[id], id) for id in (person, topic)]
-    counts = context.corpus.appearances(context.numbers[topic])
-    pages = sorted(context.pages(person) & counts.keys(), key=lambda page: (-counts[page], page))
+    numbers = context.corpus.numbers()
+    if not numbers.keys() >= {person, topic}:
+        return  # A run has reached Neo4j, and not yet the cache.
+    entities = [(numbers[id], id) for id in (person, topic)]
+    named_on, counts = (context.corpus.appearances(number) for number, _ in entities)
+    pages = sorted(named_on.keys() & counts.keys(), key=lambda page: (-counts[page], page))
     for page in pages[:_PAGES_TRIED]:
         mentions = context.corpus.page_mentions(page).mentions
         theirs, its = (mentions[mentions["entity"] == number] for number, _ in entities)

@@ -60,8 +60,8 @@ class SoleExpert(Struct, frozen=True):
     topic: str
     person: PersonRef
     share: float
-    """Their part of the topic's mentions that are credited to the organisation's people."""
-    mentions: int
+    """Their part of the weight of the topic's ties to the organisation's people."""
+    passages: int
     documents: int
     next: str
     """The name of the colleague with the next strongest tie, if anyone has one."""
@@ -82,7 +82,7 @@ class DistantGroups(Struct, frozen=True):
 
 
 class Cell(Struct, frozen=True):
-    mentions: int
+    passages: int
     shade: int
     """From 0 for none to 5 for the most that anyone shown has of the topic."""
 

@@ -11,11 +11,10 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from corder.analysis.report.credit import CROWD
 from corder.analysis.report.drawing import MOST_DOTS
 from corder.analysis.report.records import Profile, Report
-from corder.analysis.report.sole_holders import LEAST_SHARE
 from corder.analysis.search.records import Passage
+from corder.cypher.library import query_named
 
 Format = Literal["html", "md"]
 TEMPLATES = Path(__file__).with_name("templates")
@@ -45,9 +44,8 @@ def environment(format: Format = "html") -> Environment:
     )
     jinja.filters |= {"counted": counted, "percent": percent, "pieces": pieces, "web": web}
     jinja.globals |= {
-        "CROWD": CROWD,
         "MOST_DOTS": MOST_DOTS,
-        "SOLE_SHARE": LEAST_SHARE,
+        "SOLE_SHARE": query_named("sole-experts").parameters["share"],
     }
     return jinja
 

@@ -6,7 +6,7 @@ import pytest
 from warcio.warcwriter import WARCWriter
 
 from corder.base.errors import LargeDeletionError
-from corder.crawler import folders, staging
+from corder.crawler import staging
 from corder.crawler.documents import Fetched
 from corder.crawler.privacy import privacy_mark
 from corder.crawler.readers.formats import media_type_of
@@ -131,7 +131,7 @@ def test_a_draft_stored_under_earlier_rules_leaves_although_unchanged(
 ):
     folder = write(tmp_path / "site", {"open.md": "Open", "draft.md": DRAFT})
     with monkeypatch.context() as earlier:
-        earlier.setattr(folders, "_RULES", 1)
+        earlier.setattr("corder.crawler.sources.folder._RULES", 1)
         earlier.setattr(staging, "privacy_mark", lambda fetched: "")
         assert collector.run(folder).documents == 2
     assert collector.run(folder).removed == 1

@@ -314,7 +314,7 @@ class Network:
 
     def similar(self, name: str, limit: int = 10) -> list[Peer]:
         """People with the same interests as this one, whether or not they work together."""
-        from corder.analysis.network.similar import similar
+        from corder.analysis.network.related import similar
 
         return self._stores.from_graph(similar, name, limit)
 
@@ -328,7 +328,7 @@ class Network:
         """A few people who between them cover the topics. Each topic is a query."""
         from corder.analysis.network.team import find_team
 
-        return self._stores.from_cache(find_team, _several(topics), group, since, listed)
+        return self._stores.from_graph(find_team, _several(topics), group, since, listed)
 
     def timeline(self, name: str, type: EntityType | None = None, each: int = 5) -> list[Period]:
         """Year by year, the `each` strongest ties of one type in documents with a date.

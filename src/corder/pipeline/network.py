@@ -1,10 +1,12 @@
 """Making the network from the stored documents, and publishing it."""
 
+import dataclasses
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from corder.analysis.communities.discover import as_nodes, discover
 from corder.analysis.communities.records import (
@@ -137,10 +139,21 @@ def _drop_outdated(context: Context) -> None:
 def _stage_communities(context: Context, staging: Staging) -> None:
     """The staged rows are what Neo4j is about to hold, so both go out in one transaction."""
     # A run that changes nothing never gets here, and need not wait for SciPy.
-    from corder.analysis.communities.ties import read_ties
+    from corder.analysis.communities.ties import find_members, read_ties
 
     with context.progress.task("Finding communities"):
-        communities = discover(read_ties(staging.nodes), context.settings.communities)
+        people = list(staging.nodes("Person"))
+        ties = read_ties(lambda label: people if label == "Person" else staging.nodes(label))
+        ties = dataclasses.replace(ties, is_member=find_members(ties))
+        members = {
+            p.id for p, is_member in zip(ties.people, ties.is_member, strict=True) if is_member
+        }
+        for node in people:
+            if node.properties.get("member") is not (node.id in members):
+                staging.put(
+                    replace(node, properties=node.properties | {"member": node.id in members})
+                )
+        communities = discover(ties, context.settings.communities)
         staging.keep_only("Community", (community.id for community in communities))
         for node in as_nodes(communities):
             staging.put(node)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Set
 
 import numpy as np
 
-from corder.base.entities import ENTITY_TYPES, TYPES
+from corder.base.entities import ENTITY_TYPES, TYPES, type_of
 from corder.extract import strength
 from corder.extract.fragments import AUTHOR, SUBJECT
 from corder.graph.publish.staging import Staging
@@ -62,7 +62,9 @@ class RowMaker:
         }
         if info.date:
             properties["date"] = info.date
-        return Node(document_id(id), "Document", properties, (self._mentions(id),))
+        mentions = self._mentions(id)
+        properties["people"] = sum(type_of(other) == "person" for other in mentions.others)
+        return Node(document_id(id), "Document", properties, (mentions,))
 
     def _ties(self, stored: StoredEntity) -> Links:
         keep, threshold = self._relations.keep, self._relations.threshold

@@ -117,7 +117,7 @@ def test_without_a_list_those_who_are_only_in_bibliographies_are_not_the_organis
 
     def own(people, documents):
         ties = ties_of([*people, *documents])
-        return {one.name.lower() for one in np.array(ties.people)[ties.insiders]}
+        return {one.name.lower() for one in np.array(ties.people)[ties.is_member]}
 
     assert own(map(person, staff + cited), pages + lists) == {*staff}
     assert own(map(person, staff + cited), lists) == {*staff, *cited}

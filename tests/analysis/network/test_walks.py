@@ -72,12 +72,10 @@ A, B, C = (Candidate(n, id, id, (), False, False, 1) for n, id in enumerate(IDS[
 
 
 def test_a_team_takes_a_colleague_over_a_slightly_better_stranger():
-    def knows(person):
-        return {C.number} if person == A else set()
-
+    knows = {A.id: {C.id}, B.id: set(), C.id: {A.id}}
     assert choose({"x": {A: 1}, "y": {B: 1, C: 0.9}}, knows) == {A, C}
     assert choose({"x": {A: 1}, "y": {B: 1, C: 0.5}}, knows) == {A, B}
 
 
 def test_a_team_takes_one_person_who_covers_two_topics_well():
-    assert choose({"x": {A: 1, C: 0.9}, "y": {B: 1, C: 0.9}}, lambda _: set()) == {C}
+    assert choose({"x": {A: 1, C: 0.9}, "y": {B: 1, C: 0.9}}, dict.fromkeys(IDS, set())) == {C}

@@ -1,0 +1,13 @@
+// Whom each person has met, by the conditions that `strangers` in the library negates.
+// A paper by ten authors gives a collaboration of about 0.1, and a staff list less than 0.05.
+UNWIND $ids AS id
+MATCH (person:Corder {id: id})
+CALL (person) {
+  MATCH (person)-[tie:RELATED_TO]-(other:Corder:Person) WHERE tie.collaboration >= 0.05
+  RETURN other
+  UNION
+  MATCH (person)-[:MENTIONED_IN]->(page) WHERE page.people <= 12
+  MATCH (page)<-[:MENTIONED_IN]-(other:Corder:Person) WHERE other <> person
+  RETURN other
+}
+RETURN id, collect(other.id) AS others
