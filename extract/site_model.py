@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from corder.base.entities import Entity, EntityType
 from corder.base.settings import Settings
-from corder.extract.english import English
+from corder.extract.keyphrases.tagging import English
 from corder.extract.keyphrases.topics import discover_topics
 from corder.extract.ner.acronyms import classify_acronyms
 from corder.extract.ner.casing import CaseStats

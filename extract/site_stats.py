@@ -1,4 +1,4 @@
-"""What pages tell about strings, and its sum over a site."""
+"""The statistics of pages' strings, summed over a site."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 Counts = dict[str, Counter[str]]
 """Signal -> string -> count. Whole numbers, so sums ignore order and a page can be taken out."""
+
+TagCache = Callable[[Sequence[str], Callable[[Sequence[str]], Sequence[str]]], Sequence[str]]
+"""Given texts and a tagger: each text's tags. The tagger gets only the texts that are new."""
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,4 @@ class SiteStats:
 
     A context holds the phrase's words in some case and inflection, with a few words either side.
     """
-    cached_tags: Callable[[Sequence[str], Callable[[Sequence[str]], Sequence[str]]], Sequence[str]]
-    """Given questions and a slow, pure function that answers a batch of them: the answers.
-
-    Answers are kept between runs, and the function is not called when all are known.
-    """
+    cached_tags: TagCache

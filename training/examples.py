@@ -14,6 +14,8 @@ from corder.extract.tagger.network import KINDS
 Kinds = tuple[str, ...]
 
 ANY_KIND: Kinds = KINDS
+HELD_OUT_EVERY = 12
+"""The tagger does not train on the first record, nor on every one that many further on."""
 
 # The spaces that a tokenizer put around punctuation.
 _LOOSE_SPACE = re.compile(r""" (?=[,.;:!?)\]%]|'s\b|- )|(?<=[(\[$]) |(?<= -) """)

@@ -12,7 +12,7 @@ import torch
 from corder.extract.tagger.network import SpanClassifier
 from training.batches import Batch, Batcher, Lesson, make_lesson
 from training.embeddings import load_embeddings
-from training.examples import Example, join, read_documents, read_sentences
+from training.examples import HELD_OUT_EVERY, Example, join, read_documents, read_sentences
 from training.invent import Inventor
 from training.network import Tagger
 from training.prose import choose_sentences
@@ -22,7 +22,6 @@ from training.technical import Glossary
 
 SEED = 0
 WORDS_PER_SOURCE = 100_000
-HELD_OUT_EVERY = 12
 INVENTED_PAGES = 2_500
 SWAPPED_SHARES = (0.0, 0.0, 0.3, 0.7)
 BATCH_TOKENS = 768

@@ -1,7 +1,7 @@
 """The stored network as matrices, with a row for each person in the order of their ids."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from typing import Any
 
@@ -97,19 +97,19 @@ def read_ties(rows: Rows) -> TieMatrices:
     )
 
 
-def find_members(ties: TieMatrices) -> NDArray[np.bool_]:
-    """For each person, whether they are one of the organisation's own: those on its list.
+def find_members(ties: TieMatrices) -> TieMatrices:
+    """The same ties, with the organisation's own people marked: those on its list.
 
     Without a list, they are the authors, those with a page, and those named in several
     documents that are not mere lists. Where that leaves hardly anyone, they are everyone.
     """
     if ties.has_list:
-        return np.array([not person.outsider for person in ties.people], bool)
+        return replace(ties, is_member=np.array([not one.outsider for one in ties.people], bool))
     named = ties.mentions.sign()
     standing = np.minimum(1, _LONG_LIST / np.maximum(named.sum(axis=1), 1)) @ named
-    known: NDArray[np.bool_] = (standing >= _REGULAR) | (ties.ownership.sum(axis=0) > 0)
+    known = (standing >= _REGULAR) | (ties.ownership.sum(axis=0) > 0)
     enough = known.sum() >= max(_FEWEST_MEMBERS, len(known) / 20)
-    return known if enough else np.ones(len(known), bool)
+    return replace(ties, is_member=known if enough else np.ones(len(known), bool))
 
 
 def graph_ties(graph: Graph, mentioned: str = "") -> TieMatrices:

@@ -1,6 +1,5 @@
 """The words that best show a person's tie to a topic."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -12,11 +11,11 @@ from corder.analysis.search.records import Passage, Role
 from corder.analysis.search.snippets import CONTEXT_WORDS, snippet
 from corder.extract.fragments import AUTHOR, SUBJECT, TEXT
 from corder.store.index import PageText
+from corder.text.sentences import sentence_spans
 from corder.text.words import Offsets
 
 _PAGES_TRIED = 4
 _MENTIONS_TRIED = 50
-_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3}[.!?]) (?=[A-Z])")
 _ROLES: dict[int, Role] = {AUTHOR: "author", SUBJECT: "subject"}
 
 
@@ -66,7 +65,7 @@ def _sentences(
     passage = snippet(text, [word], entities=entities, role=role)
     if not passage.marks:
         return passage
-    edges = [found.end() for found in _SENTENCE_END.finditer(passage.text)]
+    edges = [start for start, _ in sentence_spans(passage.text)]
     start = max((edge for edge in edges if edge <= passage.marks[0].start), default=0)
     end = min((edge for edge in edges if edge > passage.marks[-1].end), default=None)
     marks = tuple(replace(m, start=m.start - start, end=m.end - start) for m in passage.marks)

@@ -24,16 +24,13 @@ from corder.store.index import ConcatenatedPages, Flags, Places, Scores
 OTHER_FORM = 0.3
 AS_CODE = 3.0
 
-PHRASE_WEIGHT = 3.0
-"""How much more plain words count where they stand as typed."""
 IDF_POWER = 2
 BM25_K1, BM25_B = 4.0, 0.75
-"""BM25's k1 and b."""
 
 
 @dataclass(frozen=True)
 class Matches:
-    """Of one clue, in order."""
+    """The matches of one phrase, in order."""
 
     places: Places
     lengths: Places
@@ -107,7 +104,7 @@ class Search:
             return score(whole)
         weights = [self.idf[single] ** IDF_POWER for single in singles]
         apart = _mean(np.array([score(single) for single in singles]), weights, strictness)
-        return (PHRASE_WEIGHT * score(whole) + apart) / (PHRASE_WEIGHT + 1)
+        return (score(whole) + apart) / 2
 
     def page_scores(self, query: Query) -> Scores:
         """BM25, from 0 to 1 for each alternative."""

@@ -12,6 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from corder.base.errors import UsageError
+from corder.text.acronyms import is_acronym
 from corder.text.wordlists import word_set
 from corder.text.words import fold, split_words, stem
 
@@ -92,9 +93,10 @@ def evaluate(query: Query, has: Callable[[Phrase | Plain], Any]) -> Any:
 
 
 def _is_content_word(word: str) -> bool:
-    """In capitals, "IT" and "WHO" are."""
-    is_acronym = len(word) > 1 and word.isupper()
-    return is_acronym or fold(word) not in word_set("question-words")
+    """Whether it is no stop word. In capitals, "IT" and "WHO" are none."""
+    return is_acronym(word) or not any(
+        fold(word) in word_set(name) for name in ("stop-words", "question-words")
+    )
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from corder.base.errors import UsageError
 from corder.extract.indexing import any_of
 from corder.store.corpus import Corpus
 from corder.store.mentions import StoredEntity
+from corder.text.inflection import plural, singular_phrase
 from corder.text.words import name_key, split_words
 
 _MOST_ALIASES = 20
@@ -49,10 +50,10 @@ class ExpandedPhrase(Struct, frozen=True):
 def entities_named(corpus: Corpus, phrase: Phrase) -> list[StoredEntity]:
     """In the singular or the plural."""
     key = name_key(" ".join(phrase.words))
-    other = key.removesuffix("s") if key.endswith("s") else f"{key}s"
-    return corpus.named(key) or [
-        stored for stored in corpus.named(other) if stored.entity.type == "topic"
-    ]
+    others = (
+        stored for form in (singular_phrase(key), plural(key)) for stored in corpus.named(form)
+    )
+    return corpus.named(key) or [stored for stored in others if stored.entity.type == "topic"]
 
 
 def phrases_of(part: Phrase | Plain) -> list[Phrase]:

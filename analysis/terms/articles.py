@@ -14,20 +14,13 @@ from corder.analysis.terms.subjects import Collection, Subject
 from corder.base.entities import Entity
 from corder.extract.fragments import TEXT
 from corder.extract.indexing import TermCodes, find_phrase, terms_of
+from corder.extract.keyphrases.grammar import Name
 from corder.extract.page import Words
 from corder.store.corpus import Corpus, document_id
 from corder.text.sentences import sentence_spans
 from corder.text.words import Offsets, split_words
 
 _FOCUSED = 3
-
-
-class Name(Struct, frozen=True, gc=False):
-    """A mention, in characters of its sentence."""
-
-    start: int
-    end: int
-    entity: Entity
 
 
 class Sentence(Struct, frozen=True):

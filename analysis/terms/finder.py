@@ -10,7 +10,6 @@ from corder.analysis.terms.categories import Directory
 from corder.analysis.terms.ranking import background, keyness_scores, paper_scores
 from corder.analysis.terms.records import Method, Ontology, RelatedTerm, Window
 from corder.analysis.terms.subjects import Collection, Subject, collect, find_subject, unmentioned
-from corder.analysis.terms.tagging import SAMPLE_WORDS, Tagger
 from corder.analysis.terms.term_stats import TermStats, term_stats
 from corder.analysis.terms.verdicts import Verdicts, term_type
 from corder.base.errors import Advice, CorderError, NotFoundError, UsageError
@@ -18,7 +17,7 @@ from corder.base.files import FilePath, user_path
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings import TermSettings
-from corder.extract.english import English
+from corder.extract.keyphrases.tagging import SAMPLE_WORDS, English, Tagger
 from corder.extract.resolution.curation import Term, read_curation
 from corder.store.cache import code_version
 from corder.store.corpus import Corpus

@@ -12,7 +12,7 @@ from corder.analysis.terms.stated_ties import StatedTie, stated_ties
 from corder.analysis.terms.subjects import Collection
 from corder.analysis.terms.term_stats import EXAMPLES
 from corder.analysis.terms.verdicts import Verdicts, find_term
-from corder.extract.english import English
+from corder.extract.keyphrases.tagging import English
 from corder.store.corpus import Corpus
 from corder.text.words import name_key
 

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from math import log
+from math import log10
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from corder.analysis.terms.equations import significance
-from corder.analysis.terms.phrases import is_date
 from corder.analysis.terms.records import RelatedTerm
 from corder.analysis.terms.subjects import Collection, Subject, legal_forms
 from corder.analysis.terms.term_stats import PhraseFinder, TermCandidate, TermStats, is_known_name
+from corder.extract.keyphrases.grammar import is_date
+from corder.extract.keyphrases.phrases import keyness
 from corder.store.corpus import Corpus
 from corder.text.wordlists import word_set
 from corder.text.words import name_key
@@ -19,8 +20,6 @@ from corder.text.words import name_key
 _MOSTLY, _OFTEN = 0.75, 0.25
 _RARE = 3.5
 _FEWEST_FOR_A_HABIT = 3
-# English at large counts as this many words of background, which matters where there are few.
-_ENGLISH_WORDS = 50_000
 _PHRASE_RARITY = 0.05
 
 SAMPLE_PAGES = 600
@@ -119,7 +118,7 @@ def _trust(candidate: TermCandidate, stats: TermStats, rest: Background) -> floa
 
 
 def _keyness(candidate: TermCandidate, stats: TermStats, rest: Background) -> float:
-    """The logarithm of how many times more it is used near the query than elsewhere."""
-    in_english = 10 ** (candidate.english - 9) * _PHRASE_RARITY ** candidate.key.count(" ")
-    expected = rest.uses[candidate.term.id] + _ENGLISH_WORDS * in_english + 1
-    return log(candidate.frequency / stats.words * (rest.words + _ENGLISH_WORDS) / expected)
+    """Of its uses near the query. One more use elsewhere keeps what is never seen there finite."""
+    english = candidate.english + log10(_PHRASE_RARITY) * candidate.key.count(" ")
+    elsewhere = rest.uses[candidate.term.id] + 1
+    return keyness(candidate.frequency / stats.words, english, elsewhere, rest.words)

@@ -13,12 +13,11 @@ from spacy.util import filter_spans
 from corder.analysis.terms import patterns
 from corder.analysis.terms.articles import Article, Sentence
 from corder.analysis.terms.patterns import cues
-from corder.analysis.terms.phrases import find_phrases, is_date
 from corder.analysis.terms.records import Example, RelationKind, TermType
 from corder.analysis.terms.subjects import Subject, term_class, term_id
-from corder.analysis.terms.tagging import as_doc
-from corder.extract.english import English
-from corder.text.sentences import TOKEN
+from corder.extract.keyphrases.grammar import is_date, noun_phrases
+from corder.extract.keyphrases.tagging import English, as_doc
+from corder.text.words import TOKEN
 
 _PARSER = ("tok2vec", "tagger", "parser")
 _TICKER = re.compile(r"[(<](?:\w+: ?)?[A-Z][A-Z\d.]{0,9}[)>]|[<>]")
@@ -105,7 +104,7 @@ def _parties(
         if (entity := name.entity).type != "topic":
             label = _LABELS[types.get(entity.id) or term_class(entity)]
             yield _Party(name.start, name.end, entity.id, label)
-    for phrase in find_phrases(sentence, [token.tag_ for token in doc]):
+    for phrase in noun_phrases(sentence.text, [token.tag_ for token in doc], sentence.names):
         written = sentence.text[phrase.start : phrase.end].lower()
         if is_date(phrase.key) or not cues("leader", "staff").isdisjoint(written.split()):
             continue

@@ -12,12 +12,13 @@ from msgspec import Struct
 
 from corder.analysis.terms.articles import Article, Sentence
 from corder.analysis.terms.equations import sentence_weights
-from corder.analysis.terms.phrases import Phrase, find_phrases, singular
 from corder.analysis.terms.records import Example, RelatedTerm, Window
 from corder.analysis.terms.subjects import term_class, term_id
-from corder.analysis.terms.tagging import Tagger
 from corder.base.entities import Entity
 from corder.extract.indexing import TermCodes, term_code, terms_of
+from corder.extract.keyphrases.grammar import NounPhrase, noun_phrases
+from corder.extract.keyphrases.phrases import phrase_key
+from corder.extract.keyphrases.tagging import Tagger
 from corder.text.wordlists import zipf
 from corder.text.words import name_key, split_words
 
@@ -84,7 +85,7 @@ class _Use(Struct, frozen=True, gc=False):
     article: Article
     sentence: Sentence
     weight: float
-    phrase: Phrase
+    phrase: NounPhrase
 
     @property
     def written(self) -> str:
@@ -107,7 +108,11 @@ def term_stats(articles: Sequence[Article], window: Window, tagger: Tagger) -> T
     ]
     tags = tagger.tag(sentence.text for _, sentence, _ in windows)
     uses, entities = _by_term(
-        [_Use(*place, p) for place in windows for p in find_phrases(place[1], tags[place[1].text])],
+        [
+            _Use(*place, p)
+            for place in windows
+            for p in noun_phrases(place[1].text, tags[place[1].text], place[1].names)
+        ],
         _topics(articles),
     )
     terms = {id: _term(id, uses[id], entities.get(id)) for id in sorted(uses)}
@@ -129,7 +134,7 @@ def _topics(articles: Iterable[Article]) -> dict[str, Entity]:
     named = (name.entity for a in articles for sentence in a.sentences for name in sentence.names)
     topics = {entity.id: entity for entity in named if entity.type == "topic"}
     return {
-        singular(name_key(name)): topic
+        phrase_key(name_key(name)): topic
         for _, topic in sorted(topics.items())
         for name in (topic.name, *topic.aliases)
     }

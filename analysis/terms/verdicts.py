@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from corder.analysis.terms.phrases import singular
 from corder.analysis.terms.records import TERM_TYPES, RelatedTerm, TermType
 from corder.analysis.terms.subjects import Subject, term_class, term_id
 from corder.base.entities import TYPES, parse_type
 from corder.base.errors import UsageError
+from corder.extract.keyphrases.phrases import phrase_key
 from corder.extract.resolution.curation import Curation, Term
 from corder.store.corpus import Corpus
 from corder.text.words import name_key
@@ -100,4 +100,4 @@ def _keys(*names: str) -> set[str]:
 
 
 def _key(name: str) -> str:
-    return singular(name_key(name))
+    return phrase_key(name_key(name))

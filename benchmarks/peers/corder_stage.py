@@ -15,7 +15,7 @@ from corder.base.project import Project
 from corder.base.settings import Settings
 from corder.base.workspace import open_workspace, transaction
 from corder.crawler.collect import collect
-from corder.extract.english import English
+from corder.extract.keyphrases.tagging import English
 from corder.extract.tagger.network import shipped_classifier
 from corder.graph.publish.staging import Staging
 from corder.pipeline.context import Choices, Context

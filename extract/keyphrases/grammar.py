@@ -1,84 +1,116 @@
-"""Asking spaCy's tagger whether a phrase is a noun phrase where the site uses it."""
+"""The noun phrases of a tagged text, with each known name kept whole."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from corder.extract.english import English
-from corder.extract.resolution.keys import singular
-from corder.extract.site_stats import SiteStats
-from corder.text.wordlists import zipf
+from msgspec import Struct
 
-_CONTEXTS = 2
-_WORDS_EITHER_SIDE = 3
-_QUESTION = "noun phrase?"
-_NOUN_ENDING = re.compile(r"...(?:[ts]ion|ity|[ae]nc[ey]|ism|sis|ics|ness|[gp]h?y|try|ure)$")
-_NOUNS = ("NN", "NNS", "NNP", "NNPS")
-_MODIFIERS = (*_NOUNS, "JJ", "VBN", "VBG", "VBD", "FW")
+from corder.base.entities import Entity
+from corder.extract.keyphrases.phrases import phrase_key
+from corder.extract.resolution.redaction import BLANK
+from corder.text.wordlists import date_names, word_set
+from corder.text.words import TOKEN, name_key
 
-
-def noun_phrases(phrases: Sequence[str], site: SiteStats, english: English) -> set[str]:
-    """Those that are plainly noun phrases, or that the tagger reads so in one of their samples."""
-    confirmed = set(filter(_can_only_be_a_noun, phrases))
-    for turn in range(_CONTEXTS):
-        samples = site.samples([p for p in phrases if p not in confirmed], turn + 1)
-        asked = [phrase for phrase, contexts in samples.items() if len(contexts) > turn]
-        questions = [_question(phrase, samples[phrase][turn]) for phrase in asked]
-        answers = site.cached_tags(questions, lambda new: _answer(new, english))
-        confirmed.update(phrase for phrase, yes in zip(asked, answers, strict=True) if yes)
-    return confirmed
+# A text is spelled with a letter for each token or known name, and phrases are found in that:
+#   H a person   O another known name   P a proper noun   L a legal form, such as Inc
+#   N a noun     A an adjective         D a month or day  9 a number
+_NOUN_PHRASE = re.compile(
+    r"""H | O L | O P{1,2} (?![PH]) | O | D | P{1,6} L? | A{0,2} N{1,4}""", re.VERBOSE
+)
+_LETTERS = {"NNP": "P", "NNPS": "P", "NN": "N", "NNS": "N", "JJ": "A", "CD": "9"}
+_NO_MODIFIERS = frozenset({"VB", "VBP", "VBZ", "MD", "RB", "JJR", "JJS", "CD", "XX"})
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
+_LONGEST_WORD = 40
 
 
-def _can_only_be_a_noun(phrase: str) -> bool:
-    """Most phrases end in a plain noun and open with no verb, which spares the slow tagger."""
-    *modifiers, head = phrase.lower().split()
-    if head.endswith("ing") and not modifiers:
-        # The tagger takes "checkpointing" for a verb. Its usage on the site says better.
-        return True
-    if modifiers and _may_be_verb(modifiers[0]):
-        return False
-    noun = singular(head)
-    counted = not _may_be_verb(noun) and zipf(f"{noun}s") > max(zipf(noun) - 1, 2)
-    return counted or bool(_NOUN_ENDING.search(noun))
+class Name(Struct, frozen=True, gc=False):
+    """A mention, in characters of its sentence."""
+
+    start: int
+    end: int
+    entity: Entity
 
 
-def _may_be_verb(word: str) -> bool:
-    base = singular(word)
-    stems = (base, base.removesuffix("e"), base + base[-1])
-    as_verb = max(zipf(f"{stem}ing") for stem in stems)
-    return word.endswith(("ing", "ed")) or as_verb > max(zipf(base) - 1.3, 0)
+class NounPhrase(Struct, frozen=True, gc=False):
+    start: int
+    end: int
+    key: str
+    """What its spellings share, the plural included."""
+    entity: Entity | None
+    proper: bool
+    counted: bool
+    """Whether it follows a number, as a unit does."""
 
 
-def _question(phrase: str, context: str) -> str:
-    """The words before the phrase, the phrase and the words after it, parted by tabs."""
-    context = " ".join(context.split())
-    found = re.search(r"\b" + r"\W".join(re.findall(r"\w+", phrase)) + r"\w*", context, re.I)
-    if not found:
-        return f"{_QUESTION}\tabout\t{phrase}\t."
-    before = context[: found.start()].split()[-_WORDS_EITHER_SIDE:]
-    after = context[found.end() :].split()[: _WORDS_EITHER_SIDE - 1]
-    return "\t".join((_QUESTION, " ".join(before), found[0], " ".join(after)))
+class _Unit(Struct, frozen=True, gc=False):
+    start: int
+    end: int
+    letter: str
+    entity: Entity | None = None
+    plural: bool = False
 
 
-def _answer(questions: Sequence[str], english: English) -> list[str]:
-    if not questions:
-        return []
-    model = english.load()
-    parts = [question.split("\t")[1:] for question in questions]
-    docs = model.pipe(" ".join(part).strip() for part in parts)
-    answers = []
-    for (before, phrase, _), doc in zip(parts, docs, strict=True):
-        start = len(before) + bool(before)
-        tokens = [token for token in doc if start <= token.idx < start + len(phrase)]
-        answers.append("yes" * is_noun_phrase([(token.text, token.tag_) for token in tokens]))
-    return answers
+def noun_phrases(
+    text: str, tags: Sequence[str], names: Sequence[Name] = ()
+) -> Iterator[NounPhrase]:
+    """Given a Penn tag for each `TOKEN`, and the known names in order."""
+    units = list(_units(text, tags, names))
+    letters = "".join(unit.letter for unit in units)
+    for found in _NOUN_PHRASE.finditer(letters):
+        first, last = units[found.start()], units[found.end() - 1]
+        key = name_key(text[first.start : last.end])
+        key = phrase_key(key) if last.plural else key
+        entity = first.entity if found[0] in ("H", "O", "OL") else None
+        counted = letters.endswith("9", 0, found.start())
+        yield NounPhrase(first.start, last.end, key, entity, last.letter != "N", counted)
 
 
-def is_noun_phrase(tagged: Sequence[tuple[str, str]]) -> bool:
-    """Given words and their Penn Treebank tags: whether they are modifiers and then a noun."""
-    if not tagged or tagged[-1][1] not in _NOUNS:
-        return False
-    words = ["", *(word for word, _ in tagged)]
-    return all(
-        tag in _MODIFIERS or {"-", "situ"} & set(words[at : at + 3])
-        for at, (_, tag) in enumerate(tagged[:-1])
-    )
+def is_noun_phrase(text: str, tags: Sequence[str], start: int, end: int) -> bool:
+    """Whether the candidate at these characters ends in a noun, and holds no verb or adverb."""
+    tagged = zip(TOKEN.finditer(text), tags, strict=True)
+    own = [tag for token, tag in tagged if token.end() > start and token.start() < end]
+    return bool(own) and own[-1].startswith("NN") and _NO_MODIFIERS.isdisjoint(own)
+
+
+def is_date(key: str) -> bool:
+    return key.rpartition(" ")[2] in word_set("dates")
+
+
+def _units(text: str, tags: Sequence[str], known: Sequence[Name]) -> Iterator[_Unit]:
+    """A topic is no unit, since it is often the start of a longer phrase."""
+    names = [name for name in reversed(known) if name.entity.type != "topic"]
+    covered = 0
+    for token, tag in zip(TOKEN.finditer(text), tags, strict=True):
+        start, end = token.span()
+        while names and names[-1].start < end:
+            name = names.pop()
+            yield _Unit(name.start, name.end, "OH"[name.entity.type == "person"], name.entity)
+            covered = name.end
+        if start >= covered:
+            yield _Unit(start, end, _letter(token[0], tag), None, tag == "NNS")
+
+
+@lru_cache(maxsize=1 << 17)
+def _letter(word: str, tag: str) -> str:
+    lower, letter = word.lower(), _LETTERS.get(tag, "-")
+    if _ORDINAL.fullmatch(lower):
+        return "-"
+    if letter == "9":
+        return "-" if _YEAR.fullmatch(word) else letter
+    # A forgotten name has been blanked out.
+    if not 1 < len(word) <= _LONGEST_WORD or not re.search(rf"[^\W\d_{BLANK}]", word):
+        return "-"
+    # The tagger knows English alone, and takes any word of a script without capitals for a noun.
+    if lower == word.upper():
+        return "-"
+    if word in ("vice", "deputy"):
+        return "A"
+    if letter == "A" and (lower in word_set("empty-adjectives") or lower in word_set("stop-words")):
+        return "-"
+    if letter == "P" and word.islower():
+        return "N"
+    if letter == "P" and lower in date_names():
+        return "D"
+    return "L" if letter == "P" and lower in word_set("legal-forms") else letter

@@ -1,14 +1,17 @@
-"""First pass: the phrases on one page, and the signs that they are what it is about."""
+"""Statistics of candidate phrases: on one page, and summed over the site and over spellings."""
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from corder.extract.keyphrases.phrases import find_phrases
+from corder.extract.keyphrases.phrases import candidate_phrases, phrase_key
 from corder.extract.page import BlockExtent, Words
-from corder.extract.site_stats import Counts
+from corder.extract.site_stats import Counts, SiteStats
+from corder.text.acronyms import long_form
+from corder.text.inflection import singular_phrase
 from corder.text.wordlists import word_lines
 
 _LONGEST_PHRASE = 60
@@ -25,6 +28,8 @@ _OBJECT = re.compile(
     r" (?:an?|the|them|these|this|its?|their|y?our|all|any|some|each|new|\w+_\w+)\b"
 )
 _ACRONYM = re.compile(r" \(([A-Z]{2,6})s?\)")
+
+_MOST_WORDS = 4
 
 
 class PhraseSignal(StrEnum):
@@ -46,9 +51,35 @@ class PhraseSignal(StrEnum):
     """An acronym, a tab, and the words that it is defined as."""
 
 
+@dataclass(slots=True)
+class PhraseUsage:
+    forms: Counter[str] = field(default_factory=Counter)
+    """Its spellings, with their uses."""
+    pages: int = 0
+    """A page counts again for each other spelling or longer phrase on it."""
+    repeats: int = 0
+    whole: int = 0
+    """Uses in which it is a whole phrase, not part of one."""
+    final: int = 0
+    """Uses in which it ends a phrase."""
+    headings: int = 0
+    subjects: int = 0
+    as_code: int = 0
+    as_verb: int = 0
+
+    @property
+    def uses(self) -> int:
+        return self.pages + self.repeats
+
+    @property
+    def plural_share(self) -> float:
+        plural = sum(n for form, n in self.forms.items() if singular_phrase(form) != form.lower())
+        return plural / max(self.forms.total(), 1)
+
+
 def phrase_stats(words: Words) -> Counts:
     text = words.page.text
-    starts, ends = (offsets.tolist() for offsets in find_phrases(words))
+    starts, ends = (offsets.tolist() for offsets in candidate_phrases(words))
     phrases = [text[start:end] for start, end in zip(starts, ends, strict=True)]
     headings = [
         phrase
@@ -141,7 +172,43 @@ def _uncapitalised(phrase: str) -> str:
 def _definitions(text: str, starts: list[int], ends: list[int]) -> Iterator[str]:
     for found in _ACRONYM.finditer(text):
         acronym, index = found[1], bisect_left(ends, found.start())
-        if index < len(ends) and ends[index] == found.start():
-            pieces = re.split(r"([ -])", text[starts[index] : ends[index]])[1 - 2 * len(acronym) :]
-            if "".join(word[0] for word in pieces[::2]).upper() == acronym:
-                yield f"{acronym}\t{''.join(pieces)}"
+        follows_phrase = index < len(ends) and ends[index] == found.start()
+        if follows_phrase and (phrase := long_form(acronym, text[starts[index] : ends[index]])):
+            yield f"{acronym}\t{phrase}"
+
+
+def gather_usage(site: SiteStats) -> dict[str, PhraseUsage]:
+    # On a large site the phrases seen once are most of the rows, and too rare to matter.
+    least = 1 + site.words // 400_000 if site.words < 800_000 else round(site.words**0.5 / 500)
+    repeats = site.counts(PhraseSignal.REPEAT, 1)
+    phrases = dict.fromkeys(site.counts(PhraseSignal.REPEAT, least), 1)
+    phrases |= site.counts(PhraseSignal.PHRASE, least)
+    usages: dict[str, PhraseUsage] = defaultdict(PhraseUsage)
+    for phrase, pages in phrases.items():
+        again = repeats.get(phrase, 0)
+        for part in _parts(phrase):
+            usage = usages[phrase_key(part)]
+            usage.forms[part] += pages + again
+            usage.pages += pages
+            usage.repeats += again
+            usage.whole += (pages + again) * (part == phrase)
+            usage.final += (pages + again) * phrase.endswith(part)
+    for phrase, pages in site.counts(PhraseSignal.HEADING, 1).items():
+        usages[phrase_key(phrase)].headings += pages
+    for phrase, pages in site.counts(PhraseSignal.SUBJECT, 1).items():
+        usage = usages[phrase_key(phrase)]
+        usage.subjects += pages
+        usage.forms[phrase] += pages
+    for word, pages in site.counts(PhraseSignal.CODE, 1).items():
+        usages[phrase_key(word)].as_code += pages
+    for word, pages in site.counts(PhraseSignal.VERB, 1).items():
+        usages[phrase_key(word)].as_verb += pages
+    return dict(usages)
+
+
+def _parts(phrase: str) -> Iterator[str]:
+    """Its runs of words. A hyphenated word is never cut."""
+    words = phrase.split(" ")
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
+            yield " ".join(words[start:end])

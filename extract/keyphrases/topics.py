@@ -2,21 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
 from corder.base.settings import TopicSettings
-from corder.extract.english import English
-from corder.extract.keyphrases.grammar import noun_phrases
-from corder.extract.keyphrases.phrase_stats import PhraseSignal
+from corder.extract.keyphrases.grammar import is_noun_phrase
+from corder.extract.keyphrases.phrase_stats import PhraseSignal, PhraseUsage, gather_usage
+from corder.extract.keyphrases.phrases import phrase_key
 from corder.extract.keyphrases.scoring import Scorer
-from corder.extract.keyphrases.usage import PhraseUsage, gather_usage, phrase_key
-from corder.extract.resolution.keys import singular
+from corder.extract.keyphrases.tagging import English, Tagger
 from corder.extract.resolution.records import TypedName
 from corder.extract.site_stats import SiteStats
+from corder.text.inflection import plural, singular
+from corder.text.wordlists import zipf
 
-_UNCOUNTABLE = re.compile(r"(?:ing|s|ity|ogy|phy|try|opy|[ae]nc[ey]|ism|ware|data|[^a-z])$")
+# How many of its uses the tagger reads, before a phrase is given up.
+_CONTEXTS = 2
+_FEWEST_ALLOWED = 50
+
+
+_NOUN_ENDING = re.compile(r"...(?:[ts]ion|ity|[ae]nc[ey]|ism|sis|ics|ness|[gp]h?y|try|ure)$")
 
 
 class Discovered(Struct, frozen=True):
@@ -34,7 +40,7 @@ def discover_topics(site: SiteStats, settings: TopicSettings, english: English) 
         scorer = Scorer(usages, site.words)
         ranked = sorted((-score, key) for key in usages if (score := scorer.score(key)))
         best = {key: scorer.spelling(key) for _, key in ranked[: _allowance(site, settings)]}
-        confirmed = noun_phrases(list(best.values()), site, english) if best else set()
+        confirmed = _noun_phrases(list(best.values()), site, Tagger(english, site.cached_tags))
         topics = {key: form for key, form in best.items() if form in confirmed}
         links = sorted(_acronyms(site, topics))
         candidates = [c for key, form in topics.items() for c in _forms(form, usages[key])]
@@ -43,24 +49,57 @@ def discover_topics(site: SiteStats, settings: TopicSettings, english: English) 
 
 
 def _allowance(site: SiteStats, settings: TopicSettings) -> int:
-    """A vocabulary grows with the square root of the text's length (Heaps' law)."""
-    return settings.most or 50 + round(site.words**0.5)
+    """How many topics a site may have. By Heaps' law, that grows with the root of its length."""
+    return settings.most or _FEWEST_ALLOWED + round(site.words**0.5)
+
+
+def _noun_phrases(phrases: Sequence[str], site: SiteStats, tagger: Tagger) -> set[str]:
+    """Those that are plainly noun phrases, or that the tagger reads so in one of their samples."""
+    confirmed = set(filter(_can_only_be_a_noun, phrases))
+    for turn in range(_CONTEXTS):
+        samples = site.samples([p for p in phrases if p not in confirmed], turn + 1)
+        places = {p: _place(p, texts[turn]) for p, texts in samples.items() if len(texts) > turn}
+        tags = tagger.tag(text for text, _, _ in places.values())
+        confirmed.update(
+            p for p, (text, a, b) in places.items() if is_noun_phrase(text, tags[text], a, b)
+        )
+    return confirmed
+
+
+def _place(phrase: str, context: str) -> tuple[str, int, int]:
+    """A text that holds the phrase, with its start and end there."""
+    pattern = r"\b" + r"\W+".join(re.findall(r"\w+", phrase)) + r"\w*"
+    found = re.search(pattern, context, re.IGNORECASE)
+    # Samples are found by stem. With nothing before it, a phrase would be read as a command.
+    return (context, *found.span()) if found else _place(phrase, f"about {phrase} .")
+
+
+def _can_only_be_a_noun(phrase: str) -> bool:
+    """Most phrases end in a plain noun and open with no verb, which spares the slow tagger."""
+    *modifiers, head = phrase.lower().split()
+    if head.endswith("ing") and not modifiers:
+        # The tagger takes "checkpointing" for a verb. Its usage on the site says better.
+        return True
+    if modifiers and _may_be_verb(modifiers[0]):
+        return False
+    noun = singular(head)
+    counted = not _may_be_verb(noun) and zipf(f"{noun}s") > max(zipf(noun) - 1, 2)
+    return counted or bool(_NOUN_ENDING.search(noun))
+
+
+def _may_be_verb(word: str) -> bool:
+    base = singular(word)
+    stems = (base, base.removesuffix("e"), base + base[-1])
+    as_verb = max(zipf(f"{stem}ing") for stem in stems)
+    return word.endswith(("ing", "ed")) or as_verb > max(zipf(base) - 1.3, 0)
 
 
 def _forms(form: str, usage: PhraseUsage) -> Iterator[TypedName]:
     yield TypedName(form, "topic", max(usage.uses, 1))
     rest, space, last = form.rpartition(" ")
-    other = singular(last) if last.islower() and singular(last) != last else _plural(last)
+    other = singular(last) if last.islower() and singular(last) != last else plural(last)
     if other != last:
         yield TypedName(rest + space + other, "topic", usage.forms[rest + space + other])
-
-
-def _plural(noun: str) -> str:
-    if _UNCOUNTABLE.search(noun):
-        return noun
-    if re.search("[^aeiou]y$", noun):
-        return f"{noun[:-1]}ies"
-    return noun + ("es" if noun.endswith(("x", "ch", "sh")) else "s")
 
 
 def _acronyms(site: SiteStats, topics: Mapping[str, str]) -> Iterator[tuple[str, str]]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from corder.extract.ner.classifier import Link, Predictions, TypePrediction
 from corder.extract.ner.shapes import head
 from corder.extract.ner.signals import Signal, unpair
-from corder.extract.resolution.keys import initials
 from corder.extract.site_stats import SiteStats
+from corder.text.acronyms import initials
 
 _SHORTEST_UNDEFINED = 3
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from corder.base.entities import EntityType
 from corder.extract.ner.gazetteer import Casing
-from corder.extract.ner.shapes import is_acronym
 from corder.extract.ner.signals import Signal
 from corder.extract.site_stats import SiteStats
+from corder.text.acronyms import is_acronym
 from corder.text.wordlists import zipf
 
 # Zipf frequencies in English. "Will" is above the first, "cargo" the second, "heron" the third.

@@ -5,18 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from corder.extract.ner.candidates import CandidateMention
-from corder.extract.ner.shapes import (
-    TITLES,
-    author_name,
-    bare_name,
-    is_acronym,
-    is_full_name,
-    is_team,
-    spells,
-    starts_sentence,
-)
+from corder.extract.ner.shapes import TITLES, author_name, bare_name, is_full_name, is_team
 from corder.extract.ner.signals import Signal, pair
 from corder.extract.page import Page
+from corder.text.acronyms import is_acronym, spells
+from corder.text.sentences import starts_sentence
 from corder.text.wordlists import word_lines, word_set
 
 Observation = tuple[Signal, str]
@@ -28,7 +21,7 @@ _AFTER = re.compile(
 )
 _YEAR = re.compile(r"(?: ?20| ?['’])\d\d\b")
 _MEMBER = re.compile(r"(?:\w\.|::)$")
-_FUNCTION_WORDS = word_set("function-words")
+_STOP_WORDS = word_set("stop-words")
 _LIST_GAPS = {", ", " and ", ", and ", " & ", "; ", "\n"}
 
 _MARKED = {
@@ -75,7 +68,7 @@ def cue_signals(text: str, candidate: CandidateMention) -> Iterator[Signal]:
         yield Signal.CITED
     if candidate.titled:
         yield Signal.TITLED
-    elif not (after and after["word"]) or after["word"] in _FUNCTION_WORDS:
+    elif not (after and after["word"]) or after["word"] in _STOP_WORDS:
         # In "using SSL sockets", the word before says nothing of SSL.
         yield from _cues_before(before)
     if after and after["version"]:

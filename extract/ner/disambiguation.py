@@ -10,9 +10,10 @@ from corder.base.urls import page_key
 from corder.extract.fragments import Mention
 from corder.extract.ner.gazetteer import Homepage, ShortName
 from corder.extract.ner.scanning import masked_characters
-from corder.extract.ner.shapes import TITLES, starts_sentence
+from corder.extract.ner.shapes import TITLES
 from corder.extract.page import Page, Words
-from corder.text.wordlists import word_set
+from corder.text.sentences import starts_sentence
+from corder.text.wordlists import sentence_openers
 from corder.text.words import name_key, split_words
 
 Bearers = dict[str, list[int]]
@@ -21,7 +22,7 @@ Bearers = dict[str, list[int]]
 # On a page that names a crowd, as a changelog does, a lone first name may be anyone's.
 _CROWD = 30
 _FARTHEST_IN_A_CROWD = 3000
-_OPENERS = word_set("sentence-openers")
+_OPENERS = sentence_openers()
 _JOINED_AFTER = re.compile(r"[ -][A-ZÀ-Þ](?!\b)|\.\w")
 _WORD_BEFORE = re.compile(r"(\w+)\.? $")
 

@@ -90,7 +90,7 @@ def features_of(name: NameStats, usage: CaseStats, priors: SitePriors) -> Featur
         signal: min(1, count / saturation) if signal in CUES else 1
         for signal, count in name.signals.items()
     }
-    features.update(_votes(name.signals))
+    features.update(_votes(name.signals), bias=1)
     if " " not in text:
         features.update(_word(text))
         features["rare on a technical site"] = priors.technical / seen**0.5

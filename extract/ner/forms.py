@@ -7,9 +7,10 @@ from itertools import combinations
 from corder.base.entities import Entity
 from corder.extract.ner.casing import CaseStats, casing_of
 from corder.extract.ner.gazetteer import Casing, Form, Gazetteer, Homepage, Rank, ShortName
-from corder.extract.resolution.keys import singular, topic_key
+from corder.extract.resolution.keys import topic_key
 from corder.extract.resolution.person_names import NameParts, name_parts
 from corder.extract.resolution.records import Resolution
+from corder.text.inflection import plural, singular
 from corder.text.words import fold
 
 
@@ -70,7 +71,7 @@ def _inflected(entities: Iterable[Entity], known: Collection[str]) -> Iterator[F
     """The singular or plural of each listed topic."""
     for topic in (entity for entity in entities if entity.type == "topic" and entity.listed):
         for name in (topic.name, *topic.aliases):
-            for text in {f"{name}s", f"{name}es", f"{name[:-1]}ies", singular(name)}:
+            for text in {f"{name}s", f"{name}es", plural(name), singular(name)}:
                 if fold(text) not in known and topic_key(text) == topic_key(name):
                     yield _form(text, [topic])
 

@@ -85,10 +85,6 @@ def is_full_name(text: str) -> bool:
     )
 
 
-def is_acronym(text: str) -> bool:
-    return " " not in text and 2 * sum(map(str.isupper, text)) > len(text) > 1
-
-
 def head(text: str) -> Head | None:
     """What kind of thing the name's own words say it is."""
     key = name_key(text)
@@ -115,14 +111,3 @@ def core(name: str) -> str:
 def is_team(author: str) -> bool:
     words = name_key(author).split()
     return head(author) in ("organization", "unit") or not _TEAMS.isdisjoint(words[1:])
-
-
-def starts_sentence(text: str, start: int) -> bool:
-    before = text[max(start - 4, 0) : start].rstrip(" \"“'‘([")
-    return not before or before[-1] in ".!?:—–|\n"
-
-
-def spells(acronym: str, name: str) -> bool:
-    """Whether the acronym's letters occur in order in the name, from its first."""
-    letters, rest = name_key(acronym).replace(" ", ""), iter(name_key(name))
-    return name_key(name)[:1] == letters[:1] and all(letter in rest for letter in letters)

@@ -7,10 +7,11 @@ from functools import reduce
 
 from corder.base.entities import ENTITY_TYPES, LONGEST_NAME, EntityType
 from corder.extract.resolution.clusters import KEYS, Cluster, ClusterIndex, combine
-from corder.extract.resolution.keys import group_by_key, group_organizations, is_acronym
+from corder.extract.resolution.keys import group_by_key, group_organizations
 from corder.extract.resolution.people import group_people
 from corder.extract.resolution.person_names import parse_person
 from corder.extract.resolution.records import Grouping, ListedName, Spellings, TypedName
+from corder.text.acronyms import is_acronym
 from corder.text.words import fold, name_key
 
 _RULES = {"person": group_people, "organization": group_organizations}

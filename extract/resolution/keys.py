@@ -6,32 +6,20 @@ from collections.abc import Iterator, Mapping
 
 from corder.extract.resolution.records import Grouping, Spellings
 from corder.extract.resolution.similarity import is_misspelling, near_pairs
+from corder.text.acronyms import initials, is_acronym
+from corder.text.inflection import singular_phrase
 from corder.text.wordlists import word_lines, word_set
 from corder.text.words import fold, name_key, split_words
 
 _LEGAL_FORMS = word_set("legal-forms")
 _INSTITUTIONS = word_set("institution-words")
 _EXPANDED = {short: line[0] for line in word_lines("organization-abbreviations") for short in line}
-_CONNECTORS = frozenset(["the", "of", "for", "and", "at", "in", "on", "de", "fur", "di"])
+_CONNECTORS = word_set("organization-connectors")
 
 _ASIDE = re.compile(r" \([A-Z]\w*[A-Z]\)$|['’]s$|['’](?=[sl]\b)")
 _DOTTED = re.compile(r"\b(?:[^\W\d][./]){1,}[^\W\d]\b\.?")
 _BETWEEN_WORDS = re.compile(r"(?<!\d) | (?!\d)")
 _BRITISH = re.compile(r"(?<=\w\w\w[iy])s(?=ation|ing\b|e[dr]?\b)|(?<=\w\w\wo)u(?=r\b)")
-_PLURALS = [
-    (re.compile(plural + "$"), singular)
-    for plural, singular in [
-        (r"\b(topic|metric|heuristic|characteristic|clinic|mnemonic|fabric)s", r"\1"),
-        (r"(ss|us|is|ics|series|species|news|bias|alias|lens|canvas|^\w\ws)", r"\1"),
-        (r"(analy|synthe|hypothe|diagno|parenthe)ses", r"\1sis"),
-        (r"(matr|append)ices", r"\1ix"),
-        (r"(ind|vert)ices", r"\1ex"),
-        (r"(cache|cookie|movie|niche)s", r"\1"),
-        (r"(\w\w)ies", r"\1y"),
-        (r"(ss|x|ch|sh|[^aeo]us|bias|alias|lens)es", r"\1"),
-        (r"s", ""),
-    ]
-]
 
 Edge = tuple[str, str]
 
@@ -53,30 +41,8 @@ def project_key(text: str) -> str:
 
 
 def topic_key(text: str) -> str:
-    words = split_words(_ASIDE.sub("", text))
-    if words and words[-1][:-1].isupper() and len(words[-1]) > 2:
-        words[-1] = words[-1].removesuffix("s")
-    elif words:
-        words[-1] = singular(words[-1].lower())
-    return _closed_up(_BRITISH.sub(lambda m: "z" * (m[0] == "s"), fold(" ".join(words))))
-
-
-def singular(word: str) -> str:
-    """Of a lower-case English noun."""
-    if word.endswith("s"):
-        for plural, replacement in _PLURALS:
-            if plural.search(word):
-                return plural.sub(replacement, word)
-    return word
-
-
-def is_acronym(text: str) -> bool:
-    letters = text.removesuffix("s")
-    return 1 < len(letters) < 9 and letters.isupper() and letters.isalnum()
-
-
-def initials(text: str) -> str:
-    return "".join(word[0] for word in name_key(text).split() if word not in _CONNECTORS)
+    words = fold(singular_phrase(" ".join(split_words(_ASIDE.sub("", text)))))
+    return _closed_up(_BRITISH.sub(lambda m: "z" * (m[0] == "s"), words))
 
 
 def group_by_key(spellings: Spellings, _counts: Mapping[str, int]) -> Grouping:

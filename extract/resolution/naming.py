@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from corder.extract.resolution.clusters import Cluster, ClusterIndex
-from corder.extract.resolution.keys import is_acronym, organization_key, singular
+from corder.extract.resolution.keys import organization_key
 from corder.extract.resolution.person_names import (
     PARTICLES,
     PersonName,
@@ -12,6 +12,8 @@ from corder.extract.resolution.person_names import (
     parse_person,
     turned,
 )
+from corder.text.acronyms import is_acronym
+from corder.text.inflection import singular_phrase
 from corder.text.words import name_key
 
 
@@ -100,7 +102,7 @@ def _wished_ids(cluster: Cluster, index: ClusterIndex) -> tuple[str, str]:
         names = [parse_person(chosen)] if chosen else [_reading(form, index) for form in forms]
         short, long = min(map(_person_slugs, names), key=lambda s: (len(s[1]), s))
     elif cluster.type == "topic":
-        short = long = min(_slug(_singular_phrase(form)) for form in forms)
+        short = long = min(_slug(singular_phrase(form)) for form in forms)
     else:
         short = long = min(map(_slug, forms), key=lambda slug: (len(slug), slug))
     qualifier = f"~{_slug(cluster.qualifier)}" if cluster.qualifier else ""
@@ -115,11 +117,6 @@ def _person_slugs(name: PersonName) -> tuple[str, str]:
         return long, long
     particles = [word for word in words[1:-1] if word.lower() in PARTICLES]
     return _slug(" ".join([words[0], *particles, words[-1]])), long
-
-
-def _singular_phrase(form: str) -> str:
-    rest, _, last = form.rpartition(" ")
-    return f"{rest} {last.removesuffix('s') if is_acronym(last) else singular(last.lower())}"
 
 
 def _slug(text: str) -> str:

@@ -11,9 +11,9 @@ from msgspec import Struct
 from corder.text.wordlists import word_set
 from corder.text.words import fold
 
-_TITLES = word_set("honorifics")
+_TITLES = word_set("titles") | word_set("ambiguous-titles")
 _CREDENTIALS = word_set("credentials")
-PARTICLES = word_set("surname-particles")
+PARTICLES = word_set("particles")
 _GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "ii": "ii", "iii": "iii", "iv": "iv"}
 _SPECIAL = _TITLES | _CREDENTIALS | PARTICLES | set(_GENERATIONS)
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.extract.page import Words
-from corder.text.wordlists import word_set
+from corder.text.wordlists import sentence_openers, word_set
 
 Indexes = NDArray[np.intp]
 Run = tuple[int, int]
@@ -30,7 +30,7 @@ _JOINTS = frozenset(
 _ABBREVIATION_JOINTS = frozenset({". ", ". & "})
 _PARTICLES = word_set("particles")
 _CONNECTORS = word_set("name-connectors") | _PARTICLES
-_OPENERS = word_set("sentence-openers")
+_OPENERS = sentence_openers()
 
 
 class PaddedWords(Struct, frozen=True):

@@ -79,7 +79,7 @@ def test_the_demo_refuses_a_project_with_other_sources(tmp_path):
 
 def test_questions_before_a_build_say_what_to_do_and_leave_nothing(tmp_path):
     for question in (Network.entities, Network.refresh, Network.changes):
-        with pytest.raises(CorderError, match="corder build"):
+        with pytest.raises(CorderError, match=r"Network\.build"):
             question(Network(tmp_path))
     assert Network(tmp_path).status().documents == 0
     assert list(tmp_path.iterdir()) == []

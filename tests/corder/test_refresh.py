@@ -106,7 +106,7 @@ def test_a_lost_graph_is_republished_and_a_lost_cache_rebuilt(lab, database, tmp
     whole, people = graph_contents(database), lab.entities()
     (tmp_path / "notes.jsonl").unlink()
     empty(database)
-    with pytest.raises(CorderError, match="corder refresh"):
+    with pytest.raises(CorderError, match=r"Network\.refresh"):
         lab.related("Ida Norvell")
     lab.refresh(fetch=False)
     assert graph_contents(database) == whole

@@ -96,7 +96,7 @@ def test_a_large_loss_waits_for_confirmation(lab, collector):
     before = collector.documents(lab.url)
     lab.pages |= {"/a": Reply(status=404), "/b": Reply(status=404)}
     lab.pages["/"] = page("Home", "/a", "/b", "/f", "/g")
-    with pytest.raises(LargeDeletionError, match=r"5 of the 8 .* --confirm-deletions"):
+    with pytest.raises(LargeDeletionError, match=r"5 of the 8 .* `confirm_deletions`"):
         collector.run(lab.url)
     assert collector.documents(lab.url) == before
     assert counts(collector.run(lab.url, confirm=True)) == (0, 1, 5)

@@ -186,7 +186,7 @@ def test_the_command_lists_shows_and_runs_queries(demo, tmp_path):
 @pytest.mark.parametrize(
     ("name", "parameters", "message"),
     [
-        ("expert", {}, "Did you mean experts"),
+        ("expert", {}, "Did you mean “experts”"),
         ("experts", {}, 'needs topic.*-p topic="ocean acidification"'),
         ("experts", {"name": "x"}, "no parameter “name”"),
         ("strangers", {"most": "many"}, "whole number"),

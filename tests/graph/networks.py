@@ -8,6 +8,7 @@ from corder.base.workspace import connect, open_workspace, project_id, transacti
 from corder.graph.publish.publisher import publish
 from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node
+from corder.store.cache import SCHEMA
 
 LABELS = ("Person", "Organization", "Project", "Topic", "Document", "Community", "Term")
 
@@ -67,8 +68,8 @@ class Publisher:
             )
 
     def lose_cache(self):
-        for table in ("staged_nodes", "staged_changes", "staged_stamp"):
-            self.cache.execute(f"DROP TABLE IF EXISTS {table}")
+        for table in ("staged_nodes", "staged_changes", "state"):
+            self.cache.execute(f"DELETE FROM {table}")
 
 
 @contextmanager
@@ -76,6 +77,7 @@ def publisher(connection, folder):
     with ExitStack() as stack:
         workspace = stack.enter_context(open_workspace(Project(folder)))
         cache = stack.enter_context(closing(connect(folder / "cache.sqlite")))
+        cache.executescript(SCHEMA)
         yield Publisher(connection, workspace, cache)
 
 

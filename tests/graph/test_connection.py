@@ -38,7 +38,7 @@ def test_answers_are_plain_data(database):
 
 @pytest.mark.parametrize(
     ("statement", "message"),
-    [("CREATE (:A)", "--write"), ("MACH (n)", "Invalid input"), (" ", "empty")],
+    [("CREATE (:A)", "Add `write`"), ("MACH (n)", "Invalid input"), (" ", "empty")],
 )
 def test_a_refused_statement_says_why(database, statement, message):
     with pytest.raises(CorderError, match=message):

@@ -33,7 +33,7 @@ def total_weight(database, publish):
 
 
 def test_an_empty_database_names_refresh(database, publish):
-    with pytest.raises(CorderError, match="corder refresh"):
+    with pytest.raises(CorderError, match=r"Network\.refresh"):
         total_weight(database, publish)
 
 

@@ -27,7 +27,7 @@ START = """
 import sys, pathlib
 from corder.base.progress import Progress
 from corder.base.project import Project
-from corder.base.settings.neo4j import Neo4jSettings
+from corder.base.settings import Neo4jSettings
 from corder.graph.server import Server
 Server(Project(pathlib.Path(sys.argv[1])), Neo4jSettings(), Progress()).start()
 """

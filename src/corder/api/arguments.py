@@ -130,7 +130,7 @@ def _is_several(value: object) -> bool:
 def _describe(hint: Any) -> str:
     kind, parts = get_origin(hint) or hint, get_args(hint)
     if kind in (Union, UnionType):
-        if get_args(parts[1]) == parts[:1]:
+        if get_origin(parts[1]) is Sequence:
             return f"{_describe(parts[0])}, or a list of those"
         return " or ".join(_describe(part) for part in parts if part is not NoneType)
     if kind is Literal:

@@ -9,7 +9,7 @@ from corder.base.entities import TYPES
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings import Settings
-from corder.extract.english import English
+from corder.extract.keyphrases.tagging import English
 from corder.extract.resolution.curation import Curation, read_curation
 from corder.extract.resolution.lists import read_list
 from corder.extract.resolution.records import ListedName

@@ -1,6 +1,5 @@
 """Making the network from the stored documents, and publishing it."""
 
-import dataclasses
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -144,7 +143,7 @@ def _stage_communities(context: Context, staging: Staging) -> None:
     with context.progress.task("Finding communities"):
         people = list(staging.nodes("Person"))
         ties = read_ties(lambda label: people if label == "Person" else staging.nodes(label))
-        ties = dataclasses.replace(ties, is_member=find_members(ties))
+        ties = find_members(ties)
         members = {
             p.id for p, is_member in zip(ties.people, ties.is_member, strict=True) if is_member
         }

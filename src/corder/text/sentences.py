@@ -1,4 +1,4 @@
-"""Cutting text into sentences and tokens, without loading a model."""
+"""The one sentence splitter. It loads no model, so that questions start at once."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,6 @@ from corder.text.wordlists import word_set
 LONGEST_SENTENCE = 1000
 """In characters. A longer run without a full stop is cut between words."""
 
-TOKEN = re.compile(
-    r"(?:[A-Za-z]\.){2,}|\d+(?:[.,:]\d+)+\w*|n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|\w+?(?=n['’]t\b)"
-    r"|\.NET\b|(?:[OD]['’])?\w+(?:[-&.]\w+)*(?:\+\+|#(?!\w))?|\S"
-)
 _STOP = re.compile(r"\n|[.!?]+[\"”’')\]]* +(?=[\"“‘'(\[]?(\w+))")
 _LAST_WORD = re.compile(r"\w{0,8}$")
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?:(?!\S)|(?<=\S{{100}}))")
@@ -26,6 +22,12 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
         start = end
 
 
+def starts_sentence(text: str, start: int) -> bool:
+    """Whether a word here would have a capital anyway: at the start of a sentence or a label."""
+    before = text[max(start - 4, 0) : start].rstrip(" \"“'‘([")
+    return not before or before[-1] in ".!?:—–|\n"
+
+
 def _ends(stop: re.Match[str]) -> bool:
     following = stop[1]
     if not following:
@@ -36,10 +38,5 @@ def _ends(stop: re.Match[str]) -> bool:
     word = before[0] if before and stop[0].startswith(". ") else ""
     initial = len(word) == 1 and word.isalpha()
     if initial or word.lower() in word_set("abbreviations"):
-        return len(following) > 1 and _opens(following.lower())
+        return len(following) > 1 and following.lower() in word_set("stop-words")
     return True
-
-
-def _opens(word: str) -> bool:
-    """Whether this word, with a capital, shows that a new sentence has begun."""
-    return word in word_set("function-words")

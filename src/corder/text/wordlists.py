@@ -19,6 +19,19 @@ def word_set(name: str, language: str = "en") -> frozenset[str]:
     return frozenset(word for line in word_lines(name, language) for word in line)
 
 
+@cache
+def sentence_openers() -> frozenset[str]:
+    """The stop words with a capital, less those that are given names too."""
+    return frozenset(map(str.capitalize, word_set("stop-words") - word_set("ambiguous-names")))
+
+
+@cache
+def date_names() -> frozenset[str]:
+    """The months and the days of the week."""
+    months, days, *_ = word_lines("dates")
+    return frozenset((*months, *days))
+
+
 def zipf(word: str) -> float:
     """log10 of a lower-case word's uses per billion: 7 for "the", 3 for "optics", 0 if unknown."""
     frequency = _frequencies().get(word)

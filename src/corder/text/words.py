@@ -16,9 +16,15 @@ Offsets = NDArray[np.int32]
 
 # Runs of letters, digits and underscores. "C++", "C#", "I/O" and ".NET" stay whole.
 # Spelling out the ASCII range, and the empty choice in place of "?", make it a third quicker.
-WORD = re.compile(
-    r"([a-zA-Z0-9_\w]+(?:\+\+(?!\w)|#(?!\w)|/(?<=\b[A-Z]/)[A-Z](?![\w+#])|)|\.(?<![\w.]\.)NET\b)"
+_WORD = r"[a-zA-Z0-9_\w]+(?:\+\+(?!\w)|#(?!\w)|/(?<=\b[A-Z]/)[A-Z](?![\w+#])|)|\.(?<![\w.]\.)NET\b"
+WORD = re.compile(f"({_WORD})")
+
+_ABBREVIATION, _NUMBER = r"(?:[A-Za-z]\.){2,}", r"\d+(?:[.,:]\d+)+\w*"
+_CLITIC = r"n['’]t\b|['’](?:s|re|ve|ll|d|m)\b|\w+?(?=n['’]t\b)"
+TOKEN = re.compile(
+    rf"{_ABBREVIATION}|{_NUMBER}|{_CLITIC}|(?:[OD]['’])?(?:\w+[-&.](?=\w))*(?:{_WORD})|\S"
 )
+"""The same words as a part-of-speech tagger reads them: in compounds, and with punctuation."""
 
 _UNDECOMPOSED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}

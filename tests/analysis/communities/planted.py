@@ -3,7 +3,7 @@
 import random
 
 from corder.analysis.communities.discover import discover
-from corder.analysis.communities.ties import read_ties
+from corder.analysis.communities.ties import find_members, read_ties
 from corder.base.settings import CommunitySettings
 from corder.graph.rows import Links, Node
 
@@ -57,7 +57,7 @@ def planted(teams, size, seed=0, strays=1):
 
 
 def ties_of(nodes):
-    return read_ties(lambda label: [node for node in nodes if node.label == label])
+    return find_members(read_ties(lambda label: [node for node in nodes if node.label == label]))
 
 
 def found_in(nodes, **settings):

@@ -59,7 +59,7 @@ def test_files_as_people_save_them_give_the_same(demo, file):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("7 0 Ida_Norvell 1", "--queries"),
+        ("7 0 Ida_Norvell 1", "file of queries"),
         ("query,name,rating\nice,Ida Norvell,5", "line 2.*-2 to 2"),
         ("query,name\n,Ida Norvell", "line 2: the query is missing"),
         ("name\nIda Norvell", "“query” column"),

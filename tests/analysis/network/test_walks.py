@@ -78,4 +78,4 @@ def test_a_team_takes_a_colleague_over_a_slightly_better_stranger():
 
 
 def test_a_team_takes_one_person_who_covers_two_topics_well():
-    assert choose({"x": {A: 1, C: 0.9}, "y": {B: 1, C: 0.9}}, dict.fromkeys(IDS, set())) == {C}
+    assert choose({"x": {A: 1, C: 0.9}, "y": {B: 1, C: 0.9}}, {id: set() for id in IDS}) == {C}

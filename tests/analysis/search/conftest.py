@@ -50,7 +50,7 @@ RECORDS = [
 
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory, shared_server, shared_connection):
-    """For reading its cache only: other tests empty the database that it was published to."""
+    """Other tests empty the database, so a test of its graph must publish it again."""
     folder = tmp_path_factory.mktemp("search")
     lists = {"people": PEOPLE, "topics": TOPICS, "organizations": "Kestel Labs\nNorby University\n"}
     for name, text in lists.items():

@@ -86,7 +86,8 @@ def test_narrowing(lab):
         lab.experts("lenses", group="Cooking")
 
 
-def test_outsiders_are_marked_or_left_out(lab):
+def test_outsiders_are_marked_or_left_out(lab, database):
+    lab.refresh(fetch=False)
     assert [row.name for row in lab.experts("sonar") if row.outsider] == ["Hana Velkor"]
     assert "Velkor" not in surnames(lab, "sonar", listed=True)
     assert [member.outsider for member in lab.team("lectured").members] == [True]
@@ -110,7 +111,8 @@ def test_documents_are_found_through_related_topics_unless_quoted(lab):
 
 
 @pytest.mark.parametrize("target", ["pack drift", "Wen Okafor", "Kestel Labs"])
-def test_the_papers_methods_on_a_name_give_its_relation_strength_and_count(lab, target):
+def test_the_papers_methods_on_a_name_give_its_relation_strength_and_count(lab, database, target):
+    lab.refresh(fetch=False)
     ties = lab.related(target, type="person", method="cooccurrence", limit=0)
     counted, weighed = (
         {row.id: row.score for row in lab.experts(f'"{target}"', method=method, limit=0)}

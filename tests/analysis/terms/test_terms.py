@@ -2,9 +2,10 @@ import csv
 
 import pytest
 
-from corder.analysis.terms import finder, tagging
+from corder.analysis.terms import finder
 from corder.analysis.terms.records import Category
 from corder.base.errors import NotFoundError, UsageError
+from corder.extract.keyphrases import tagging
 from tests.analysis.terms.news import SETTINGS, copy_example, example, names, of_records, staged
 from tests.projects import corder
 from tests.sites import serve_folder

@@ -39,6 +39,6 @@ def test_forms_from_elsewhere_and_huge_forms_are_refused(demo):
 
 
 def test_a_port_in_use_and_an_unbuilt_project_are_explained(demo, explorer, tmp_path):
-    with pytest.raises(CorderError, match="--port"):
+    with pytest.raises(CorderError, match="`port`"):
         demo.serve(port=urlsplit(explorer.url).port)
     assert "holds no network yet" in corder(tmp_path, "serve", "--port", 0, code=1).stderr

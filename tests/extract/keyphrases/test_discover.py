@@ -5,9 +5,9 @@ import pytest
 from corder.base.progress import Progress
 from corder.base.settings import TopicSettings
 from corder.crawler.documents import Block, Document
-from corder.extract.english import English
 from corder.extract.keyphrases.grammar import is_noun_phrase
 from corder.extract.keyphrases.phrase_stats import phrase_stats
+from corder.extract.keyphrases.tagging import English
 from corder.extract.keyphrases.topics import discover_topics
 from corder.extract.page import Words, make_page
 from corder.extract.resolution.curation import Curation
@@ -88,7 +88,7 @@ def test_an_acronym_with_two_meanings_is_left_out():
 def test_remembered_answers_replace_the_tagger():
     known = {}
     first = discover_topics(site_of(PAGES, known), TopicSettings(), English(None, Progress()))
-    refusals = dict.fromkeys(known, "")
+    refusals = {text: " ".join("VB" for _ in tags.split()) for text, tags in known.items()}
     second = discover_topics(site_of(PAGES, refusals), TopicSettings(), English(None, Progress()))
     assert set(second.candidates) < set(first.candidates)
 
@@ -97,10 +97,12 @@ def test_remembered_answers_replace_the_tagger():
     ("tagged", "expected"),
     [
         ("distributed/VBN systems/NNS", True),
-        ("out/IN -/HYPH of/IN -/HYPH core/NN solver/NN", True),
+        ("out-of-core/JJ solver/NN", True),
         ("disk/NN fills/VBZ", False),
         ("reduce/VB noise/NN", False),
     ],
 )
 def test_noun_phrases(tagged, expected):
-    assert is_noun_phrase([tuple(word.split("/")) for word in tagged.split()]) is expected
+    words, tags = zip(*(word.split("/") for word in tagged.split()), strict=True)
+    text = " ".join(words)
+    assert is_noun_phrase(text, tags, 0, len(text)) == expected

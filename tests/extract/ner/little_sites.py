@@ -6,7 +6,7 @@ from corder.base.progress import Progress
 from corder.base.settings import NameSettings, Settings, TopicSettings
 from corder.crawler.documents import Block, Document, Fetched
 from corder.crawler.readers.read import read
-from corder.extract.english import English
+from corder.extract.keyphrases.tagging import English
 from corder.extract.matching import Matcher
 from corder.extract.page import Words, make_page
 from corder.extract.page_stats import page_stats

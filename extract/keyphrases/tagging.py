@@ -1,22 +1,51 @@
-"""Parts of speech from spaCy, for as few sentences as will do."""
+"""Parts of speech from spaCy, for as few texts as will do. The model loads only on first need."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from threading import Lock
 from typing import TYPE_CHECKING
 
+from corder.base.downloads import spacy_model
 from corder.base.packing import fingerprint
-from corder.extract.english import English
-from corder.text.sentences import TOKEN
+from corder.base.progress import Progress
+from corder.base.project import Project
+from corder.extract.site_stats import TagCache
+from corder.text.words import TOKEN
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-TagCache = Callable[[Sequence[str], Callable[[Sequence[str]], Sequence[str]]], Sequence[str]]
+_COMPONENTS = ("tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "ner")
+TAGGER = ("tok2vec", "tagger")
+"""Enough for `token.tag_`. `token.pos_` needs "attribute_ruler" too."""
+_loading = Lock()
+
 SAMPLE_WORDS = 40_000
 """A word that matters to a large collection stands in a sample of this size many times."""
 
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
+
+
+@dataclass(frozen=True)
+class English:
+    """The project says how the model is downloaded, should it be missing."""
+
+    project: Project | None
+    progress: Progress
+
+    def load(self, components: tuple[str, ...] = TAGGER) -> "Language":
+        with _loading:
+            return _load(spacy_model(self.progress, self.project), components)
+
+
+@cache
+def _load(model: str, components: tuple[str, ...]) -> "Language":
+    import spacy
+
+    return spacy.load(model, exclude=[name for name in _COMPONENTS if name not in components])
 
 
 class Tagger:
