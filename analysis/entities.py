@@ -9,9 +9,9 @@ from msgspec.structs import asdict
 from corder.analysis.communities.records import Community, colour
 from corder.analysis.communities.stored import stored_communities
 from corder.analysis.lookup import find_entity
-from corder.analysis.search.people import everyone
 from corder.analysis.search.records import ROLES, Passage
 from corder.analysis.search.snippets import snippet
+from corder.analysis.search.votes import everyone
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.errors import Advice, NotFoundError
 from corder.extract.fragments import SUBJECT
@@ -49,7 +49,7 @@ class Membership(Struct, frozen=True):
 
 
 class Card(EntityRow, frozen=True):
-    """What heads an entity's page."""
+    """An entity with its groups, homepage and communities."""
 
     groups: tuple[str, ...]
     homepage: str

@@ -18,10 +18,9 @@ from corder.crawler.safeguards import keep_cut_files
 from corder.crawler.sources import open_source
 from corder.crawler.staging import Staging, distrust
 from corder.crawler.store import Contents
-from corder.crawler.web.error_pages import keep_behind_error_pages
 from corder.crawler.web.launch import CrawlInterruptedError, is_homepage, plan_crawls
 from corder.crawler.web.messages import Coverage, Plan
-from corder.crawler.web.reachability import drop_unreached
+from corder.crawler.web.stale_pages import drop_unreached, keep_behind_error_pages
 
 
 def collect(

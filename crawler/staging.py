@@ -31,7 +31,7 @@ class Reading(Struct, frozen=True, array_like=True):
 
 
 class Staging:
-    """Whatever is neither put nor dropped stays as it is stored."""
+    """A source's next state. Whatever is neither put nor dropped stays as it is stored."""
 
     def __init__(self, workspace: Connection, source: str, confirmed: bool = False) -> None:
         """`confirmed` is the user's word that whatever seems lost is meant to go."""

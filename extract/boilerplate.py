@@ -29,7 +29,7 @@ def block_keys(document: Document) -> BlockKeys:
 
 
 def find_boilerplate(pages: Sequence[BlockKeys]) -> list[tuple[int, ...]]:
-    """For each page of one source, the positions of its template's blocks."""
+    """For each page of one source, the positions of its boilerplate blocks."""
     if not pages:
         return []
     owners = np.repeat(np.arange(len(pages)), [len(keys) for keys in pages])
@@ -45,7 +45,7 @@ def find_boilerplate(pages: Sequence[BlockKeys]) -> list[tuple[int, ...]]:
 
 
 def content_key(document: Document) -> int:
-    """Equal for copies of a page, even when their menus differ."""
+    """A fingerprint that is equal for copies of a page, even when their menus differ."""
     body = [b.text for b in document.blocks if not b.margin] or [b.text for b in document.blocks]
     return fingerprint("\0".join((document.title, document.date, *document.authors, *body)))
 
@@ -65,6 +65,6 @@ def _is_short(block: Block) -> bool:
 
 
 def _thresholds(pages: int) -> NDArray[np.int64]:
-    """On how many of a source's pages a block of each look must stand to be its template."""
+    """On how many of a source's pages each kind of block must stand to be boilerplate."""
     half = (pages + 1) // 2
     return np.array([min(4, max(2, half)), min(10, max(5, half)), max(5, half), pages + 1])

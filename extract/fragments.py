@@ -112,7 +112,7 @@ def _joined(first: Mentions, second: Mentions) -> Mentions:
 
 
 def _sections(words: Words, every_block: bool) -> list[int]:
-    """A section starts at a heading, or at the block that would take it past its length."""
+    """The first word of each section: at a heading, or where a section would grow too long."""
     starts = [0]
     after_heading = False
     extents = pairwise([*words.block_starts.tolist(), len(words.words)])

@@ -60,7 +60,7 @@ def term_code(indexed: str) -> int:
 
 @word_cache
 def form_code(word: str) -> int:
-    """Tells apart the words that share a term, other than by case or a plural's "s"."""
+    """A code that tells apart the words of one stem, other than by case or a plural's "s"."""
     return crc32(fold(word).removesuffix("s").encode()) % IN_CODE
 
 

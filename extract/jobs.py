@@ -85,10 +85,10 @@ def unreadable(item: ToRead, problem: str) -> Reading:
 def analyse_all(
     settings: NameSettings, batch: Sequence[ToAnalyse]
 ) -> tuple[list[AnalysedPage], Counts]:
-    """The pages, and the sum of their tallies."""
+    """The pages, and the sum of their statistics."""
     if settings.recogniser:
         load_pipeline(settings.recogniser)
-    surveyed = []
+    analysed = []
     total: Counts = {}
     for item in batch:
         page = make_page(item.key, unpack(item.document, Document), frozenset(item.boilerplate))
@@ -96,8 +96,8 @@ def analyse_all(
         stats = page_stats(words, settings)
         for signal, counts in stats.items():
             total.setdefault(signal, Counter()).update(counts)
-        surveyed.append(AnalysedPage.of(item.id, item.edition, words, index_entry(words), stats))
-    return surveyed, total
+        analysed.append(AnalysedPage.of(item.id, item.edition, words, index_entry(words), stats))
+    return analysed, total
 
 
 def match_all(plan: bytes, batch: Sequence[ToMatch]) -> tuple[list[MatchedPage], strength.PairSums]:

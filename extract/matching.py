@@ -58,7 +58,7 @@ class Matcher:
         return _with_short_names(mentions, short, matches, len(text)) if short else mentions
 
     def _bylines(self, page: Page) -> Iterator[Form]:
-        """Metadata adds no name to the lexicon, so it finds only those known from elsewhere."""
+        """The forms of a page's authors. Names in metadata count only if the gazetteer has them."""
         unseen = map(author_name, page.metadata_authors)
         credible = [name for name in unseen if name_key(name) not in self._webmasters]
         for name in (*map(author_name, page.authors), *credible):
@@ -84,7 +84,7 @@ def _in_main_heading(page: Page, mentions: Sequence[Mention]) -> list[Mention]:
 def _with_short_names(
     mentions: Sequence[Mention], short: Sequence[Mention], matches: Sequence[Match], size: int
 ) -> list[Mention]:
-    """A short name takes the place of a learnt form of just those words, and of nothing else."""
+    """The mentions with the short names added. One replaces only a learnt form of its words."""
     spans = {(mention.start, mention.end) for mention in short}
     held = bytearray(size)
     for start, end, form in matches:

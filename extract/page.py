@@ -1,4 +1,4 @@
-"""A document as extraction sees it: one text, without the site's template and without code."""
+"""A document as extraction sees it: one text, without boilerplate or code."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

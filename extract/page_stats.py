@@ -30,10 +30,10 @@ def page_stats(words: Words, names: NameSettings) -> Counts:
     page, masked = words.page, masked_characters(words.page)
     candidates = candidate_mentions(page, guess_names(words, names.recogniser), masked)
     stats = _votes(candidates)
-    clues = chain(
+    found = chain(
         _observations(page, candidates, names.patterns), handle_signals(page, candidates, masked)
     )
-    for signal, text in clues:
+    for signal, text in found:
         if text:
             stats[signal][text] += 1
     stats[Signal.LOWER_CASE].update(word for word in set(words.words) if _is_lower_case(word))

@@ -10,9 +10,14 @@ from corder.base.entities import Entity, EntityType
 from corder.base.settings import Settings
 from corder.extract.keyphrases.tagging import English
 from corder.extract.keyphrases.topics import discover_topics
-from corder.extract.ner.acronyms import classify_acronyms
 from corder.extract.ner.casing import CaseStats
-from corder.extract.ner.classifier import Link, Predictions, TypePrediction, classify
+from corder.extract.ner.classifier import (
+    Link,
+    Predictions,
+    TypePrediction,
+    classify,
+    classify_acronyms,
+)
 from corder.extract.ner.forms import make_gazetteer
 from corder.extract.ner.gazetteer import Gazetteer
 from corder.extract.ner.handles import classify_handles
@@ -57,7 +62,7 @@ def learn(
 def _predictions(
     site: SiteStats, threshold: float, usage: CaseStats
 ) -> tuple[Predictions, list[Link]]:
-    """Each string is judged alone, and then by what it stands for. The user's patterns win."""
+    """Each string's type, alone and then by what it stands for. The user's patterns win."""
     predictions = _without_pairs(classify(site, threshold, usage))
     acronyms, definitions = classify_acronyms(site, predictions)
     predictions |= acronyms | _shortened(predictions, usage)
@@ -68,7 +73,7 @@ def _predictions(
 
 
 def _without_pairs(predictions: Predictions) -> Predictions:
-    """Two full names around a comma are two people, not one with the family name first."""
+    """The predictions, less strings that are two full names around a comma."""
     people = {text for text, (kind, _) in predictions.items() if kind == "person" and " " in text}
 
     def is_pair(text: str) -> bool:
@@ -79,7 +84,7 @@ def _without_pairs(predictions: Predictions) -> Predictions:
 
 
 def _shortened(predictions: Predictions, usage: CaseStats) -> Predictions:
-    """Heron is what Project Heron is, and Kestel Subsea what Kestel Subsea Ltd is."""
+    """Predictions for short forms: Heron has the type of Project Heron."""
     cores = {
         core(text): kind for text, (kind, _) in predictions.items() if kind and kind != "person"
     }
@@ -91,7 +96,7 @@ def _shortened(predictions: Predictions, usage: CaseStats) -> Predictions:
 
 
 def _unowned(site: SiteStats, predictions: Predictions) -> Predictions:
-    """A lone "John" is no one in particular where many people bear that name."""
+    """No type for each lone first name that many people of the site bear."""
     people = [text for text, prediction in predictions.items() if prediction.type == "person"]
     full = {(words[0], words[-1]) for text in people if len(words := text.split()) > 1}
     bearers = Counter(word for name in full for word in name)
@@ -109,7 +114,7 @@ def _patterned(site: SiteStats) -> Predictions:
 
 
 def _webmasters(site: SiteStats) -> Iterator[str]:
-    """Those whom the metadata of most of a host's pages names."""
+    """The authors whom the metadata of most of a host's pages names."""
     pages = site.counts(Signal.METADATA_AUTHOR, _FEWEST_FOR_A_WEBMASTER)
     for joined, count in pages.items():
         host, name = unpair(joined)

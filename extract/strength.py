@@ -53,7 +53,7 @@ class FragmentTerms:
 def fragment_terms(
     fragment: Fragment, placement: PageMentions, own: Sequence[int]
 ) -> FragmentTerms:
-    """`own` holds the entities whose own page this is."""
+    """One fragment's terms. `own` holds the entities whose own page this is."""
     order = fragment.mentions["entity"].argsort()
     named, offsets = fragment.mentions["entity"][order], fragment.mentions["word"][order]
     edges = np.concatenate(([True], named[1:] != named[:-1], [True])).nonzero()[0]
@@ -163,7 +163,7 @@ def _rows(terms: FragmentTerms) -> PairSums:
 def page_factors(
     pages: Mapping[int, tuple[str, str]], settings: RelationSettings
 ) -> dict[int, float]:
-    """Given each page's address and date.
+    """Each page's relevance factor, given its address and date.
 
     Age is counted back from the newest page's year, so that time passing changes nothing by
     itself. An undated page takes the median year.

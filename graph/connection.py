@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from corder.base.errors import CorderError, UsageError
 from corder.graph.errors import (
+    Address,
     HaltedError,
     RetryableError,
     UnreachableError,
@@ -34,24 +35,6 @@ PAUSES = (0, 1, 3, 9)
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
-class Address(Struct, frozen=True):
-    """Where a server is, and what to tell the user when it fails or refuses the password."""
-
-    uri: str
-    user: str
-    password: str
-    database: str | None = "neo4j"
-    """None is the user's home database."""
-    is_embedded: bool = False
-    heap_mb: int = 700
-    """A cautious guess, for a server that we did not start."""
-    advice: str = ""
-    password_advice: str = ""
-
-    def __repr__(self) -> str:
-        return f"Address({self.uri!r})"
-
-
 class Table(Struct, frozen=True):
     """The answer to a user's statement, as data that JSON can hold."""
 
@@ -60,7 +43,7 @@ class Table(Struct, frozen=True):
 
 
 class Connection:
-    """Safe to share between threads.
+    """A connection to one database. Safe to share between threads.
 
     `reach` returns the embedded server's address once that is ready. It is told whether the
     database seemed to have halted.

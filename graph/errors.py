@@ -4,12 +4,13 @@ import ssl
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from corder.base.errors import Advice, CorderError
 
 if TYPE_CHECKING:
     from neo4j.exceptions import DriverError, Neo4jError
 
-    from corder.graph.connection import Address
 
 _WRONG_PASSWORD = ("Unauthorized", "AuthenticationRateLimit", "CredentialsExpired")
 _HALTED = (
@@ -18,6 +19,24 @@ _HALTED = (
     "TransactionLogError",
     "TransactionStartFailed",
 )
+
+
+class Address(Struct, frozen=True):
+    """Where a server is, and what to tell the user when it fails or refuses the password."""
+
+    uri: str
+    user: str
+    password: str
+    database: str | None = "neo4j"
+    """None is the user's home database."""
+    is_embedded: bool = False
+    heap_mb: int = 700
+    """A cautious guess, for a server that we did not start."""
+    advice: str = ""
+    password_advice: str = ""
+
+    def __repr__(self) -> str:
+        return f"Address({self.uri!r})"
 
 
 class RetryableError(CorderError):
@@ -47,7 +66,7 @@ class StatementError(CorderError):
         self.code = code
 
 
-def from_server(error: "Neo4jError", address: "Address") -> CorderError:
+def from_server(error: "Neo4jError", address: Address) -> CorderError:
     """Our error for one with a code, such as Neo.ClientError.Statement.SyntaxError."""
     code, message = error.code or "", error.message or ""
     reason = code.rpartition(".")[2]
@@ -73,7 +92,7 @@ def from_server(error: "Neo4jError", address: "Address") -> CorderError:
     return StatementError(failure if ".DatabaseError." in code else f"Neo4j says: {message}", code)
 
 
-def from_driver(error: "DriverError", address: "Address") -> CorderError:
+def from_driver(error: "DriverError", address: Address) -> CorderError:
     """Our error for a connection that failed."""
     for cause in _causes(error):
         if isinstance(cause, ssl.SSLCertVerificationError):

@@ -136,7 +136,7 @@ class _TiesOf(Struct):
 
 
 class Reader:
-    """Safe to share between threads."""
+    """Runs questions against a whole network. Safe to share between threads."""
 
     def __init__(self, connection: Connection, project_id: str) -> None:
         self._connection, self._project_id = connection, project_id

@@ -108,7 +108,7 @@ def last_transaction(connection: Connection) -> int | None:
 
 
 def ensure_schema(connection: Connection) -> None:
-    """Both go by the label Corder alone, since a user's database may have its own Person nodes."""
+    """Create our constraint and index, on the label Corder alone: Person may be the user's too."""
     with connection.session(write=True) as session, session.begin_transaction() as transaction:
         for command in statement("schema").strip().rstrip(";").split(";"):
             transaction.run(command).consume()

@@ -18,8 +18,14 @@ from corder.extract.tagger.candidates import (
     find_candidates,
     span_batch,
 )
-from corder.extract.tagger.network import KINDS
-from corder.extract.tagger.spelling import lexicon_rows, mark_rows, piece_rows, stand_in, trait_rows
+from corder.extract.tagger.network import (
+    KINDS,
+    lexicon_rows,
+    mark_rows,
+    piece_rows,
+    stand_in,
+    trait_rows,
+)
 from training.embeddings import Embeddings
 from training.examples import Example, Kinds, Name
 

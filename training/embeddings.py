@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from spacy.vocab import Vocab
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from corder.extract.tagger.spelling import word_key
+from corder.extract.tagger.network import word_key
 from training.teacher import TEACHER
 
 _PLAIN_WORDS = 40_000

@@ -9,8 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from corder.extract.tagger.candidates import REACH
-from corder.extract.tagger.network import KINDS
-from corder.extract.tagger.spelling import MARK_ROWS, TRAIT_ROWS
+from corder.extract.tagger.network import KINDS, MARK_ROWS, TRAIT_ROWS
 from training.batches import Batch
 from training.embeddings import Embeddings
 

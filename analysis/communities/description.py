@@ -8,8 +8,10 @@ import numpy as np
 
 from corder.analysis.communities.matrices import (
     Amounts,
+    Interest,
     Matrix,
     Numbers,
+    TieMatrices,
     inverse,
     largest,
     leading,
@@ -29,7 +31,6 @@ from corder.analysis.communities.records import (
     member,
     member_order,
 )
-from corder.analysis.communities.ties import Interest, TieMatrices
 from corder.base.entities import EntityType
 
 VISITING_SHARE = 0.15
@@ -63,8 +64,11 @@ class Roles:
         self._visits = (membership(labels) @ ties.collaboration.T).tocsr()
 
     def members(self, people: Numbers) -> tuple[Member, ...]:
-        """The core is the most firmly tied of the organisation's own: half of a small community,
-        and 15 in one of 100."""
+        """The members with their roles, the most central first.
+
+        The core is the most firmly tied of the organisation's own: half of a small community,
+        and 15 in one of 100.
+        """
         own = self._ties.is_member[people]
         own = own if own.any() else ~own
         weights = self._weight[people]
@@ -97,7 +101,9 @@ class Roles:
 
 
 class Themes:
-    """A subject is telling when a community has much of it, and most of what there is.
+    """Each community's label, distinctive subjects and key documents.
+
+    A subject is telling when a community has much of it, and most of what there is.
 
     That must hold both beside its members' names and across its documents, since either alone
     favours the odd phrase of one long page.
@@ -126,7 +132,7 @@ class Themes:
         return [subjects[column] for column, _ in leading(found[: _SHOWN[type]], _LEAST[type])]
 
     def documents(self, group: int) -> tuple[KeyDocument, ...]:
-        """Those that name many of its people and few others, and are about its topics."""
+        """The key documents: those on its topics that name many of its people and few others."""
         found = leading(ranked(self._documents, group, _DOCUMENTS), 0.2)
         return tuple(self._ties.documents[column] for column, _ in found)
 
@@ -141,7 +147,7 @@ class Themes:
 
 
 def _worth(ties: TieMatrices, written: Matrix) -> Amounts:
-    """More for a subject of many documents, but nothing for that of the whole organisation."""
+    """Each subject's weight: higher with more documents, but zero if it is everyone's."""
     documents = np.array([subject.documents for subject in ties.subjects])
     is_common = documents >= max(_EVERYWHERE, len(ties.documents) / 2)
     has_owner = (_shares(written) > 2 / 3).sum(axis=0) > 0
@@ -163,7 +169,10 @@ def _can_name(subject: Interest) -> bool:
 
 
 def _go_together(first: Interest, second: Interest) -> bool:
-    """One must be a topic, since two projects' names tell an outsider nothing."""
+    """Whether two subjects can share a label.
+
+    One must be a topic, since two projects' names tell an outsider nothing.
+    """
     return "topic" in (first.type, second.type) and not _words(first.name) & _words(second.name)
 
 
@@ -181,5 +190,5 @@ def _words(name: str) -> set[str]:
 
 
 def _sentence(text: str) -> str:
-    """A capital at the start, except on a name such as iOS."""
+    """The text with a capital at the start, except on a name such as iOS."""
     return text[0].upper() + text[1:] if text.split()[0].islower() else text

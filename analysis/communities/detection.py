@@ -16,6 +16,7 @@ from scipy.sparse.csgraph import connected_components
 from corder.analysis.communities.matrices import (
     Matrix,
     Numbers,
+    TieMatrices,
     groups,
     largest,
     membership,
@@ -25,7 +26,6 @@ from corder.analysis.communities.matrices import (
     unit_rows,
     within,
 )
-from corder.analysis.communities.ties import TieMatrices
 from corder.base.settings import CommunitySettings
 
 NEIGHBOURS = 5
@@ -66,7 +66,7 @@ def affinity(ties: TieMatrices) -> Matrix:
 
 
 def tfidf_profiles(ties: TieMatrices) -> Matrix:
-    """A person's topics and projects, and beside those the documents that they appear in."""
+    """Each person's TF-IDF vector over topics and projects, and another over documents."""
     kinds = ties.of_type("topic") + PROJECT_WEIGHT * ties.of_type("project")
     # A document that names many people says little about each.
     presence = shares(ties.mentions.log1p()).T.tocsr()

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from corder.analysis.communities.description import Roles, Themes
 from corder.analysis.communities.detection import affinity, second_level_labels, top_level_labels
-from corder.analysis.communities.matrices import Matrix, Numbers, groups
+from corder.analysis.communities.matrices import Matrix, Numbers, TieMatrices, groups
 from corder.analysis.communities.records import (
     Community,
     Member,
     community_id,
 )
-from corder.analysis.communities.ties import TieMatrices
 from corder.base.settings import CommunitySettings
 from corder.graph.rows import Links, Node, Scalar, in_columns
 

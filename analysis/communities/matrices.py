@@ -1,17 +1,163 @@
-"""The few operations on sparse matrices that SciPy lacks."""
+"""The network as sparse matrices, with a row for each person in the order of their ids."""
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise, repeat
 from typing import Any, TypeAlias
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from scipy import sparse
+
+from corder.analysis.communities.records import (
+    KeyDocument,
+    Person,
+    as_people,
+)
+from corder.base.entities import TYPES, EntityType
+from corder.graph.reader import Graph
+from corder.graph.rows import Label, Links, Node
+
+Rows = Callable[[Label], Iterable[Node]]
+"""Gives the nodes that have a label: from Neo4j, or in a run those about to be published."""
+
+_SUBJECT_TYPES: tuple[EntityType, ...] = ("organization", "project", "topic")
+_REGULAR = 1.5
+"""Documents, of which one with more people than `_LONG_LIST` counts only in part."""
+_LONG_LIST = 20
+_FEWEST_MEMBERS = 15
 
 Matrix: TypeAlias = Any
 """A `scipy.sparse.csr_array`."""
 Numbers = NDArray[np.int64]
 Amounts = NDArray[np.float64]
+
+
+class Interest(Struct, frozen=True):
+    """An organization, project or topic."""
+
+    id: str
+    name: str
+    type: EntityType
+    documents: int
+
+
+@dataclass(frozen=True)
+class TieMatrices:
+    has_list: bool
+    is_member: NDArray[np.bool_]
+    """For each person, whether they are one of the organisation's own."""
+    people: list[Person]
+    subjects: list[Interest]
+    documents: list[KeyDocument]
+    collaboration: Matrix
+    """People by people: strength, with each fragment divided by its people less one."""
+    interests: Matrix
+    """People by subjects: the CORDER weight."""
+    passages: Matrix
+    """People by subjects: the fragments that hold both."""
+    mentions: Matrix
+    """Documents by people: one for appearing, and one more for each mention."""
+    ownership: Matrix
+    """Documents by people: one for an author, and one for the person that a page is about."""
+    coverage: Matrix
+    """Documents by subjects, counted as `mentions` are."""
+
+    def of_type(self, type: EntityType) -> NDArray[np.float64]:
+        """One for each subject of this type, and zero for the others."""
+        return np.array([subject.type == type for subject in self.subjects], float)
+
+
+def read_ties(rows: Rows) -> TieMatrices:
+    people, documents = _sorted(rows("Person")), _sorted(rows("Document"))
+    subjects = [
+        Interest(node.id, str(node.properties["name"]), type, _documents(node))
+        for type in _SUBJECT_TYPES
+        for node in _sorted(rows(TYPES[type].label))
+    ]
+    has_list = any(node.properties["listed"] for node in people)
+    related, mentioned = _links(people, "RELATED_TO"), _links(documents, "MENTIONED_IN")
+    to_people = {node.id: column for column, node in enumerate(people)}
+    to_subjects = {subject.id: column for column, subject in enumerate(subjects)}
+    (collaboration,) = _matrices(related, to_people, "collaboration")
+    interests, passages = _matrices(related, to_subjects, "weight", "cooccurrences")
+    count, author, subject = _matrices(mentioned, to_people, "count", "author", "subject")
+    (coverage,) = _matrices(mentioned, to_subjects, "count")
+    count.data += 1
+    coverage.data += 1
+    return TieMatrices(
+        has_list,
+        np.array([node.properties.get("member", False) for node in people], bool),
+        as_people(people),
+        subjects,
+        [key_document(node) for node in documents],
+        collaboration,
+        interests,
+        passages,
+        count,
+        author + subject,
+        coverage,
+    )
+
+
+def find_members(ties: TieMatrices) -> TieMatrices:
+    """The same ties, with the organisation's own people marked: those on its list.
+
+    Without a list, they are the authors, those with a page, and those named in several
+    documents that are not mere lists. Where that leaves hardly anyone, they are everyone.
+    """
+    if ties.has_list:
+        return replace(ties, is_member=np.array([not one.outsider for one in ties.people], bool))
+    named = ties.mentions.sign()
+    standing = np.minimum(1, _LONG_LIST / np.maximum(named.sum(axis=1), 1)) @ named
+    known = (standing >= _REGULAR) | (ties.ownership.sum(axis=0) > 0)
+    enough = known.sum() >= max(_FEWEST_MEMBERS, len(known) / 20)
+    return replace(ties, is_member=known if enough else np.ones(len(known), bool))
+
+
+def graph_ties(graph: Graph, mentioned: str = "") -> TieMatrices:
+    """The matrices of what Neo4j holds. `mentioned` narrows the mentions by the start of an id."""
+
+    def rows(label: Label) -> list[Node]:
+        if label == "Document":
+            return graph.nodes(label, "MENTIONED_IN", ends=mentioned)
+        return graph.nodes(label, "RELATED_TO") if label == "Person" else graph.nodes(label)
+
+    return read_ties(rows)
+
+
+def _sorted(nodes: Iterable[Node]) -> list[Node]:
+    return sorted(nodes, key=lambda node: node.id)
+
+
+def _documents(node: Node) -> int:
+    return int(str(node.properties["documents"]))
+
+
+def _links(nodes: Sequence[Node], type: str) -> list[Links]:
+    none = Links(type, (), {})
+    return [next((links for links in node.links if links.type == type), none) for node in nodes]
+
+
+def _matrices(rows: Sequence[Links], columns: Mapping[str, int], *names: str) -> list[Matrix]:
+    """A matrix for each named property of the links that lead to one of the columns."""
+    others = chain.from_iterable(links.others for links in rows)
+    column = np.fromiter(map(columns.get, others, repeat(-1)), np.int32)
+    row = np.repeat(np.arange(len(rows), dtype=np.int32), [len(links.others) for links in rows])
+    known = column >= 0
+
+    def matrix(name: str) -> Matrix:
+        values = chain.from_iterable(links.properties.get(name, ()) for links in rows)
+        entries = (np.fromiter(values, float)[known], (row[known], column[known]))
+        return sparse.csr_array(entries, shape=(len(rows), len(columns)))
+
+    return [matrix(name) for name in names]
+
+
+def key_document(node: Node) -> KeyDocument:
+    known: Mapping[str, Any] = node.properties
+    return KeyDocument(node.id, known["title"], known["url"], known.get("date", ""))
 
 
 def scale_rows(matrix: Matrix, factors: Amounts) -> Matrix:
@@ -66,7 +212,7 @@ def leading(entries: list[tuple[int, float]], least: float) -> list[tuple[int, f
 
 
 def membership(labels: Numbers) -> Matrix:
-    """Groups by people, with a one where a person is at home. A home of -1 is none."""
+    """A matrix of groups by people, with a one for each member. A label of -1 is no group."""
     labelled = np.flatnonzero(labels >= 0)
     shape = (labels.max(initial=-1) + 1, len(labels))
     return sparse.csr_array((np.ones(len(labelled)), (labels[labelled], labelled)), shape=shape)

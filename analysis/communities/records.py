@@ -73,7 +73,7 @@ class Community(Struct, frozen=True):
 
 
 def community_id(level: int, person_id: str) -> str:
-    """A community goes by its level and its most central member."""
+    """A community's id, from its level and its most central member."""
     return f"community:{level}:{person_id.removeprefix('person:')}"
 
 
@@ -86,7 +86,7 @@ def parse_community_id(id: str) -> tuple[int, str] | None:
 
 
 def colour(whole: Community) -> str:
-    """For a community at level 1."""
+    """The colour of a top-level community."""
     return PALETTE[(whole.rank - 1) % len(PALETTE)]
 
 
@@ -100,7 +100,7 @@ def member(person: Person, role: Role, share: float, centrality: float) -> Membe
 
 
 def left_outside(people: Iterable[Person], communities: Iterable[Community]) -> list[Person]:
-    """Those with no home, the organisation's own and the most often named first."""
+    """The people in no community, the organisation's own and the most often named first."""
     housed = {member.id for community in communities for member in community.members}
     outside = (person for person in people if person.id not in housed)
     return sorted(outside, key=lambda person: (person.outsider, -person.documents, person.id))

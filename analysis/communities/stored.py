@@ -23,7 +23,7 @@ def stored_people(graph: Graph) -> list[Person]:
 
 
 def stored_communities(graph: Graph) -> list[Community]:
-    """Those of both levels, in order of rank."""
+    """The communities of both levels, in order of rank."""
 
     def read() -> list[Community]:
         has_list = any(person.outsider for person in stored_people(graph))
@@ -79,13 +79,13 @@ def outside_communities(graph: Graph, listed: bool = False) -> list[Person]:
 def _detected(graph: Graph, settings: CommunitySettings) -> list[Community]:
     # These import SciPy, which listing the stored communities need not wait for.
     from corder.analysis.communities.discover import discover
-    from corder.analysis.communities.ties import graph_ties
+    from corder.analysis.communities.matrices import graph_ties
 
     return discover(graph_ties(graph), settings)
 
 
 def _with_visitors(community: Community) -> Community:
-    """Neo4j gives the visitors among the members."""
+    """The community with its visitors set apart from its members, which Neo4j gives together."""
     everyone = sorted(community.members, key=member_order)
     return replace(
         community,

@@ -19,9 +19,9 @@ from corder.analysis.evaluation.records import Evaluation, Kind
 from corder.analysis.lookup import find_entity
 from corder.analysis.network.related import by_cooccurrence
 from corder.analysis.search.experts import Ranking, search_among
-from corder.analysis.search.people import Candidate, candidates, everyone
 from corder.analysis.search.query import parse
 from corder.analysis.search.records import METHODS
+from corder.analysis.search.votes import Candidate, candidates, everyone
 from corder.base.entities import EntityType
 from corder.base.errors import CorderError, NotFoundError, UsageError
 from corder.base.files import FilePath
@@ -67,7 +67,7 @@ class IdResolver:
 def judged_lists(
     kind: Kind, judgements: Iterable[Judgement], names: IdResolver
 ) -> list[JudgedList]:
-    """Of two rows by one judge about one entry, the later counts."""
+    """The judged lists. Of two rows by one judge about one entry, the later counts."""
     questions: dict[str, str] = {}
     values: dict[tuple[str, EntityType], _Values] = {}
     for row, judgement in enumerate(judgements):
@@ -105,7 +105,7 @@ def _key(kind: Kind, question: str, names: IdResolver) -> str:
 
 
 def _truth(kind: Kind, entries: _Values) -> Truth | None:
-    """None when no judge knew anything."""
+    """The accepted entries with their merits, or None when no judge knew anything."""
     known = {id: [n for n in by.values() if n is not None] for id, by in entries.items()}
     if not (values := {id: group_rating(given) for id, given in known.items() if given}):
         return None
@@ -189,7 +189,7 @@ def experts_by_method(corpus: Corpus, query: str) -> dict[str, list[Candidate]]:
 
 
 def _ties(corpus: Corpus, judged: JudgedList) -> dict[str, list[str]]:
-    """From the unpruned sums, so that both methods rank the same entities."""
+    """Each method's ranking of an entity's ties, from the unpruned sums."""
     subject = corpus.entity(judged.key)
     counted = by_cooccurrence(corpus, [subject]) if subject else []
     counted = [row for row in counted if row.type == judged.type]

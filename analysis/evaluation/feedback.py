@@ -68,7 +68,7 @@ def save_corrections(
 def _append(
     project: Project, name: str, header: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> Path:
-    """Rows that are already there stay, with whatever separator a spreadsheet has given them."""
+    """The file, with the rows added. Earlier rows stay, in whatever separator they have."""
     path = project.folder / name
     with FileLock(project.make_home() / "feedback.lock"), replacing(path) as draft:
         old = decode(path.read_bytes()).strip() if path.exists() else ""

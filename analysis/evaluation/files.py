@@ -161,7 +161,7 @@ def _qrels(lines: list[str], queries: Mapping[str, str]) -> Iterator[Judgement]:
 
 
 def _question(id: str, queries: Mapping[str, str]) -> str:
-    """TREC's columns hold no spaces, so an underscore between letters stands for one."""
+    """A query id's text. TREC's columns hold no spaces, so an inner underscore stands for one."""
     return queries.get(id) or re.sub(r"(?<=[^\W_])_(?=[^\W_])", " ", id)
 
 

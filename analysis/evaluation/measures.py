@@ -37,7 +37,7 @@ class Truth(Struct, frozen=True):
 
 
 def measure(ranking: Sequence[str], truth: Truth, depth: int) -> Measured:
-    """`depth` is the length of the method's list for precision and recall."""
+    """One ranking's measures. `depth` is the list's length for precision and recall."""
     ranks = [rank for rank, id in enumerate(ranking, 1) if id in truth.accepted]
     given, wanted = len(ranking[:depth]), len(truth.accepted)
     right = sum(rank <= depth for rank in ranks)
@@ -56,7 +56,7 @@ def measure(ranking: Sequence[str], truth: Truth, depth: int) -> Measured:
 
 
 def spearman(merits: Sequence[float]) -> float | None:
-    """Of the judges' merits, given in the method's order. Equal merits share their mean rank."""
+    """Spearman's rho of the judges' merits, given in the method's order. Ties share a rank."""
     counts = Counter(merits)
     if len(counts) < 2:
         return None

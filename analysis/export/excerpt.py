@@ -96,7 +96,7 @@ def flat(value: object) -> object:
 
 
 def xml_text(value: object) -> object:
-    """A character that XML cannot hold, such as a form feed, becomes a space."""
+    """The value, with a space for each character that XML cannot hold."""
     return fit_for_xml(value) if isinstance(value, str) else value
 
 
@@ -128,7 +128,7 @@ def _around(community: Community, people: set[str], ties: Sequence[Edge]) -> set
 def _places(
     ids: Sequence[str], people: set[str], communities: Sequence[Community], ties: Sequence[Edge]
 ) -> dict[str, Place]:
-    """People stand as in the report. All else circles a person, or else lies around the map."""
+    """Each entity's coordinates: people as in the report, all else around a person or the map."""
     homes = {m.id: c.id for c in communities if c.level == 1 for m in c.members}
     anchors = _anchors([t for t in ties if t.source not in people and t.target in people], homes)
     outside = [id for id in ids if id not in homes and id not in anchors]
@@ -165,5 +165,5 @@ def _orbit(count: int) -> Iterator[complex]:
 
 
 def _scaled(place: Place) -> Place:
-    """The report's y runs down the page, and other tools' runs up."""
+    """The place in other tools' coordinates, whose y runs up the page."""
     return replace(place, x=round(place.x * _SPACING, 1), y=round(-place.y * _SPACING, 1))

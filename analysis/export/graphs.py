@@ -1,13 +1,19 @@
-"""The network for NetworkX and, through it, as GraphML and GEXF for Gephi."""
+"""The network as a graph: for NetworkX, as GraphML and GEXF for Gephi, and for VOSviewer."""
 
 import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import networkx as nx
 from networkx.readwrite.gexf import GEXFWriter
 
 from corder.analysis.export.excerpt import Excerpt, Vertex, attributes, flat, xml_text
+from corder.analysis.report.layout import GREY
+
+_MOST_CLUSTERS = 1000
 
 
 def as_networkx(excerpt: Excerpt) -> nx.DiGraph:
@@ -20,7 +26,7 @@ def as_networkx(excerpt: Excerpt) -> nx.DiGraph:
 
 
 def write_graphml(excerpt: Excerpt, path: Path) -> None:
-    """GraphML has no looks of its own. Gephi takes them from attributes with these names."""
+    """Write GraphML, with colours and places in the attributes that Gephi reads."""
     graph = _for_xml(excerpt)
     for id, vertex in excerpt.vertices.items():
         place = vertex.place
@@ -69,6 +75,52 @@ def _rgb(vertex: Vertex) -> dict[str, Any]:
 
 
 def _size(vertex: Vertex) -> float:
-    """People are the larger, and all grow slowly with their documents."""
+    """A node's size: larger for people, and logarithmic in its documents."""
     scale = 6 if vertex.entity.type == "person" else 3
     return round(scale * (1 + math.log1p(vertex.documents)), 1)
+
+
+def write_vosviewer(excerpt: Excerpt, path: Path) -> None:
+    vertices = excerpt.vertices.values()
+    numbers = {id: number for number, id in enumerate(excerpt.vertices, 1)}
+    ranked = sorted({(v.home.rank, v.home.label, v.place.colour) for v in vertices if v.home})
+    named = ranked[: _MOST_CLUSTERS - 1]
+    clusters = {rank: number for number, (rank, _, _) in enumerate(named, 1)}
+    items = [_item(vertex, numbers, clusters) for vertex in vertices]
+    if any(item["cluster"] == len(named) + 1 for item in items):
+        named.append((0, "Others", GREY))
+    legend = list(enumerate(named, 1))
+    network = {
+        "items": items,
+        "links": list(_links(excerpt, numbers)),
+        "clusters": [{"cluster": number, "label": label} for number, (_, label, _) in legend],
+    }
+    colours = [{"cluster": number, "color": colour} for number, (_, _, colour) in legend]
+    content = {"network": network, "config": {"color_schemes": {"cluster_colors": colours}}}
+    path.write_bytes(msgspec.json.encode(content))
+
+
+def _item(
+    vertex: Vertex, numbers: Mapping[str, int], clusters: Mapping[int, int]
+) -> dict[str, object]:
+    """VOSviewer's item. Its description is shown as HTML, so no name goes there."""
+    return {
+        "id": numbers[vertex.entity.id],
+        "label": vertex.entity.name,
+        "description": vertex.entity.type,
+        "x": vertex.place.x,
+        "y": vertex.place.y,
+        "cluster": clusters.get(vertex.home.rank if vertex.home else 0, len(clusters) + 1),
+        "weights": {"Documents": vertex.documents, "Mentions": vertex.mentions},
+    }
+
+
+def _links(excerpt: Excerpt, numbers: Mapping[str, int]) -> Iterator[dict[str, float]]:
+    """VOSviewer's undirected links, each with the greater of the pair's two weights."""
+    weights: defaultdict[tuple[int, int], float] = defaultdict(float)
+    for tie in excerpt.ties:
+        ends = numbers[tie.source], numbers[tie.target]
+        pair = min(ends), max(ends)
+        weights[pair] = max(weights[pair], tie.weight)
+    for (source, target), weight in sorted(weights.items()):
+        yield {"source_id": source, "target_id": target, "strength": weight}

@@ -8,8 +8,8 @@ from msgspec.structs import astuple
 from corder.analysis.communities.stored import find_community
 from corder.analysis.export import TableName, tables
 from corder.analysis.export.excerpt import Excerpt, Filter, excerpt
+from corder.analysis.export.graphs import write_vosviewer
 from corder.analysis.export.turtle import TurtleWriter
-from corder.analysis.export.vosviewer import write_vosviewer
 from corder.base.entities import EntityType
 from corder.base.errors import Advice, CorderError, UsageError
 from corder.base.files import FilePath, replacing, user_path

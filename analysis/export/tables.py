@@ -31,7 +31,7 @@ class Table:
 
 
 def ties_table(excerpt: Excerpt) -> Table:
-    """Its first columns, and `weight`, have the names that Gephi looks for."""
+    """The table of ties. Its first columns, and `weight`, have the names that Gephi looks for."""
     header = (
         *("source", "target", "source_name", "target_name", "source_type", "target_type"),
         *("weight", "strength", "cooccurrences"),

@@ -73,7 +73,7 @@ class TurtleWriter:
         yield f"rdf:value {tie.strength:.9e}"
 
     def _predicate(self, tie: Edge) -> str:
-        """Being named together proves no employment or membership, so neither is claimed."""
+        """A tie's RDF predicate. Co-occurrence proves no employment, so none is claimed."""
         source, target = (self._excerpt.vertices[id].entity.type for id in (tie.source, tie.target))
         if source == target == "person":
             return "foaf:knows"
@@ -82,10 +82,10 @@ class TurtleWriter:
         return "dcterms:relation"
 
     def _iri(self, id: str) -> str:
-        """The one that the ontology gives it, so that the two files can be merged."""
+        """An entity's IRI, the same as in the ontology so that the two files can be merged."""
         return f"<{self._namespace}{iri_name(id)}>"
 
 
 def _text(text: str) -> str:
-    """Turtle reads every escape that JSON writes."""
+    """A Turtle string literal. Turtle reads every escape that JSON writes."""
     return json.dumps(text, ensure_ascii=False)

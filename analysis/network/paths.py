@@ -31,7 +31,7 @@ def path(corpus: Corpus, graph: Graph, first: str, last: str) -> list[Step]:
 
 
 def strongest_path(read: ReadTies, first: Entity, last: Entity) -> list[Step]:
-    """Dijkstra's search from both ends. `read` gives entities' ties with people."""
+    """The strongest path, by bidirectional Dijkstra. `read` gives entities' ties with people."""
     ahead, back = _Side.start(read, first.id), _Side.start(read, last.id)
     best, meeting = (0.0, first.id) if first.id == last.id else (math.inf, "")
     for side, other in _turns(ahead, back):
@@ -90,7 +90,7 @@ class _Side:
 
 
 def _steps(first: Entity, last: Entity, there: _Route, onward: _Route) -> list[Step]:
-    """The two routes meet in the middle, and each one's ties lead towards it."""
+    """The whole path, from two routes whose ties each lead towards their meeting point."""
     names = {tie.id: tie.name for _, tie in (*there, *onward)} | {last.id: last.name}
     links = [*((tie.id, tie) for _, tie in there), *onward]
     rest = (
@@ -100,7 +100,10 @@ def _steps(first: Entity, last: Entity, there: _Route, onward: _Route) -> list[S
 
 
 def _turns(ahead: _Side, back: _Side) -> Iterator[tuple[_Side, _Side]]:
-    """Each end has a turn, because one that is not a person cannot be reached from the other."""
+    """The two sides in turn, each with the other.
+
+    Each end has a turn, because one that is not a person cannot be reached from the other.
+    """
     while ahead.queue and back.queue:
         yield ahead, back
         yield back, ahead

@@ -147,7 +147,7 @@ def by_pagerank(graph: Graph, targets: Sequence[Entity], hops: int) -> list[Rela
 
 
 def pagerank(ties: Mapping[str, Sequence[Tie]], seeds: Sequence[str]) -> dict[str, float]:
-    """The highest first. From an entity without ties the walker returns to the seeds."""
+    """Personalised PageRank scores, the highest first. A dead end leads back to the seeds."""
     shares = _shares(ties)
     ids = sorted({*seeds, *ties, *(id for _, id in shares)})
     index = {id: at for at, id in enumerate(ids)}

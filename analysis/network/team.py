@@ -11,9 +11,9 @@ from statistics import fmean
 
 from corder.analysis.network.records import Team, TeamMember
 from corder.analysis.search.experts import Ranking, rank_people
-from corder.analysis.search.people import Candidate, candidates
 from corder.analysis.search.records import Since
 from corder.analysis.search.retrieval import first_day
+from corder.analysis.search.votes import Candidate, candidates
 from corder.base.errors import UsageError
 from corder.graph.reader import Graph
 from corder.store.corpus import Corpus
@@ -62,7 +62,7 @@ def find_team(
 
 
 def choose(skills: Skills, knows: Knows) -> frozenset[Candidate]:
-    """A beam search that covers one more topic at each step."""
+    """The best team, by a beam search that covers one more topic at each step."""
     teams: list[frozenset[Candidate]] = [frozenset()]
     for done in range(1, len(skills) + 1):
         so_far = list(islice(skills.values(), done))
@@ -85,7 +85,7 @@ def _merit(
 
 
 def _circles(team: Set[Candidate], knows: Knows) -> Iterator[list[Candidate]]:
-    """The team's connected parts."""
+    """The team's connected components."""
     left = set(team)
     while left:
         circle = [left.pop()]
@@ -97,7 +97,7 @@ def _circles(team: Set[Candidate], knows: Knows) -> Iterator[list[Candidate]]:
 
 
 def _duties(team: Set[Candidate], skills: Skills) -> dict[Candidate, list[str]]:
-    """Each topic goes to the member who knows it best."""
+    """Each member's topics. A topic goes to the member who knows it best."""
     duties: dict[Candidate, list[str]] = {}
     for topic, shares in skills.items():
         duties.setdefault(next(person for person in shares if person in team), []).append(topic)

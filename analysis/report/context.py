@@ -9,13 +9,14 @@ from corder.analysis.communities.detection import SMALLEST
 from corder.analysis.communities.matrices import (
     Matrix,
     Numbers,
+    TieMatrices,
+    graph_ties,
     membership,
     scale_columns,
     scale_rows,
 )
 from corder.analysis.communities.records import Community, colour
 from corder.analysis.communities.stored import stored_communities
-from corder.analysis.communities.ties import TieMatrices, graph_ties
 from corder.analysis.report.records import Badge, PersonRef
 from corder.graph.reader import Graph
 from corder.store.corpus import Corpus
@@ -25,7 +26,7 @@ _MOST_DESCRIBED = 24
 
 @dataclass(frozen=True)
 class ReportContext:
-    """People, subjects and communities go by their places in `ties` and in `top_level`."""
+    """What all sections share. People, subjects and communities are numbered as in its fields."""
 
     corpus: Corpus
     graph: Graph

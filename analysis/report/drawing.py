@@ -47,7 +47,7 @@ class Circle(Struct, frozen=True):
 
 
 class Line(Struct, frozen=True):
-    """Slightly bent, so that lines between things in a row do not hide each other."""
+    """An edge, slightly bent so that edges between nodes in a row do not hide each other."""
 
     x1: float
     y1: float
@@ -88,7 +88,7 @@ class EgoNetwork(Struct, frozen=True):
 
 
 class Labels:
-    """The first to ask gets the best place."""
+    """Places labels so that none overlap. The first to ask gets the best place."""
 
     def __init__(self, width: int, height: int, dots: Iterable[Circle]) -> None:
         self._width, self._height = width, height
@@ -98,7 +98,7 @@ class Labels:
         ]
 
     def title(self, disc: Circle, discs: Sequence[Circle]) -> Label | None:
-        """Under or over the disc. Where there is no room for all of it, its first half will do."""
+        """A disc's label, under or over it. Where room is short, only its first half."""
         others = [other for other in discs if other is not disc]
         room = round(2 * disc.radius / _TITLE_LETTER)
         whole = [_wrapped(disc.title, room + more, 2) for more in (10, 4)]
@@ -154,7 +154,7 @@ def _touches(box: Box, circle: Circle) -> bool:
 
 
 def draw_map(communities: Sequence[Community], bonds: Bonds) -> Drawing:
-    """A disc for each community at level 1. Those at level 2 only steer the seating."""
+    """The map, with a disc for each top-level community."""
     top_level = [community for community in communities if community.level == 1]
     parts = [community for community in communities if community.level == 2]
     if not top_level:
@@ -250,13 +250,13 @@ class _Canvas:
 
 
 def _number(number: int, disc: Circle) -> Circle:
-    """On the rim, at the upper left."""
+    """A disc's numbered badge, on its rim at the upper left."""
     at = complex(disc.x, disc.y) + disc.radius * complex(-0.8, -0.6)
     return Circle(disc.id, str(number), *_rounded(at), 10, disc.colour)
 
 
 def _lines(ends: Sequence[Circle], bonds: Bonds, to_the_rim: bool) -> tuple[Line, ...]:
-    """The strongest bonds: about two for each end, as more would hide the rest."""
+    """The strongest edges: about two for each node, as more would hide the rest."""
     known = {end.id: end for end in ends}
     drawable = ((-amount, a, b) for (a, b), amount in bonds.items() if a in known and b in known)
     strongest = sorted(drawable)[: round((1.5 if to_the_rim else 2.5) * len(ends))]

@@ -54,7 +54,7 @@ def brokers(context: ReportContext, count: int) -> list[Broker]:
 
 
 def sole_experts(context: ReportContext) -> list[SoleExpert]:
-    """The best attested first."""
+    """The topics that rest on one person, the best attested first."""
     return [
         SoleExpert(
             row.topic,

@@ -38,7 +38,7 @@ class Place(Struct, frozen=True):
 
 
 class Disc(Struct, frozen=True):
-    """The ground of a community at level 1. No two overlap."""
+    """The area of a top-level community. No two overlap."""
 
     community: str
     x: float
@@ -80,7 +80,7 @@ def _radius(people: int) -> float:
 
 
 def _pattern(people: int) -> Points:
-    """A ring for a few, around one of them from five on, and a sunflower's seeds for more."""
+    """Points for this many people: a ring for a few, and a sunflower spiral for more."""
     steps = np.arange(people)
     if people > _MOST_IN_A_RING + 1:
         return np.asarray(0.6 * np.sqrt(steps + 0.5) * np.exp(1j * _GOLDEN_ANGLE * steps))
@@ -90,7 +90,7 @@ def _pattern(people: int) -> Points:
 
 
 def _seats(members: Sequence[Member], parts: Mapping[str, int]) -> Iterator[tuple[str, complex]]:
-    """Each part gets a wedge of the seats, and its first members the innermost of those."""
+    """Each member's point. A subcommunity gets a wedge, with its central members innermost."""
     seats = _pattern(len(members))
     around = iter(seats[np.angle(seats).argsort(kind="stable")].tolist())
     wedges = defaultdict(list)

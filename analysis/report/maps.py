@@ -29,7 +29,7 @@ _MOST = 14
 
 
 def community_map(context: ReportContext) -> Drawing:
-    """The organisation's own people, in their communities."""
+    """The map of the organisation's own people, in their communities."""
     if sum(whole.size for whole in context.main) <= FEW_PEOPLE:
         bonds = _bonds(context.collaboration + context.collaboration.T, list(context.rows))
     else:

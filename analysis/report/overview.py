@@ -35,7 +35,7 @@ _SHADES = 5
 def overview(
     context: ReportContext, origin: Provenance, changes: Sequence[Change], listed: bool
 ) -> Report:
-    """`listed` leaves out every name that is not one of the organisation's own."""
+    """The report. `listed` leaves out every name that is not one of the organisation's own."""
     ties = context.ties
     own = [person for person, inside in zip(ties.people, ties.is_member, strict=True) if inside]
     holders = sole_experts(context)
@@ -83,7 +83,7 @@ def _evidence(context: ReportContext, whole: Community) -> Quote | None:
 def _news(
     context: ReportContext, changes: Sequence[Change], listed: bool
 ) -> tuple[Change, ...] | None:
-    """The largest changes first. When every entity is new, there was no network to compare with."""
+    """The last run's changes, the largest first. None after a first build."""
     added = {change.id for change in changes if change.change == "added" and not change.other_id}
     if added >= context.corpus.numbers().keys():
         return None
@@ -98,7 +98,7 @@ def _news(
 
 
 def heat_map(context: ReportContext) -> HeatMap:
-    """Rows and columns are both grouped by community, so each community is a block."""
+    """The heat map of people by topics, with rows and columns grouped by community."""
     top_level = context.main[:_HEAT_COMMUNITIES]
     interests = (membership(context.labels) @ context.ties.passages).tocsr()
     topics = _round_robin(
@@ -122,7 +122,7 @@ def heat_map(context: ReportContext) -> HeatMap:
 
 
 def _topics(context: ReportContext, interests: Matrix, group: int) -> list[int]:
-    """Of those that set the community apart, the most mentioned first."""
+    """A community's distinctive topics, the most mentioned first."""
     distinctive = {context.columns.get(id) for id in context.top_level[group].topic_ids}
     return [
         topic for topic, amount in ranked(interests, group) if topic in distinctive and amount >= 1

@@ -23,7 +23,7 @@ _LEAST = 0.15
 
 
 def profile(context: ReportContext, origin: Provenance, entity: Entity, listed: bool) -> Profile:
-    """`listed` leaves out colleagues who are not the organisation's own."""
+    """One person's profile. `listed` leaves out colleagues who are not the organisation's own."""
     if entity.id not in context.rows:
         raise NotFoundError(f"{entity.name} is not in Neo4j.", Advice("Run {}.", "refresh"))
     ties, person = context.ties, context.rows[entity.id]
@@ -90,7 +90,7 @@ def _circle(context: ReportContext, person: int, colleagues: list[tuple[int, flo
 
 
 def _quotes(context: ReportContext, person: str, topics: list[int]) -> tuple[Quote, ...]:
-    """Two, from different documents."""
+    """Two quotations, from different documents."""
     found = (quote(context, [(person, context.ties.subjects[topic].id)]) for topic in topics)
     by_document: dict[str, Quote] = {}
     for one in filter(None, found):
@@ -99,7 +99,7 @@ def _quotes(context: ReportContext, person: str, topics: list[int]) -> tuple[Quo
 
 
 def _documents(context: ReportContext, person: int) -> tuple[KeyDocument, ...]:
-    """Their own pages first, then those that name them most and others least."""
+    """The person's key documents: their own pages, then those that are most about them."""
     ties = context.ties
     prominence = scale_rows(ties.mentions, inverse(ties.mentions.sum(axis=1) ** 0.75))
     found = ranked((prominence + ties.ownership * 2).T.tocsr(), person, 5)

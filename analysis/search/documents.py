@@ -46,7 +46,7 @@ def expansions(corpus: Corpus, query: Query) -> list[Phrase]:
 
 
 def _close_topics(corpus: Corpus, target: StoredEntity) -> list[StoredEntity]:
-    """By relation strength, of those that keep to the target's company."""
+    """The topics and projects that mostly occur with the target, the strongest tie first."""
     sums = corpus.sums(target.number)
     sums = sums[(-strength.weights(sums)).argsort(kind="stable")[:_TIES_WEIGHED]]
     numbers, shared = strength.others(sums).tolist(), sums[:, strength.SHARED].tolist()

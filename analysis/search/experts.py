@@ -7,11 +7,10 @@ import numpy as np
 from corder.analysis.lookup import find_entity
 from corder.analysis.search.matching import Search, read_query
 from corder.analysis.search.paper import corder_scores
-from corder.analysis.search.people import Candidate, candidates, everyone
 from corder.analysis.search.ranking import proximity_scores
 from corder.analysis.search.records import ROLES, Expert, Method, Passage, Since
 from corder.analysis.search.retrieval import first_day, retrieve
-from corder.analysis.search.votes import Votes
+from corder.analysis.search.votes import Candidate, Votes, candidates, everyone
 from corder.extract.fragments import TEXT
 from corder.store.corpus import Corpus
 
@@ -84,7 +83,7 @@ def rank_people(
 def search_among(
     corpus: Corpus, text: str, people: Mapping[int, Candidate], since: str = ""
 ) -> Search | None:
-    """None when no page matches."""
+    """The query's matches in these people's pages, or None when no page matches."""
     query = read_query(corpus, text)
     narrowed = people if len(people) < len(everyone(corpus)) else None
     pages = retrieve(corpus, query, since, naming=narrowed)

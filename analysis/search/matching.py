@@ -76,7 +76,7 @@ def _likeness(concatenated: ConcatenatedPages, places: Places, words: tuple[str,
 
 
 def read_query(corpus: Corpus, text: str) -> Query:
-    """One that names a forgotten person asks for nothing."""
+    """The parsed query. One that names a forgotten person is empty."""
     query = parse(corpus.redact(text))
     return Phrase(()) if corpus.redact.covers(text) else query
 

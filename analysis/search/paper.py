@@ -94,7 +94,7 @@ def _people(concatenated: ConcatenatedPages, fragments: Places) -> tuple[Places,
 def _mean_distances(
     targets: Places, first: Places, last: Places, places: Places, counts: Places
 ) -> Scores:
-    """d_i of each pair, given its range of `targets`, and how many of `places` are its person's."""
+    """d_i of each pair, given its range of `targets` and its person's share of `places`."""
     pair, target = spread(first, last)
     # Each pair gets a stretch of the number line to itself, so one search serves them all.
     line = np.r_[-(2**62), np.repeat(np.arange(len(counts)), counts) << 33 | places, 2**62]

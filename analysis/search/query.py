@@ -100,7 +100,7 @@ def _is_content_word(word: str) -> bool:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    """The tokenizer knows "I/O" and ".NET" by their capitals, which people do not type."""
+    """A query's words. "I/O" and ".NET" are recognised without their capitals too."""
     readings = ((split_words(chunk), split_words(chunk.upper())) for chunk in text.split())
     return tuple(
         word

@@ -24,9 +24,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from corder.analysis.search.matching import Matches, Search
-from corder.analysis.search.people import Candidate
 from corder.analysis.search.query import Phrase
-from corder.analysis.search.votes import Votes, spread, strongest, summed
+from corder.analysis.search.votes import Candidate, Votes, spread, strongest, summed
 from corder.extract.fragments import AUTHOR, PERSON, SUBJECT, TEXT
 from corder.store.index import ConcatenatedPages, Places, Scores
 
@@ -78,7 +77,7 @@ def proximity_scores(search: Search, people: Mapping[int, Candidate]) -> Votes:
 
 
 def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -> Scores:
-    """Of each mention, to the whole query."""
+    """Each mention's proximity score for the whole query."""
     concatenated, roles = search.concatenated, search.concatenated.mentions["role"][rows]
     in_list = concatenated.is_listing[concatenated.block_at(concatenated.mention_places[rows])] & (
         roles == TEXT
@@ -108,7 +107,7 @@ def _scaled(gains: Scores, persons: Places) -> Scores:
 
 
 def _shares(concatenated: ConcatenatedPages, rows: Places, matches: Matches) -> _Shares:
-    """`rows` are people's mentions in order, and the result's mentions are indexes into them."""
+    """How each match is shared among the mentions in `rows`, which are people's and in order."""
     roles = concatenated.mentions["role"][rows]
     named, subjects = np.flatnonzero(roles == TEXT), np.flatnonzero(roles == SUBJECT)
     match, name = _neighbours(concatenated, rows[named], matches)

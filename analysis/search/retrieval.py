@@ -26,7 +26,7 @@ _LEAST_LIKENESS = 75
 
 
 class ExpandedPhrase(Struct, frozen=True):
-    """Some words in a row, or any other name of what they name."""
+    """A phrase of the query, with the aliases of the entities that it names."""
 
     typed: Phrase
     aliases: tuple[Phrase, ...] = ()
@@ -48,7 +48,7 @@ class ExpandedPhrase(Struct, frozen=True):
 
 
 def entities_named(corpus: Corpus, phrase: Phrase) -> list[StoredEntity]:
-    """In the singular or the plural."""
+    """The entities that a phrase names, in the singular or the plural."""
     key = name_key(" ".join(phrase.words))
     others = (
         stored for form in (singular_phrase(key), plural(key)) for stored in corpus.named(form)
@@ -75,7 +75,7 @@ def retrieve(
 
 
 def _expression(corpus: Corpus, query: Query) -> str:
-    """In the index's own language. The user's words reach it only as quoted terms."""
+    """The query as an FTS5 expression. The user's words reach it only as quoted terms."""
     if isinstance(query, Phrase | Plain):
         expanded = (ExpandedPhrase.of(corpus, phrase) for phrase in phrases_of(query))
         return any_of(terms for phrase in expanded for terms in phrase.terms)
@@ -87,7 +87,7 @@ def _expression(corpus: Corpus, query: Query) -> str:
 
 
 def _strict(query: Query) -> Query:
-    """`NOT machine learning` must not rule out every page that has "machine"."""
+    """Plain words as a phrase, so that `NOT machine learning` spares pages with "machine"."""
     if isinstance(query, Or):
         return Or(tuple(map(_strict, query.parts)))
     return Phrase(query.words) if isinstance(query, Plain) else query

@@ -63,13 +63,13 @@ def _windows(page: PageText, around: Iterable[int]) -> list[tuple[TextBlock, int
 
 
 def _address(info: PageInfo) -> str:
-    """The records of one file share its URL, so each adds its id."""
+    """A page's address: its URL, with the record's id where a file holds several."""
     is_record = info.url.startswith("file:") and not unquote(info.url).endswith(info.key)
     return f"{info.url}#{info.key}" if is_record else info.url or info.key
 
 
 def _apart(marks: Collection[Mark], start: int, end: int) -> list[Mark]:
-    """Those between two characters, in order. Of two that overlap, the earlier or longer stays."""
+    """The marks between two characters, in order. Of two that overlap, the earlier or longer."""
     kept: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: (mark.start, -mark.end)):
         if (kept[-1].end if kept else start) <= mark.start < end:

@@ -99,7 +99,7 @@ def _whole(spans: list[tuple[int, int]], names: list[Name]) -> list[tuple[int, i
 
 
 def _with_surnames(names: list[Name]) -> list[Name]:
-    """A bare surname means the person of that name whom the article names most."""
+    """The names, with each bare surname given to its most mentioned bearer in the article."""
     people = Counter(name.entity for name in names if name.entity.type == "person")
     full = [person for person, _ in reversed(people.most_common()) if " " in person.name]
     owners = {person.name.rpartition(" ")[2]: person for person in full}
@@ -112,7 +112,7 @@ def _with_surnames(names: list[Name]) -> list[Name]:
 
 
 def _as_words(subject: Subject, words: Words, codes: TermCodes) -> Iterator[tuple[int, int]]:
-    """Words that are no name count in any case and inflection, but "US" is not "us"."""
+    """The places of a query that is no name: in any case and inflection, but "US" is not "us"."""
     for name in subject.names if subject.type == "concept" else ():
         length, is_acronym = len(split_words(name)), name.isupper() and len(name) < 5
         for at in find_phrase(codes, terms_of(name)).tolist():

@@ -6,10 +6,16 @@ from typing import Literal
 
 from corder.analysis.lookup import lasting_name
 from corder.analysis.terms.articles import named_in, read_articles
-from corder.analysis.terms.categories import Directory
 from corder.analysis.terms.ranking import background, keyness_scores, paper_scores
 from corder.analysis.terms.records import Method, Ontology, RelatedTerm, Window
-from corder.analysis.terms.subjects import Collection, Subject, collect, find_subject, unmentioned
+from corder.analysis.terms.subjects import (
+    Collection,
+    Directory,
+    Subject,
+    collect,
+    find_subject,
+    unmentioned,
+)
 from corder.analysis.terms.term_stats import TermStats, term_stats
 from corder.analysis.terms.verdicts import Verdicts, term_type
 from corder.base.errors import Advice, CorderError, NotFoundError, UsageError

@@ -49,7 +49,10 @@ class OwlWriter:
         self._classes = [self._ours[type.title()] for type in TERM_TYPES]
 
     def add(self, profiles: Sequence[SubjectProfile]) -> None:
-        """What the graph holds stays, except for new weights and what the user's verdicts undo."""
+        """Add a profile.
+
+        The graph keeps what it holds, but for new weights and the user's verdicts.
+        """
         self._declare()
         for profile in profiles:
             for id in profile.rejected:
@@ -98,7 +101,7 @@ class OwlWriter:
             graph.add((ours[name], RDF.type, OWL.AnnotationProperty))
 
     def _individual(self, term: RelatedTerm, chosen: bool) -> None:
-        """A class or a label that it has may be the user's, so only a verdict replaces it."""
+        """Add a term's individual. Only a verdict replaces its class or label."""
         graph, node = self._graph, self._iri(term.id)
         for held in self._classes if chosen else ():
             graph.remove((node, RDF.type, held))
@@ -125,7 +128,7 @@ class OwlWriter:
         )
 
     def _untie(self, subject: URIRef, term: URIRef) -> None:
-        """The term goes too, unless something else is said about it."""
+        """Remove a term's ties to the subject, and the term if nothing else is said of it."""
         graph, ours = self._graph, self._ours
         for relation in self._relations(subject) & self._relations(term):
             source, target = (graph.value(relation, ours[end]) for end in ("source", "target"))
@@ -175,7 +178,7 @@ def read_ontologies(paths: Iterable[Path]) -> Graph:
 
 
 def _read(graph: Graph, path: Path) -> None:
-    """An .owl file may hold either syntax, so the content decides. No import is fetched."""
+    """Add a file to the graph. Its content decides the syntax, and no import is fetched."""
     try:
         with path.open("rb") as file:
             content = file.read(LARGEST_ONTOLOGY + 1)
@@ -194,7 +197,7 @@ def _read(graph: Graph, path: Path) -> None:
 
 
 def write_ontology(graph: Graph, path: Path) -> None:
-    """In sorted order, so that the file compares well under version control."""
+    """Write the ontology, sorted so that the file compares well under version control."""
     ordered = Graph(store="SimpleMemory", namespace_manager=graph.namespace_manager)
     for triple in sorted(graph):
         ordered.add(triple)

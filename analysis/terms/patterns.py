@@ -52,7 +52,7 @@ def after(token: Token, *prepositions: str) -> list[Token]:
 
 
 def subjects(verb: Token) -> list[Token]:
-    """Through "X, which bought", "X said it bought" and "X grew and bought"."""
+    """A verb's subjects, also in "X, which bought", "X said it bought" and "X grew and bought"."""
     if not (own := children(verb, "nsubj", "nsubjpass")):
         if verb.dep_ == "conj":
             return subjects(verb.head)
@@ -65,7 +65,7 @@ def subjects(verb: Token) -> list[Token]:
 
 
 def objects(verb: Token) -> list[Token]:
-    """With "Y" in "Y, which X bought"."""
+    """A verb's objects, also "Y" in "Y, which X bought"."""
     is_relative = verb.dep_ == "relcl"
     return [
         verb.head if is_relative and noun.lower_ in _RELATIVES else noun
@@ -78,7 +78,7 @@ def is_passive(verb: Token) -> bool:
 
 
 def is_asserted(verb: Token) -> bool:
-    """Not denied, planned, supposed or asked, here or in any clause above."""
+    """Whether it is not denied, planned, supposed or asked, here or in any clause above."""
     for word in (verb, *verb.ancestors):
         around = (word, *word.children)
         if any(
@@ -102,7 +102,7 @@ def is_current(verb: Token) -> bool:
 
 
 def is_present(title: Span) -> bool:
-    """Not a "former" title, or one that is denied."""
+    """Whether a title is neither "former" nor denied."""
     words = (
         token.lower_.partition("-")[0] for token in title.doc[max(title.start - 2, 0) : title.end]
     )
@@ -110,7 +110,7 @@ def is_present(title: Span) -> bool:
 
 
 def meant_by(noun: Token) -> Iterator[Token]:
-    """Each of "A and B", and the name in "the sensor maker, Lumo"."""
+    """The tokens that a noun stands for: each of "A and B", or "Lumo" in "the maker, Lumo"."""
     for each in (noun, *(other for other in noun.conjuncts if other.i > noun.i)):
         names = [] if each.tag_.startswith("NNP") else children(each, "appos")
         yield names[0] if names else each
@@ -150,7 +150,7 @@ def title_matcher(vocab: Vocab) -> Matcher:
 
 
 def _by_titles(doc: Doc, titles: Matcher) -> Iterator[Statement]:
-    """As in "Lumo's chief executive Ada Vell" and "Ada Vell, an engineer at Lumo"."""
+    """The ties in "Lumo's chief executive Ada Vell" and "Ada Vell, an engineer at Lumo"."""
     for _, start, end in titles(doc):
         span = doc[start:end]
         person, body = (next(t for t in span if t.ent_type_ == type) for type in (PERSON, BODY))
@@ -159,7 +159,7 @@ def _by_titles(doc: Doc, titles: Matcher) -> Iterator[Statement]:
 
 
 def _is_whole(span: Span) -> bool:
-    """Not "the head of Lumo's lab", nor one name in a list of people."""
+    """Whether a title's phrase is complete, unlike "the head of Lumo" before "'s lab"."""
     doc, last = span.doc, span[-1]
     following = doc[span.end] if span.end < len(doc) else last
     if last.ent_type_ == PERSON:
@@ -170,7 +170,7 @@ def _is_whole(span: Span) -> bool:
 
 
 def _is_leading(span: Span) -> bool:
-    """A "vice president" or a "head of sales" leads only a part."""
+    """Whether a title leads the whole body, unlike "vice president" or "head of sales"."""
     title = [
         t.lower_
         for t in span
@@ -213,7 +213,7 @@ def _active(verb: Token) -> Iterator[Statement]:
 
 
 def _bought_whole(things: Iterable[Token]) -> Iterator[Token]:
-    """As in "all the stock of Lumo" and "all of the shares of Lumo"."""
+    """The company in "all the stock of Lumo" and "all of the shares of Lumo"."""
     for thing in things:
         if "all" in (thing.lower_, *(word.lower_ for word in thing.lefts)):
             for stock in (thing, *after(thing, "of")):
@@ -233,7 +233,7 @@ def _passive(verb: Token) -> Iterator[Statement]:
 
 
 def _as_maker(noun: Token) -> Iterator[Statement]:
-    """As in "Lumo, the maker of the Glint"."""
+    """The ties in "Lumo, the maker of the Glint"."""
     if noun.dep_ == "appos":
         yield from _each([noun.head], "makes", after(noun, "of"))
     elif noun.dep_ == "attr" and is_asserted(noun.head):

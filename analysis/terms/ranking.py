@@ -57,7 +57,7 @@ def paper_scores(stats: TermStats) -> list[RelatedTerm]:
 
 
 def keyness_scores(stats: TermStats, subject: Subject, rest: Background) -> list[RelatedTerm]:
-    """The same equations, over a tf that favours what is particular to the subject.
+    """Scores by the paper's equations, over a tf that is weighted by keyness.
 
     A term that is left out scores 0.
     """
@@ -83,7 +83,7 @@ def _scored(stats: TermStats, frequencies: Mapping[str, float]) -> list[RelatedT
 
 
 def _is_own(candidate: TermCandidate, subject: Subject, names: Iterable[set[str]]) -> bool:
-    """The subject itself, or a part of one of its names."""
+    """Whether a term is the subject itself, or a part of one of its names."""
     words = set(name_key(candidate.term.term).split())
     is_part = any(words <= name or set(candidate.key.split()) <= name for name in names)
     is_another = is_known_name(candidate.term) and len(words - legal_forms()) > 1
@@ -91,7 +91,7 @@ def _is_own(candidate: TermCandidate, subject: Subject, names: Iterable[set[str]
 
 
 def _is_measure(candidate: TermCandidate) -> bool:
-    """A date, or a unit: a word that mostly follows a number."""
+    """Whether a term is a date, or a unit: a word that mostly follows a number."""
     if is_known_name(candidate.term) and " " in candidate.key:
         return False
     is_abbreviation = len(candidate.key) <= 4 and candidate.english < _RARE and not candidate.proper
@@ -112,13 +112,13 @@ def _is_habitual(candidate: TermCandidate, stats: TermStats, rest: Background) -
 
 
 def _trust(candidate: TermCandidate, stats: TermStats, rest: Background) -> float:
-    """What one document alone says, or what all news says, may be chance."""
+    """The factor on a term's tf. It is low if one document alone has it, or all news does."""
     support = candidate.support / (candidate.support + 1)
     return (support * max(_keyness(candidate, stats, rest), 0)) ** 2 * support
 
 
 def _keyness(candidate: TermCandidate, stats: TermStats, rest: Background) -> float:
-    """Of its uses near the query. One more use elsewhere keeps what is never seen there finite."""
+    """The keyness of a term's uses near the query, against the other documents."""
     english = candidate.english + log10(_PHRASE_RARITY) * candidate.key.count(" ")
     elsewhere = rest.uses[candidate.term.id] + 1
     return keyness(candidate.frequency / stats.words, english, elsewhere, rest.words)

@@ -32,7 +32,7 @@ _PROSE_FOLLOWS = re.compile(r"(?:['’]s|[,\"”’']{0,2}) [a-z]")
 
 
 class PhraseFinder:
-    """Given each phrase's text by its id."""
+    """Finds many phrases at once, given each one's text by its id."""
 
     def __init__(self, phrases: Mapping[str, str]) -> None:
         owners = defaultdict(list)
@@ -126,7 +126,7 @@ def term_stats(articles: Sequence[Article], window: Window, tagger: Tagger) -> T
 
 
 def is_known_name(term: RelatedTerm) -> bool:
-    """Such a term is counted by its mentions, and any other by its words."""
+    """Whether a term is counted by its mentions, and not by its words."""
     return not term.id.startswith(("term:", "topic:"))
 
 
@@ -176,7 +176,7 @@ def _term(id: str, uses: Sequence[_Use], entity: Entity | None) -> RelatedTerm:
 
 
 def _examples(uses: Iterable[_Use]) -> tuple[Example, ...]:
-    """From different documents: the sentences nearest to the query, and of a readable length."""
+    """Example sentences from different documents: near the query, and of a readable length."""
     best: dict[str, _Use] = {}
     for use in sorted(uses, key=_merit):
         best.setdefault(use.article.address, use)
@@ -211,7 +211,7 @@ def _candidate(term: RelatedTerm, uses: Sequence[_Use], outside: int) -> TermCan
 
 
 def _context(use: _Use) -> str:
-    """Equal wherever a stock sentence is reused, even with other figures."""
+    """The text around a use, less its figures, so that stock sentences compare equal."""
     start, end = max(use.phrase.start - _CONTEXT_LENGTH, 0), use.phrase.end + _CONTEXT_LENGTH
     return re.sub(r"\d+", "", use.sentence.text[start:end])
 

@@ -112,6 +112,6 @@ def _part(package: ZipFile, name: str) -> Element:
 
 
 def _attribute(element: Element | None, name: str) -> str:
-    """By its local name, since Strict and Transitional files differ in their namespaces."""
+    """An attribute, by its local name: Strict and Transitional files differ in namespaces."""
     given = element.items() if element is not None else ()
     return next((value for key, value in given if key.endswith("}" + name)), "")

@@ -75,7 +75,7 @@ def _record(entry: Any, feed_title: str, link: str) -> Record:
 
 
 def _page_link(entry: Any) -> str:
-    """Unlike the parser's `link`, this is never the entry's id."""
+    """The address of an entry's page. Unlike the parser's `link`, this is never its id."""
     pages = (link for link in entry.get("links", ()) if link.get("rel") == "alternate")
     return next((str(page.get("href", "")) for page in pages), "")
 

@@ -57,7 +57,7 @@ def type_named(schema_type: str) -> Literal["person", "organization"] | None:
 
 
 def _says_nothing(attributes: Attributes) -> bool:
-    """True of most elements, and quick to find out."""
+    """Whether an element has no attribute of interest, as is true of most."""
     if not _TELLING_ATTRIBUTES.isdisjoint(attributes):
         return False
     return _is_plain_name(attributes.get("class")) and _is_plain_name(attributes.get("id"))

@@ -58,7 +58,7 @@ def read_document(fetched: Fetched) -> Document:
 
 
 def _header(message: EmailMessage, name: str) -> str:
-    """Decoded but not parsed, since archives disguise addresses in ways that no parser accepts."""
+    """A header, decoded but not parsed: archives disguise addresses in ways no parser accepts."""
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
     return tidy(policy.default.header_fetch_parse("subject", raw))
 

@@ -117,7 +117,7 @@ def _blocks(pages: list[list[_Line]]) -> Iterator[Block]:
 
 
 def _heading(lines: list[_Line]) -> str:
-    """A long line was wrapped. A short one may be one author above another."""
+    """A heading's text. Long lines were wrapped, but short ones may be authors and stay apart."""
     return "".join(line.text + (" " if len(line.text) > 30 else "\n") for line in lines)[:-1]
 
 
@@ -130,7 +130,7 @@ def _running_heads(pages: list[list[_Line]]) -> dict[str, str]:
 
 
 def _wording(line: _Line) -> str:
-    """With its size, which tells a title from the running head that repeats it."""
+    """A line's words and size, which tells a title from the running head that repeats it."""
     words = re.sub(r"\d+", "", line.text).strip()
     return words and f"{line.height:.0f} {words}"
 

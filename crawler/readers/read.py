@@ -9,7 +9,7 @@ from corder.base.errors import UnreadableError
 from corder.base.files import LARGEST_FILE
 from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers import formats
-from corder.crawler.readers.bylines import with_bylines
+from corder.crawler.readers.authors import with_bylines
 from corder.crawler.readers.dates import date_in_address
 
 # Each module has a `read_document`, and is imported only when its format is met.

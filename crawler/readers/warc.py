@@ -112,7 +112,7 @@ def _captures(stream: BinaryIO) -> Iterator[tuple[int, str, str, Any]]:
 
 
 def _unpacked(stream: BinaryIO) -> BinaryIO | GzipFile:
-    """Unlike warcio, gzip also reads a file that was packed as a whole, and checks its sums."""
+    """The stream through gzip, which unlike warcio reads one packed whole and checks sums."""
     stream.seek(0)
     packed = stream.read(2) == b"\x1f\x8b"
     stream.seek(0)
@@ -135,7 +135,7 @@ def _is_success(response: Any) -> bool:
 
 
 def _require_end(source: BinaryIO | GzipFile) -> None:
-    """warcio takes a cut for the end of the archive."""
+    """Raise `EOFError` if the archive is cut, which warcio takes for its end."""
     if isinstance(source, GzipFile):
         source.read(1)
         return
@@ -166,7 +166,7 @@ def _check_size(body: bytes) -> None:
 
 
 def _dechunked(body: bytes) -> bytes:
-    """Archivers that work in a browser store the body decoded, but keep the headers."""
+    """The body without its chunked coding, which browsers' archivers have already removed."""
     if not _CHUNK_HEADER.match(body):
         return body
     joined, position = bytearray(), 0
@@ -199,7 +199,7 @@ def _inflate(body: bytes, header: int = _ZLIB_OR_GZIP_HEADER) -> bytes:
 
 
 def _inflate_any(body: bytes) -> bytes:
-    """Some servers send "deflate" without its zlib header."""
+    """The inflated body. Some servers send "deflate" without its zlib header."""
     try:
         return _inflate(body)
     except zlib.error:
@@ -216,7 +216,7 @@ def _unbrotli(body: bytes) -> bytes:
 
 
 def _unzstd(body: bytes) -> bytes:
-    """The reader notices no cut, so we add a frame that it reaches only after a whole body."""
+    """The decompressed body. An added last frame shows up a cut, which the reader would miss."""
     stream = body + zstandard.compress(_END_MARK)
     reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
     plain = reader.read(LARGEST_FILE + 1)

@@ -157,7 +157,7 @@ def _stage_file(staging: Staging, location: str, name: str) -> None:
 
 
 def _stamp(location: str) -> str:
-    """What changes whenever the file does. Unlike its mtime, its ctime cannot be set back."""
+    """A text that changes whenever the file does. It has the ctime, which cannot be set back."""
     status = os.stat(location)  # noqa: PTH116  A Path for each file would double a quiet run.
     if time.time_ns() - status.st_ctime_ns < _SETTLED_NS:
         return ""

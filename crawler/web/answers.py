@@ -18,10 +18,9 @@ from corder.crawler.readers.formats import NO_READER
 from corder.crawler.store import Origin
 from corder.crawler.truncation import ends_mid_line, has_closing
 from corder.crawler.web.fetcher import header, is_refusal, redirect_target, status_of
-from corder.crawler.web.markup import ERROR_PAGE, Markup, read_markup
+from corder.crawler.web.markup import ERROR_PAGE, Markup, is_sitemap, read_markup
 from corder.crawler.web.messages import Gone, Missed, Outcome, Read, Unchanged
 from corder.crawler.web.robots import directives
-from corder.crawler.web.sitemaps import is_sitemap
 
 _NEEDS_LOGIN = "; name its credentials under [[crawl.logins]]"
 

@@ -20,7 +20,7 @@ from corder.crawler.web.spider import SiteSpider
 
 
 def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
-    """Only the parts of Scrapy that we name are loaded.
+    """Scrapy's settings, which load only the components that we name.
 
     Robots rules, redirects, retries and pacing are ours, so that each hop is checked.
     """
@@ -73,6 +73,6 @@ def _send(output: BinaryIO, message: Message) -> None:
 
 
 def _exit_when_input_ends() -> None:
-    """On Windows the parent can kill only the launcher that started this process."""
+    """Exit once standard input closes. On Windows the parent cannot kill this process."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)

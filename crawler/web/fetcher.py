@@ -1,10 +1,15 @@
-"""One polite request: allowed by robots.txt, in its turn, and tried again if that may help."""
+"""One polite request: allowed by robots.txt, at its host's pace, and retried if that may help."""
 
 import asyncio
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from http.client import responses
 from itertools import count
+from time import monotonic
 
 from scrapy import Request, exceptions, signals
 from scrapy.crawler import Crawler
@@ -12,12 +17,18 @@ from scrapy.http import Headers, Response
 
 from corder.base.urls import host_of, resolve, root_of, same_site, without_port
 from corder.crawler.readers.formats import TOO_LARGE, media_type_of
-from corder.crawler.web.credentials import Credentials
+from corder.crawler.web.guards import Credentials, leads_inward
 from corder.crawler.web.messages import Plan
-from corder.crawler.web.networks import leads_inward
-from corder.crawler.web.pacing import LONGEST_WAIT, Pace, seconds_until
 from corder.crawler.web.robots import Robots
 from corder.crawler.web.scope import is_named
+
+CONNECTIONS = 4
+LONGEST_WAIT = 300
+"""Seconds. A host that asks for more is left alone until the next run."""
+
+_MOST_FAILURES_IN_A_ROW = 30
+# A server that answers within twice this many seconds is not under strain.
+_NEGLIGIBLE = 0.01
 
 MOST_REDIRECTS = 10
 
@@ -38,6 +49,63 @@ _REASONS: dict[type[Exception], str] = {
     exceptions.DownloadCancelledError: TOO_LARGE,
     exceptions.IgnoreRequest: TOO_LARGE,
 }
+
+
+class Pace:
+    """Spaces requests so that a slow server works on about two of ours at a time."""
+
+    def __init__(self, delay: float) -> None:
+        self.delay = delay
+        self.given_up = ""
+        """Why the host is asked no more, if so."""
+        self._connections = asyncio.Semaphore(CONNECTIONS)
+        self._queue = asyncio.Lock()
+        self._latencies: deque[float] = deque([0.0], maxlen=2 * CONNECTIONS)
+        self._last_request = self._resume_at = float("-inf")
+        self._failures = 0
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self._connections:
+            async with self._queue:
+                while not self.given_up and (wait := self._next_request() - monotonic()) > 0:
+                    await asyncio.sleep(wait)
+                self._last_request = monotonic()
+            yield
+
+    def answered(self, latency: float) -> None:
+        self._latencies.append(latency)
+        self._failures = 0
+
+    def failed(self) -> None:
+        self._failures += 1
+        if self._failures >= _MOST_FAILURES_IN_A_ROW:
+            self.given_up = "the server stopped answering"
+
+    def pause(self, seconds: float) -> None:
+        if seconds > LONGEST_WAIT:
+            self.given_up = f"the server asked us to wait {seconds:,.0f} s"
+        self._resume_at = max(self._resume_at, monotonic() + seconds)
+
+    @property
+    def gap(self) -> float:
+        """Seconds from one request to the next."""
+        # The lowest of the latest latencies: the others include our own work on other pages.
+        return max(self.delay, min(self._latencies) / 2 - _NEGLIGIBLE)
+
+    def _next_request(self) -> float:
+        return max(self._resume_at, self._last_request + self.gap)
+
+
+def seconds_until(retry_after: str) -> float | None:
+    """What a Retry-After header asks for, whether it gives seconds or a date."""
+    if retry_after.strip().isdecimal():
+        return float(retry_after)
+    try:
+        then = parsedate_to_datetime(retry_after)
+    except ValueError:
+        return None
+    return (then.replace(tzinfo=then.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
 
 
 class FetchError(Exception):
@@ -101,7 +169,7 @@ class Fetcher:
         ]
 
     async def _fetch_robots(self, root: str) -> Robots:
-        """A missing file allows everything, and one that the server fails to give, nothing."""
+        """A host's rules. A missing robots.txt allows everything, and a failing one nothing."""
         response = await self._robots_file(f"{root}/robots.txt")
         if response.status >= 500 or response.status in _PASSING_ERRORS:
             raise FetchError(f"its robots.txt answers {status_of(response)}, so nothing is allowed")
@@ -113,7 +181,7 @@ class Fetcher:
         return robots
 
     async def _robots_file(self, url: str) -> Response:
-        """RFC 9309 has its redirects followed to any host. Beyond the site we go unsigned."""
+        """The answer for robots.txt, through redirects to any host (RFC 9309), unsigned."""
         first, signed = url, True
         for _ in range(MOST_REDIRECTS):
             response = await self._insist(url, {}, signed=signed)

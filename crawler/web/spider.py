@@ -15,8 +15,16 @@ from corder.crawler.privacy import NOINDEX
 from corder.crawler.store import Origin
 from corder.crawler.truncation import CUT_SHORT
 from corder.crawler.web.answers import Answer
-from corder.crawler.web.fetcher import BarredError, Fetcher, FetchError, is_refusal, status_of
+from corder.crawler.web.fetcher import (
+    CONNECTIONS,
+    BarredError,
+    Fetcher,
+    FetchError,
+    is_refusal,
+    status_of,
+)
 from corder.crawler.web.frontier import Frontier
+from corder.crawler.web.markup import Sitemap, read_sitemap
 from corder.crawler.web.messages import (
     Coverage,
     Finished,
@@ -27,9 +35,7 @@ from corder.crawler.web.messages import (
     Read,
     Unchanged,
 )
-from corder.crawler.web.pacing import CONNECTIONS
 from corder.crawler.web.scope import Scope
-from corder.crawler.web.sitemaps import Sitemap, read_sitemap
 from corder.crawler.web.visits import Visitor
 
 _VISITS_AT_ONCE = 4 * CONNECTIONS
@@ -45,7 +51,7 @@ class _Leads(NamedTuple):
 
 
 class SiteSpider(Spider):
-    """Awaits its own requests instead of scheduling them, which fixes the order of the crawl."""
+    """The spider. It awaits its own requests, which fixes the order of the crawl."""
 
     name = "corder"
     job: Job

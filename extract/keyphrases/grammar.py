@@ -55,7 +55,7 @@ class _Unit(Struct, frozen=True, gc=False):
 def noun_phrases(
     text: str, tags: Sequence[str], names: Sequence[Name] = ()
 ) -> Iterator[NounPhrase]:
-    """Given a Penn tag for each `TOKEN`, and the known names in order."""
+    """The noun phrases, given a Penn tag for each `TOKEN` and the known names in order."""
     units = list(_units(text, tags, names))
     letters = "".join(unit.letter for unit in units)
     for found in _NOUN_PHRASE.finditer(letters):
@@ -79,7 +79,10 @@ def is_date(key: str) -> bool:
 
 
 def _units(text: str, tags: Sequence[str], known: Sequence[Name]) -> Iterator[_Unit]:
-    """A topic is no unit, since it is often the start of a longer phrase."""
+    """The tokens, with each known name as one.
+
+    A topic is none, as it often starts a longer phrase.
+    """
     names = [name for name in reversed(known) if name.entity.type != "topic"]
     covered = 0
     for token, tag in zip(TOKEN.finditer(text), tags, strict=True):

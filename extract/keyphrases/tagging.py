@@ -31,7 +31,7 @@ _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 @dataclass(frozen=True)
 class English:
-    """The project says how the model is downloaded, should it be missing."""
+    """Loads spaCy's English model. The project says how to download it, should it be missing."""
 
     project: Project | None
     progress: Progress
@@ -49,7 +49,7 @@ def _load(model: str, components: tuple[str, ...]) -> "Language":
 
 
 class Tagger:
-    """With `sample`, spaCy reads that many words. Any other takes its most frequent tag."""
+    """Tags parts of speech. With `sample`, words beyond that many take their most frequent tag."""
 
     def __init__(self, english: English, cache: TagCache, sample: int | None = None) -> None:
         self._english, self._cache, self._sample = english, cache, sample
@@ -65,7 +65,7 @@ class Tagger:
         return tags
 
     def _chosen(self, tokens: Mapping[str, Sequence[str]]) -> Iterable[str]:
-        """Chosen by hash, so that new articles move the sample little."""
+        """The sentences of the sample, chosen by hash so that new articles move it little."""
         words = 0
         for text, sentence in tokens.items():
             if self._sample is not None and (words := words + len(sentence)) > self._sample:

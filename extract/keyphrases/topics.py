@@ -75,7 +75,7 @@ def _place(phrase: str, context: str) -> tuple[str, int, int]:
 
 
 def _can_only_be_a_noun(phrase: str) -> bool:
-    """Most phrases end in a plain noun and open with no verb, which spares the slow tagger."""
+    """Whether a phrase ends in a plain noun and opens with no verb, so needs no tagger."""
     *modifiers, head = phrase.lower().split()
     if head.endswith("ing") and not modifiers:
         # The tagger takes "checkpointing" for a verb. Its usage on the site says better.

@@ -85,7 +85,7 @@ def _trimmed(text: str, guess: Guess) -> CandidateMention:
 
 
 def cited_authors(page: Page, guesses: Sequence[Guess]) -> list[tuple[int, int]]:
-    """Their characters. The tagger has a say, since "Lyon, France" has the same shape."""
+    """The characters of each cited author. The tagger rules out "Lyon, France"."""
     people = (g for g in guesses if g.person > max(g.organization, g.location, g.other))
     personal = {edge for guess in people for edge in (guess.start, guess.end)}
     impersonal = {guess.start for guess in guesses if guess.location + guess.organization > 0.5}
@@ -100,7 +100,7 @@ def cited_authors(page: Page, guesses: Sequence[Guess]) -> list[tuple[int, int]]
 
 
 def _first_authors(page: Page) -> Iterator[tuple[int, int]]:
-    """At the start of a dated reference, or alone in an item or a cell, as in a staff list."""
+    """The names that start a dated reference, or stand alone in an item or a cell."""
     text = page.text
     for start, end in ((block.start, block.end) for block in page.blocks):
         if text.find(", ", start, start + _LONGEST_FAMILY) > 0:

@@ -13,7 +13,7 @@ from corder.text.wordlists import zipf
 # Zipf frequencies in English. "Will" is above the first, "cargo" the second, "heron" the third.
 _EVERYWHERE, _COMMON, _RARE = 5.5, 3.5, 2.0
 _SHORTEST_COINAGE = 4
-_OFTEN, _HARDLY = 10, 15  # Sightings, and hundredths of a vote.
+_OFTEN, _HARDLY = 10, 15  # Occurrences, and hundredths of a vote.
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class CaseStats:
         return cls(site.counts(Signal.LOWER_CASE, 1), frozenset(impersonal))
 
     def ordinary_pages(self, word: str) -> int:
-        """The same count, but only for a word of the language: "numpy" is still a name."""
+        """The pages with a word in lower case, if it is a word of the language, unlike "numpy"."""
         pages = self.lower_case.get(word.lower(), 0)
         return pages if pages and zipf(word.lower()) > _RARE else 0
 
@@ -51,7 +51,7 @@ def is_coined(word: str) -> bool:
 
 
 def casing_of(text: str, kind: EntityType | None, decided: bool) -> Casing:
-    """What the user has `decided` matches in any case, unless that would make it another word."""
+    """How strictly a form's case must match. What the user has `decided` matches most loosely."""
     if kind == "topic":
         return Casing.EXACT if is_acronym(text) and text.isalpha() else Casing.ANY
     if " " in text:

@@ -88,7 +88,7 @@ def _cues_before(before: str) -> Iterator[Signal]:
 
 
 def event_signals(text: str, candidate: CandidateMention) -> Iterator[Observation]:
-    """What has a year after it, as in "NorCon 2024" or "NC’24", is likely an event."""
+    """Signals that a name is an event's: a year after it, as in "NorCon 2024" or "NC’24"."""
     for year in _YEAR.finditer(text, candidate.start, candidate.end + len(" 2024.")):
         if year.start() <= candidate.end:
             yield Signal.EVENT_CUE, text[candidate.start : year.start()]

@@ -43,7 +43,7 @@ class Homepages:
         return self.owners_at(page.url) or self.owners_at(page.key)
 
     def owners_at(self, address: str) -> list[str]:
-        """The nearest homepage decides, so a member's page is not also the institute's."""
+        """The owners of the nearest homepage above an address: the member, not the institute."""
         path = page_key(address) if self._owners else ""
         while path and path not in self._owners:
             path = path[: max(path.rfind("/"), path.rfind("?"), 0)]
@@ -59,7 +59,7 @@ class Disambiguator:
         self._settled: dict[tuple[str, ...], list[str]] = {}
 
     def choose(self, entities: tuple[str, ...], at: int | None = None) -> str | None:
-        """A link that starts `at` the form's character decides before the page as a whole."""
+        """The entity meant, or None. A link that starts `at` the form outweighs the page."""
         if len(entities) < 2:
             return entities[0] if entities else None
         if entities not in self._settled:
@@ -110,7 +110,7 @@ def resolve_short_names(
 
 
 def _occurrences(words: Words, names: Sequence[ShortName]) -> Iterator[tuple[ShortName, int, int]]:
-    """Found by their last word, and the longest first: "van der Meulen" before "Meulen"."""
+    """The places of the short names, the longest first: "van der Meulen" before "Meulen"."""
     endings = defaultdict(list)
     for name in sorted(names, key=lambda name: -len(name.text)):
         endings["".join(split_words(name.text)[-1:])].append(name)

@@ -53,7 +53,7 @@ def name_stats(site: SiteStats) -> list[NameStats]:
 
 
 def _pool(text: str) -> str:
-    """INRIA is Inria, but CAT need not be Cat."""
+    """The key under which spellings share evidence: INRIA is Inria, but CAT need not be Cat."""
     apart = " " not in text and (len(text) <= _LONGEST_ACRONYM or is_common(text))
     return f"={text}" if apart else fold(text)
 
@@ -82,7 +82,7 @@ class SitePriors:
 
 
 def features_of(name: NameStats, usage: CaseStats, priors: SitePriors) -> Features:
-    """Votes as log odds, and all else from 0 to 1."""
+    """A name's features: the tagger's votes as log odds, and all else from 0 to 1."""
     text = min(name.spellings, key=lambda one: (one.isupper(), -name.spellings[one]))
     seen = sum(name.spellings.values())
     saturation = _saturation(name.signals, seen)
@@ -102,9 +102,9 @@ def features_of(name: NameStats, usage: CaseStats, priors: SitePriors) -> Featur
 
 
 def _saturation(signals: Mapping[Signal, int], seen: int) -> float:
-    """How often a cue must occur to speak in full.
+    """The count at which a cue's feature reaches 1.
 
-    One "at" in a hundred sightings says little, and so does one among many other cues.
+    One "at" in a hundred occurrences says little, and so does one among many other cues.
     """
     return max(0.25 * seen**0.75, 0.5 * max([signals.get(cue, 0) for cue in _RIVALS]))
 
@@ -125,7 +125,7 @@ def _votes(signals: Mapping[Signal, int]) -> Iterator[tuple[str, float]]:
 
 
 def _odds(chance: float) -> float:
-    """Bounded, so that the site's evidence can overrule any recogniser."""
+    """Log odds, bounded so that the site's evidence can overrule any recogniser."""
     return log((chance + 0.02) / (1.02 - chance))
 
 

@@ -1,4 +1,4 @@
-"""Turn the joined names into a lexicon: every form to look for, and how strictly."""
+"""The gazetteer of the resolved entities: every form to look for, and how strictly."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -98,7 +98,7 @@ def _is_personal(form: Form) -> bool:
 def _short_names(
     parts: NameParts, others: Collection[str], usage: CaseStats
 ) -> tuple[ShortName, ...]:
-    """Less those that name something else here: on Rust's site, Rust is not Bill Rust."""
+    """The surnames and first names that may stand alone, less those that name something else."""
     return tuple(
         ShortName(name, usage.is_ordinary(name))
         for name in sorted({parts.given, parts.family, parts.family.rpartition(" ")[2]})

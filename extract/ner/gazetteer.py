@@ -18,7 +18,7 @@ class Casing(IntEnum):
 
 
 class Rank(IntEnum):
-    """Where two matches overlap, the lower rank wins."""
+    """A form's priority. Where two matches overlap, the lower rank wins."""
 
     DECIDED = 0
     """By the user: listed, ignored or forgotten."""
@@ -64,7 +64,7 @@ class Gazetteer(Struct, frozen=True):
 
 
 def changed_phrases(old: Gazetteer, new: Gazetteer) -> set[str] | None:
-    """A page that holds none of these phrases has the same mentions under both lexicons.
+    """The phrases that a page must hold to have other mentions under the new gazetteer.
 
     A page holds a phrase in its text, title, authors or metadata authors. None means that any
     page may differ.

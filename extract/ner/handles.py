@@ -53,7 +53,7 @@ def _linked(text: str, handle: str) -> Iterator[Observation]:
 def classify_handles(
     site: SiteStats, predictions: Predictions, usage: CaseStats
 ) -> tuple[Predictions, list[Link]]:
-    """New verdicts, and each handle's tie to its owner."""
+    """New predictions for handles, and each one's link to its owner."""
     people = dict.fromkeys(
         text for text, prediction in predictions.items() if prediction.type == "person"
     )
@@ -115,13 +115,13 @@ def _tie_handles(
 
 
 def _is_no_word(handle: str, count: int, usage: CaseStats) -> bool:
-    """Unlike "@param" and "@classmethod", which are words of the language or of this site."""
+    """Whether a handle is no word of the language or the site, as "@param" is."""
     word = handle.lower()
     return not is_common(word) and usage.lower_case.get(word, 0) <= 3 * count + 2
 
 
 def _is_nickname(handle: str, name: str, count: int, usage: CaseStats) -> bool:
-    """In "Ida Norvell (x)": x echoes her name, or is a coinage that is found nowhere else."""
+    """Whether x in "Ida Norvell (x)" echoes her name, or is a coinage found nowhere else."""
     squeezed, parts = _squeezed(handle), name_key(name).split()
     if squeezed not in parts and any(len(part) > 3 and part in squeezed for part in parts):
         return handle.islower() or handle.isalpha()
@@ -142,7 +142,7 @@ def _spelt_out(handles: Collection[str], people: Collection[str]) -> dict[str, s
 
 
 def _usual_handles(parts: Sequence[str]) -> list[str]:
-    """For Ida Norvell: idanorvell, inorvell, idan, and idamnorvell with any middle initial."""
+    """A name's likely handles: idanorvell, inorvell, idan, and idamnorvell with any initial."""
     if len(parts) < 2 or len(parts[0]) < 2:
         return []
     first, last, initials = parts[0], parts[-1], "".join([part[0] for part in parts[1:]])

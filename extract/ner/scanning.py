@@ -86,12 +86,12 @@ def _symbols(words: Words) -> str:
 
 @word_cache
 def _symbol(word: str) -> str:
-    """Two words may share a symbol: `look_up` compares the words themselves."""
+    """A word's hash as one character. Two words may share one, so `look_up` compares them."""
     return chr(_FIRST_SYMBOL + crc32(fold(word).encode(errors="replace")) % _SYMBOLS)
 
 
 def _is_listed_in_full(form: Form) -> bool:
-    """Such a name counts even when it is set as code, as some lists of contributors are."""
+    """Whether a form is a listed full name, which counts even when it is set as code."""
     return form.rank == Rank.DECIDED and " " in form.text and not form.text.islower()
 
 
@@ -109,7 +109,7 @@ def _fits(form: Form, written: str, marked: bool) -> bool:
 
 
 def _distance(form: Form, written: str) -> tuple[int, bool, Form]:
-    """Of forms that differ only in case or accents, the very spelling is the nearest."""
+    """How far a form is from a spelling that differs from it only in case or accents."""
     return form.rank, form.text != written, form
 
 

@@ -66,7 +66,7 @@ def _is_nobody(name: str) -> bool:
 
 
 def may_be_name(text: str) -> bool:
-    """E-mail addresses, phone numbers and the like never are."""
+    """Whether a text could be a name, unlike an e-mail address or a phone number."""
     return (
         1 < len(text) <= LONGEST_NAME
         and text.isprintable()
@@ -103,7 +103,7 @@ def head(text: str) -> Head | None:
 
 
 def core(name: str) -> str:
-    """Without "Project" before it or a legal form after it."""
+    """A name without "Project" before it or a legal form after it."""
     rest, _, last = name.rpartition(" ")
     return rest.rstrip(",") if last.lower() in _COMPANIES else name.removeprefix("Project ")
 

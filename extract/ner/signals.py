@@ -1,11 +1,11 @@
-"""What a page can tell about a string. Each signal is a key of the page's tally."""
+"""What a page can tell about a string. Each signal is a key of the page's statistics."""
 
 from enum import StrEnum
 
 
 class Signal(StrEnum):
     SEEN = "name seen"
-    # The recogniser's chances, in hundredths, summed over the sightings.
+    # The recogniser's chances, in hundredths, summed over the occurrences.
     PERSON = "person vote"
     ORGANIZATION = "organization vote"
     LOCATION = "location vote"
@@ -93,7 +93,7 @@ CUES = (
     Signal.AMONG_PEOPLE,
     Signal.CITED,
 )
-"""These speak by their share of a string's sightings."""
+"""These speak by their share of a string's occurrences."""
 
 
 def pair(first: str, second: str) -> str:

@@ -27,7 +27,7 @@ def cluster_names(
     people: Iterable[str],
     links: Iterable[Link],
 ) -> ClusterIndex:
-    """`people` are names that count as a person's, whether or not the site writes them."""
+    """The first clusters. `people` count as people's names, whether or not the site has them."""
     names = [name for name in names if is_name(name.text)]
     counts: Counter[str] = Counter()
     for name in names:
@@ -67,7 +67,7 @@ def _add_listed(index: ClusterIndex, listed: Sequence[ListedName]) -> None:
 
 
 def _distinction(entry: ListedName) -> str:
-    """Rows with one name are one entity, unless they are people with different pages or groups."""
+    """What tells two listed people of one name apart: their homepage, or else their groups."""
     if entry.type != "person":
         return ""
     return name_key(entry.homepage.rpartition("://")[2] or " ".join(sorted(entry.groups)))

@@ -138,7 +138,7 @@ def undo(path: Path, number: int | None = None) -> Decision:
 
 
 def _without_table(text: str, number: int) -> str:
-    """By lines, since TOML editors would take the next table's comments along."""
+    """The text less one decision. It goes by lines, so that the next one's comments stay."""
     kept, tables = [], 0
     for line in text.split("\n"):
         tables += bool(_HEADER.match(line))

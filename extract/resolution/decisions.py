@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from corder.base.entities import EntityType
-from corder.extract.resolution.clusters import Cluster, ClusterIndex
+from corder.extract.resolution.clusters import Cluster, ClusterIndex, assign_ids
 from corder.extract.resolution.curation import (
     Curation,
     Forget,
@@ -14,7 +14,6 @@ from corder.extract.resolution.curation import (
     Retype,
     Split,
 )
-from corder.extract.resolution.naming import assign_ids
 from corder.extract.resolution.person_names import name_parts, parse_person
 from corder.extract.resolution.redaction import Redactor
 from corder.extract.resolution.similarity import is_rare
@@ -22,7 +21,7 @@ from corder.text.words import name_key
 
 
 def people_to_forget(curation: Curation) -> Iterator[str]:
-    """These take part in the joining, so that variants first seen later are forgotten too."""
+    """The forgotten names. They are clustered too, so that new variants are also forgotten."""
     for decision in curation.decisions:
         if isinstance(decision, Forget) and not _is_id(decision.name):
             yield decision.name
@@ -179,7 +178,7 @@ class DecisionApplier:
 
 
 def _stands_apart(cluster: Cluster) -> bool:
-    """A person whom the rules or the user tell from the forgotten one, however alike the names."""
+    """Whether the rules or the user tell a person from the forgotten one of a like name."""
     return cluster.type == "person" and cluster.fate == "kept"
 
 

@@ -46,7 +46,7 @@ def topic_key(text: str) -> str:
 
 
 def group_by_key(spellings: Spellings, _counts: Mapping[str, int]) -> Grouping:
-    """For projects and topics, where one letter or digit can make all the difference."""
+    """A group for each key: in projects and topics, one letter can make all the difference."""
     return Grouping([[key] for key in spellings])
 
 
@@ -83,12 +83,12 @@ def _leader(key: str, leaders: Mapping[str, str]) -> str:
 
 
 def _closed_up(words: str) -> str:
-    """Without spaces, except between numbers: 3.1 is not 31."""
+    """A key without spaces, except between numbers: 3.1 is not 31."""
     return _BETWEEN_WORDS.sub("", words)
 
 
 def _closed_forms(spellings: Spellings) -> Iterator[Edge]:
-    """RedKite is Red Kite."""
+    """The pairs of keys that differ only in spaces, as RedKite and Red Kite do."""
     first: dict[str, str] = {}
     for key in sorted(spellings):
         if first.setdefault(closed := _closed_up(key), key) != key:
@@ -109,7 +109,7 @@ def _near_names(spellings: Spellings) -> Iterator[tuple[str, str, bool]]:
 
 
 def _reorderings(spellings: Spellings) -> Iterator[Edge]:
-    """Never joined: the University of Washington is not Washington University."""
+    """Doubtful pairs with the same words in another order, as the two Washington universities."""
     first: dict[str, str] = {}
     for key in spellings:
         if (other := first.setdefault(" ".join(sorted(key.split())), key)) != key:
@@ -117,7 +117,7 @@ def _reorderings(spellings: Spellings) -> Iterator[Edge]:
 
 
 def _short_names(spellings: Spellings) -> Iterator[tuple[str, list[str], bool]]:
-    """Kestel and the names that begin with it; safe if they add only "Labs" or the like."""
+    """Each short name, the names that begin with it, and whether they add only "Labs" or such."""
     longer = defaultdict(list)
     holders = Counter(word for key in spellings for word in set(key.split()))
     for key in spellings:
@@ -134,7 +134,7 @@ def _short_names(spellings: Spellings) -> Iterator[tuple[str, list[str], bool]]:
 
 
 def _acronyms(spellings: Spellings) -> Iterator[tuple[str, list[str], bool]]:
-    """An acronym and the names with its initials; safe if chance would rarely supply one."""
+    """Each acronym, the names with its initials, and whether chance would rarely supply one."""
     named = defaultdict(list)
     for key, forms in spellings.items():
         if key.count(" ") > 1:

@@ -100,7 +100,7 @@ def listed_in_text(body: bytes, type: EntityType) -> list[ListedName]:
 
 
 def listed_in_workbook(body: bytes, type: EntityType) -> list[ListedName]:
-    """From the first sheet that has a header, or else from the first sheet's one column."""
+    """The entries of the first sheet with a header, or else of the first sheet's one column."""
     from corder.crawler.readers.office import sheets
 
     grids = sheets(body)
@@ -119,7 +119,7 @@ def _columns(type: EntityType) -> Columns:
 
 
 def _cells_of_bare_line(line: str) -> list[str]:
-    """A comma before a space belongs to the name: "Norvell, Ida" or "Kestel, Inc."."""
+    """A line's cells. A comma before a space belongs to the name, as in "Norvell, Ida"."""
     text = line.strip()
     if text.startswith(("# ", FENCE)):
         return []
@@ -142,7 +142,7 @@ def _listed(rows: Iterable[Row], type: EntityType) -> list[ListedName]:
 
 
 def _require_one_column(rows: list[Row]) -> None:
-    """Among "Norvell, Ida" and the like, "Ruiz Sol, Ana" is one name. Else it may be two cells."""
+    """Refuse a list without a header in which "Ruiz Sol, Ana" may be one name or two cells."""
     names = (", ".join(split_authors([row["name"]])) for _, row in rows)
     if rows and all(re.match(r"[^ ,]+ [^,]+,", name) for name in names):
         line, row = rows[0]

@@ -129,14 +129,14 @@ class _PersonClusters:
         return self._closest(name, heads) if heads[1:] else heads
 
     def _closest(self, name: PersonName, heads: Sequence[str]) -> list[str]:
-        """R. C. Moore is Robert C. Moore sooner than Roger Moore, who has no known middle name."""
+        """The best fitting clusters: R. C. Moore is Robert C. Moore sooner than Roger Moore."""
         ranks = [max(closeness(name, member) for member in self.members[key]) for key in heads]
         best = max(ranks)
         closest = (key for key, rank in zip(heads, ranks, strict=True) if rank == best)
         return list({self.head[key]: key for key in closest}.values())
 
     def _called(self, name: PersonName) -> list[str]:
-        """C. Mario Velkor is Mario Velkor sooner than Carlo Velkor."""
+        """The clusters that go by a middle name: C. Mario Velkor is Mario Velkor."""
         if len(name.written) < 3 or not (middle := from_words(list(name.written[1:]))).is_full:
             return []
         heads = self._matches(middle)
@@ -185,14 +185,14 @@ def _fullest_first(name: PersonName) -> tuple[bool, int, int, str]:
 
 
 def original(key: str, rewritten: Mapping[str, str]) -> str:
-    """Follow a few rewritings, as from a handle to an inverted name to the name."""
+    """The key that a key is rewritten to, as from a handle to an inverted name to the name."""
     for _ in range(3):
         key = rewritten.get(key, key)
     return key
 
 
 def transliterations(spellings: Spellings) -> Iterator[tuple[str, str]]:
-    """Mueller is Müller, where the site writes both."""
+    """The pairs of keys that differ by transliteration, as Mueller and Müller do."""
     for key, forms in spellings.items():
         for form in forms:
             if not form.isascii():
@@ -202,7 +202,7 @@ def transliterations(spellings: Spellings) -> Iterator[tuple[str, str]]:
 
 
 def handles(names: Mapping[str, PersonName]) -> Iterator[tuple[str, str]]:
-    """@ida-norvell is Ida Norvell."""
+    """Each handle with the name that it spells, as @ida-norvell spells Ida Norvell."""
     for key in names:
         if key[0] == "@":
             name = names.get("".join(filter(str.isalpha, key)))
@@ -229,7 +229,7 @@ def inversions(
 
 
 def turned_by_initials(names: Mapping[str, PersonName]) -> Iterator[tuple[str, PersonName]]:
-    """Okafor Wen is Wen Okafor where the site writes W. Okafor, and no W is a plainer fit."""
+    """The names that initials show to be inverted: Okafor Wen, beside W. Okafor."""
     plain = {(name.parts[0][0], name.parts[-1]) for name in names.values() if name.is_full}
     for key, name in names.items():
         if name.ordered or len(name.written) != 2 or not name.is_full:

@@ -27,7 +27,7 @@ _LETTERS = re.compile(r"[^\W_]+")
 
 
 class NameParts(NamedTuple):
-    """As written. One word alone is a family name; `given` is the first given name only."""
+    """A name's parts as written. One word alone is a family name, and `given` is one name."""
 
     given: str
     family: str
@@ -185,7 +185,7 @@ def _spread_initials(words: list[str], others: list[str]) -> list[str]:
 
 
 def _are_initials(capitals: str) -> bool:
-    """LI and KIM are family names; JK and AB are not."""
+    """Whether capitals are initials, as JK and AB are, and not a family name such as LI or KIM."""
     return not set("AEIOUY") & set(capitals[1:])
 
 

@@ -20,7 +20,7 @@ _UMLAUTS = {"a": "ae?", "o": "oe?", "u": "ue?"}
 
 @dataclass(frozen=True)
 class Redactor:
-    """Given the written forms of the people to hide. Most projects have none."""
+    """Blanks out people's names, given their written forms. Most projects have none."""
 
     forms: tuple[str, ...]
 

@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from corder.base.entities import Entity
 from corder.extract.resolution.clustering import cluster_names
-from corder.extract.resolution.clusters import Cluster, ClusterIndex
+from corder.extract.resolution.clusters import Cluster, ClusterIndex, assign_ids, display_name
 from corder.extract.resolution.curation import Curation
 from corder.extract.resolution.decisions import DecisionApplier, people_to_forget
-from corder.extract.resolution.naming import assign_ids, display_name
 from corder.extract.resolution.records import ListedName, MergeCandidate, Resolution, TypedName
 from corder.extract.resolution.redaction import Redactor
 from corder.extract.resolution.similarity import string_similarity

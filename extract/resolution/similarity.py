@@ -99,7 +99,7 @@ def near_names(names: Iterable[PersonName]) -> Iterator[NearPair]:
 
 
 def _is_misspelt_family(first: str, second: str) -> bool:
-    """A stray last letter, often a footnote mark, makes another given name but no other family."""
+    """Whether two family names differ by a slip, or a last letter such as a footnote mark."""
     stray = len(first) > 4 and second[:-1] == first and not (zipf(first) and zipf(second))
     return stray or is_misspelling(first, second)
 
@@ -114,7 +114,10 @@ def _misspellings(
 
 
 def _clippings(block: Mapping[str, PersonName], family: str) -> Iterator[NearPair]:
-    """Anima for Animashree is safe with a rare surname; Paul for Paula never is."""
+    """The pairs with a clipped given name.
+
+    Anima for Animashree may be safe, but not Paul for Paula.
+    """
     ordered = [*sorted(block), ""]
     for short, long, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
         if len(short) > 2 and long.startswith(short):
@@ -170,14 +173,14 @@ def string_similarity(first: str, second: str) -> float:
 
 
 def _sound(word: str) -> str:
-    """Without the choices that transliteration leaves open."""
+    """A phonetic key, without the choices that transliteration leaves open."""
     letters = _SILENT_H.sub("", word).translate(_ALIKE)
     return "".join(letter for letter, _ in groupby(letters))
 
 
 @cache
 def familiar_forms() -> dict[str, tuple[str, ...]]:
-    """Robert -> Bob and Rob, and back again. Every known given name has an entry."""
+    """Each given name's nicknames and formal names, as Bob and Rob for Robert."""
     from nicknames import NickNamer
 
     forms: dict[str, list[str]] = defaultdict(list)
@@ -192,7 +195,7 @@ def familiar_forms() -> dict[str, tuple[str, ...]]:
 
 
 def _is_plain(nickname: str, formal: str, others: set[str]) -> bool:
-    """The table is made for genealogy and pairs Robert with Bill. Keep clippings and rhymes."""
+    """Whether a nickname is a clipping or a rhyme. The table also pairs Robert with Bill."""
     if len(nickname) >= len(formal) or len(nickname) < 2:
         return False
     if formal in (f"{nickname}a", f"{nickname}e") and len(nickname) > 3:

@@ -43,7 +43,7 @@ def _parse(body: bytes, syntax: str) -> Graph:
 
 
 def _add_plain_labels(graph: Graph) -> None:
-    """A SKOS-XL label is a node, whose literal form is by definition a plain label too."""
+    """Add each SKOS-XL label's literal form as the plain label that it is by definition."""
     for kind in ("prefLabel", "altLabel", "hiddenLabel"):
         for concept, text in list(graph.subject_objects(_XL[kind] / _XL.literalForm)):
             graph.add((concept, SKOS[kind], text))

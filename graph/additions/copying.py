@@ -10,9 +10,21 @@ from msgspec.structs import replace
 
 from corder.base.workspace import project_id
 from corder.cypher import statement
-from corder.graph.additions import records, tables
-from corder.graph.additions.records import Addition, Definition, OnLink, OnNode, OwnNode
-from corder.graph.additions.tables import CopyState
+from corder.graph.additions import tables
+from corder.graph.additions.tables import (
+    Addition,
+    CopyState,
+    Definition,
+    OnLink,
+    OnNode,
+    OwnNode,
+    frozen,
+    is_ours,
+    on_node,
+    outsider,
+    outsiders_in,
+    relationships,
+)
 from corder.graph.connection import Connection
 from corder.graph.rows import Label, labels, owned_names
 from corder.graph.state import NetworkState, last_transaction, own_network
@@ -44,7 +56,7 @@ def _try_update(connection: Connection, workspace: sqlite3.Connection) -> bool:
 
 
 def _state_of(connection: Connection, network: NetworkState) -> CopyState:
-    """Taken before the scan, so that a commit during the scan leads to another."""
+    """The store's state. It is taken before a scan, so that a commit meanwhile leads to another."""
     (store,) = connection.read(statement("store_id"))
     last = last_transaction(connection)
     users_commits = None if last is None else last - network.commits
@@ -58,11 +70,11 @@ def live_additions(connection: Connection, owned: Collection[str]) -> list[Addit
     """
     found = [*_on_nodes(connection, owned), *_links(connection, owned)] if owned else []
     if connection.is_embedded:
-        found += records.relationships(_rows(connection, "users_nodes_links"))
-        nodes = [records.outsider(node) for (node,) in _rows(connection, "users_nodes")]
+        found += relationships(_rows(connection, "users_nodes_links"))
+        nodes = [outsider(node) for (node,) in _rows(connection, "users_nodes")]
         return [*found, *map(OwnNode, nodes), *definitions(connection)]
-    found += records.relationships(_rows(connection, "arriving_links"))
-    return [*found, *map(OwnNode, records.outsiders_in(found))]
+    found += relationships(_rows(connection, "arriving_links"))
+    return [*found, *map(OwnNode, outsiders_in(found))]
 
 
 def definitions(connection: Connection) -> list[Definition]:
@@ -76,7 +88,7 @@ def _on_nodes(connection: Connection, owned: Collection[str]) -> Iterator[OnNode
     ours["Network"] += NetworkState.__struct_fields__
     for (node,) in _rows(connection, "annotated_nodes", labels=_LABELS, ours=ours):
         kind = _kind(node)
-        added = records.on_node(node, _LABELS[kind], ours[kind])
+        added = on_node(node, _LABELS[kind], ours[kind])
         if added.labels or added.properties:
             yield added
 
@@ -92,14 +104,14 @@ def _links(connection: Connection, owned: Collection[str]) -> Iterator[Addition]
     ours = {kind: ["corder", *owned_names(kind, owned)] for kind in kinds}
     users = []
     for link, source, target in _rows(connection, "annotated_links", ours=ours):
-        if link.get("corder") is True and records.is_ours(source) and records.is_ours(target):
+        if link.get("corder") is True and is_ours(source) and is_ours(target):
             added = (
                 item for item in link.items() if item[0] not in ours.get(link.type, ["corder"])
             )
-            yield OnLink(link.type, source["id"], target["id"], records.frozen(added))
+            yield OnLink(link.type, source["id"], target["id"], frozen(added))
         else:
             users.append((link, source, target))
-    yield from records.relationships(users)
+    yield from relationships(users)
 
 
 def _rows(connection: Connection, name: str, **parameters: object) -> Iterator[Any]:

@@ -20,7 +20,7 @@ from corder.cypher.library import Example, Query, queries
 
 
 def browser_address(http: str, bolt: str, user: str) -> str:
-    """With the login's address filled in, and a first query in the editor. Never the password."""
+    """Browser's address, with the login's address and a first query filled in. No password."""
     fields = {
         "dbms": bolt.replace("://", f"://{user}@"),
         "cmd": "edit",
@@ -63,7 +63,7 @@ def _runnable(code: str) -> str:
 
 
 def styled_jar(original: Path) -> Path:
-    """Made once in the cache folder. Where that is read-only, Browser runs as it comes."""
+    """Browser's jar with our styles, made once in the cache folder. As it comes, if that fails."""
     added = {
         "browser/corder.grass": Path(__file__).with_name("corder.grass").read_text("utf-8"),
         "browser/corder.html": guide(),

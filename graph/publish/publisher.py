@@ -74,7 +74,7 @@ def publish(
 
 
 def _with_retries(connection: Connection, attempt: Callable[[int], Published]) -> Published:
-    """Every attempt starts from what Neo4j holds by then, so it is safe to try again."""
+    """The first attempt that succeeds. Each starts from what Neo4j holds by then."""
     limit = int(connection.heap_mb * CHANGES_PER_HEAP_MB)
 
     def attempt_within_memory() -> Published:
@@ -167,7 +167,7 @@ def held_nodes(connection: Connection, staging: Staging, owned: Collection[str])
 
 
 def _label(id: str, labels: list[str], staging: Staging) -> Label | None:
-    """Users may have added a second label of ours. The Network node has none."""
+    """Our label for a node, even if a user has added a second. None for the Network node."""
     found = [label for label in _LABELS if label in labels]
     if len(found) > 1 and (wanted := staging.get(id)) and wanted.label in found:
         return wanted.label
@@ -187,5 +187,5 @@ def _is_node_list(kind: str, value: object) -> bool:
 
 
 def _scalar(value: object) -> object:
-    """A kind of value that we never write only has to differ from the one we want."""
+    """A value fit for comparing. A kind that we never write only has to differ from ours."""
     return value if isinstance(value, str | int | float) else repr(value)

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from corder.base.progress import Progress
 from corder.cypher import statement
-from corder.graph.additions import records, tables
+from corder.graph.additions import tables
 from corder.graph.additions.copying import definitions
-from corder.graph.additions.records import (
+from corder.graph.additions.tables import (
     Addition,
     Definition,
     OnLink,
@@ -20,8 +20,11 @@ from corder.graph.additions.records import (
     Outsider,
     OwnNode,
     Relationship,
+    ids_in,
     key,
+    lineage,
     outsider,
+    outsiders_in,
     thawed,
 )
 from corder.graph.connection import Connection, Row, rows_of
@@ -61,16 +64,16 @@ class Restorer:
 
     def _ready(self) -> list[Addition]:
         saved = tables.read(self.workspace, tables.SAVED)
-        ready = [each for each in saved if all(map(self._present_id, records.ids_in(each)))]
+        ready = [each for each in saved if all(map(self._present_id, ids_in(each)))]
         return sorted(ready, key=self._has_moved)  # A survivor's own values go in first.
 
     def _has_moved(self, addition: Addition) -> bool:
-        return any(self._present_id(id) != id for id in records.ids_in(addition))
+        return any(self._present_id(id) != id for id in ids_in(addition))
 
     def _present_id(self, id: str) -> str:
         """The id that stands for this one in the network, or else an empty string."""
-        lineage = records.lineage(id, self.successors)
-        return next((later for later in lineage if later == "network" or later in self.staging), "")
+        ids = lineage(id, self.successors)
+        return next((later for later in ids if later == "network" or later in self.staging), "")
 
     def _restore_own_nodes(self, saved: Sequence[OwnNode]) -> list[Addition]:
         """The nodes that are now in the store. Their ties are told where, before any is made."""
@@ -94,7 +97,7 @@ class Restorer:
         """Each addition that found its element, with the properties that this has afterwards."""
         rows = [
             {
-                "ids": [self._present_id(id) for id in records.ids_in(each)],
+                "ids": [self._present_id(id) for id in ids_in(each)],
                 "properties": thawed(each.properties),
                 **({"labels": each.labels} if isinstance(each, OnNode) else {"type": each.type}),
             }
@@ -111,10 +114,8 @@ class Restorer:
         return replace(left, labels=()) if isinstance(left, OnNode) else left
 
     def _restore_relationships(self, saved: Sequence[Relationship]) -> list[Relationship]:
-        ours = self._elements(
-            {self._present_id(id) for each in saved for id in records.ids_in(each)}
-        )
-        theirs = locate(self.connection, records.outsiders_in(saved))
+        ours = self._elements({self._present_id(id) for each in saved for id in ids_in(each)})
+        theirs = locate(self.connection, outsiders_in(saved))
 
         def element(end: str | Outsider) -> str | None:
             return ours.get(self._present_id(end)) if isinstance(end, str) else theirs.get(key(end))
@@ -132,7 +133,7 @@ class Restorer:
         return {row["id"]: row["element"] for row in rows}
 
     def _restore_definitions(self, saved: Sequence[Definition]) -> list[Definition]:
-        """These go last, so that none of them can refuse the data."""
+        """Restore indexes and constraints, last so that none can refuse the data."""
         taken = {held.name for held in definitions(self.connection)} if saved else set()
         return [each for each in saved if each.name in taken or self._define(each)]
 
@@ -154,7 +155,7 @@ class Restorer:
             yield from self._write_batch(name, placed[start : start + _BATCH])
 
     def _write_batch(self, name: str, rows: list[dict[str, object]]) -> list[Row]:
-        """A refused batch is halved, so that one addition cannot hold up the others, or the run."""
+        """Write a batch, halving a refused one so that one addition cannot hold up others."""
         try:
             with self.connection.session(write=True) as session:
                 return list(rows_of(session.run(statement(name), rows=rows)))

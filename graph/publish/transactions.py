@@ -60,7 +60,7 @@ class Lease:
 
 
 class Transactions:
-    """Nothing is committed unless the Network node first tells readers so."""
+    """A publish's transactions. None is committed before the Network node tells readers so."""
 
     def __init__(
         self,
@@ -84,7 +84,7 @@ class Transactions:
         self._size = 0
 
     def read(self, text: str, /, **parameters: object) -> list[Record]:
-        """Sees what this publish has written so far."""
+        """A statement's rows, in a transaction that sees what this publish has written so far."""
         return list(self._current().run(text, parameters))
 
     def write(self, text: str, size: int, /, **parameters: object) -> list[Record]:
@@ -97,7 +97,7 @@ class Transactions:
         return summary.counters.relationships_created
 
     def mark_partial(self) -> None:
-        """The new stamp makes the next publish check everything, should this one be killed."""
+        """Mark the network as partial, with a stamp that has the next publish check it all."""
         self._is_partial = True
         self._announce(state="publishing", stamp=self.stamp)
 

@@ -7,8 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from corder.cypher import link_statement, statement
-from corder.graph.additions import records, tables
-from corder.graph.additions.records import Addition, OnLink
+from corder.graph.additions import tables
+from corder.graph.additions.tables import (
+    Addition,
+    OnLink,
+    frozen,
+    is_forgotten,
+    on_node,
+    relationships,
+)
 from corder.graph.publish.staging import Change
 from corder.graph.publish.transactions import Transactions
 from corder.graph.rows import (
@@ -30,7 +37,7 @@ NODE_SIZE = 5
 
 @dataclass(frozen=True)
 class Saver:
-    """Call it before Neo4j commits the removal."""
+    """Saves the additions on what is removed. Call it before Neo4j commits the removal."""
 
     transactions: Transactions
     workspace: sqlite3.Connection
@@ -40,19 +47,19 @@ class Saver:
     def save_from_nodes(self, leaving: Sequence[Node]) -> None:
         ours = {node.id: (labels(node.label), {"id", *node.properties}) for node in leaving}
         held = self.transactions.read(statement("nodes"), ids=list(ours))
-        found = (records.on_node(node, *ours[node["id"]]) for (node,) in held)
+        found = (on_node(node, *ours[node["id"]]) for (node,) in held)
         self._save(addition for addition in found if addition.labels or addition.properties)
         links = self.transactions.read(statement("users_links"), ids=list(ours))
-        self._save(records.relationships(links))
+        self._save(relationships(links))
 
     def save_from_links(self, type: str, rows: Iterable[Sequence[Any]]) -> None:
         """Each row is an owner's id, the other end's, and pairs of name and value."""
         source, target = (1, 0) if type in INCOMING else (0, 1)
-        self._save(OnLink(type, row[source], row[target], records.frozen(row[2])) for row in rows)
+        self._save(OnLink(type, row[source], row[target], frozen(row[2])) for row in rows)
 
     def _save(self, additions: Iterable[Addition]) -> None:
         forgotten, successors = self.forgotten, self.successors
-        kept = [each for each in additions if not records.is_forgotten(each, forgotten, successors)]
+        kept = [each for each in additions if not is_forgotten(each, forgotten, successors)]
         tables.save(self.workspace, kept)
 
 
@@ -76,7 +83,7 @@ class NewLinks:
 
 
 class Writer:
-    """Call the three public methods in order: relationships need their nodes."""
+    """Writes changes. Call its three public methods in order: relationships need their nodes."""
 
     def __init__(self, transactions: Transactions, saver: Saver) -> None:
         self.counts: Counter[str] = Counter()

@@ -25,7 +25,7 @@ _LONGEST_LINE = 4000
 
 
 def flags() -> list[str]:
-    """For a server that this process is about to start."""
+    """Java's flags for using or listing the classes, for a server that is about to start."""
     archive = _archive()
     if archive.exists():
         return [f"-XX:SharedArchiveFile={archive}"] if archive.stat().st_size else []
@@ -34,7 +34,7 @@ def flags() -> list[str]:
 
 
 def build_in_background() -> None:
-    """If this process's server has been listing its classes."""
+    """Start building the archive, if this process's server has been listing its classes."""
     if _class_list(os.getpid()).exists():
         detach("corder.graph.server.archive", str(os.getpid()))
 
@@ -45,7 +45,7 @@ def drop_class_list() -> None:
 
 
 def _archive() -> Path:
-    """Java ignores an archive once a jar's time has changed, so the times are part of its name."""
+    """The archive's path. Java ignores one once a jar's time changes, so the times are in it."""
     jars = [(str(jar), jar.stat().st_mtime_ns) for jar in java.class_path()]
     return cache_folder() / f"neo4j-{fingerprint(repr((JAVA_VERSION, jars))):016x}.jsa"
 
@@ -55,7 +55,7 @@ def _class_list(supervisor: int) -> Path:
 
 
 def _build(archive: Path, classes: list[bytes]) -> None:
-    """A failure leaves an empty archive, so that it is not tried again after every server."""
+    """Build the archive. A failure leaves an empty one, so that it is not tried again."""
     class_list = archive.with_suffix(".txt")
     class_list.write_bytes(b"".join(classes))
     with replacing(archive) as draft:

@@ -14,8 +14,8 @@ from corder.base.processes import detach, end, is_alive
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings import Neo4jSettings
-from corder.graph.connection import Address, Connection
-from corder.graph.errors import UnreachableError
+from corder.graph.connection import Connection
+from corder.graph.errors import Address, UnreachableError
 from corder.graph.server.home import STOPPED_EARLY, USER, Home, State
 
 LONGEST_STOP = 600
@@ -23,7 +23,7 @@ LONGEST_STOP = 600
 
 
 class ServerStatus(Struct, frozen=True):
-    """An address is empty where it is unknown, as before the first start."""
+    """Whether the server runs, and its addresses, which are empty before the first start."""
 
     running: bool
     bolt: str
@@ -120,7 +120,7 @@ class Server:
         return address
 
     def connect(self) -> Connection:
-        """Starts the embedded server if need be: now, and again if it stops while connected."""
+        """A connection that starts the embedded server if need be: now, and if it stops later."""
         if self._own:
             return Connection(_own_address()).verified()
         return Connection(self._reach(), self._reach_again).verified()
@@ -138,7 +138,7 @@ class Server:
                 time.sleep(0.03)
 
     def _stop_supervisor(self, launched: subprocess.Popen[bytes] | None) -> None:
-        """One that was just launched may not have recorded itself yet."""
+        """Stop the supervisor, even one just launched that has not recorded itself yet."""
         recorded = self._home.process(self._home.state().supervisor)
         deadline = time.monotonic() + LONGEST_STOP
         while is_alive(recorded) or (launched and launched.poll() is None):
@@ -150,7 +150,7 @@ class Server:
             time.sleep(0.03)
 
     def _retire_old_supervisor(self) -> None:
-        """Version 0.1.0's would stop the server without copying additions. Java runs on."""
+        """End a supervisor of version 0.1.0, which copies no additions. Java runs on."""
         if not (state := self._home.state()).takes_requests:
             end(self._home.process(state.supervisor), patience=0)
 
@@ -189,7 +189,7 @@ class Server:
         return state.ready and state.takes_requests and all(running)
 
     def _start_supervisor(self) -> None:
-        """Unless one is at work. Of two that start together, one finds the lock taken and ends."""
+        """Start a supervisor unless one is at work. Of two, one finds the lock taken and ends."""
         with self._lock:
             self._retire_old_supervisor()
             ours = self._supervisor and self._supervisor.poll() != 0

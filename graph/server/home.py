@@ -15,7 +15,7 @@ from msgspec import Struct, field
 
 from corder.base.files import replacing, when_free
 from corder.base.project import Project
-from corder.graph.connection import Address
+from corder.graph.errors import Address
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -127,7 +127,7 @@ class Home:
         )
 
     def password(self) -> str:
-        """Generated on first use, in a file that only its owner can read."""
+        """The password, generated on first use into a file that only its owner can read."""
         if not self._stored_password():
             with self.lock("password"):
                 if not self._stored_password():

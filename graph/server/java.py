@@ -50,12 +50,12 @@ _OTHER_PROGRAMS_VARIABLES = ("NEO4J_", "JAVA_", "_JAVA_", "JDK_JAVA_")
 
 @cache
 def jars() -> tuple[Download, ...]:
-    """In class-path order. `scripts/lock_neo4j.py` writes the list."""
+    """Neo4j's jars in class-path order. `scripts/lock_neo4j.py` writes the list."""
     return tuple(Download(*line.split()) for line in _shipped("neo4j.lock").splitlines())
 
 
 def class_path() -> list[Path]:
-    """Without Browser. That holds no class and goes last, so the archive does not depend on it."""
+    """The jars without Browser's, which holds no class, so the archive does not depend on it."""
     return [jar.path for jar in jars() if _BROWSER not in jar.package_url]
 
 

@@ -155,7 +155,7 @@ class Supervisor:
         self._java = None
 
     def _start(self) -> None:
-        """Neo4j starts even when its database does not, so that is tried too."""
+        """Start Neo4j, and try its database too, without which Neo4j would still start."""
         if self._java is not None:
             self._wait_for(b"INFO  Bolt enabled")
         if self._java is None or not self._has_database():
@@ -210,7 +210,7 @@ class Supervisor:
             time.sleep(0.1)
 
     def _restart_if_halted(self) -> None:
-        """After a failed write, as on a full disk, Neo4j refuses all work until it is restarted."""
+        """Restart a database that has halted after a failed write, as on a full disk."""
         if self._has_database():
             return
         was_kept = self._home.is_kept(self._state)

@@ -9,7 +9,7 @@ import pytest
 
 from corder import CorderError, demo
 from corder.crawler import store
-from corder.pipeline.guard import exclusive
+from corder.pipeline.run import exclusive
 from tests.crawler.fixtures import page, scripted_site, write
 from tests.neo4j import OWN_SERVER, empty
 from tests.projects import corder, corder_json, graph_contents, own_network, write_records

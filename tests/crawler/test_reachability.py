@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from corder.crawler.web.reachability import UNREACHED
+from corder.crawler.web.stale_pages import UNREACHED
 from tests.crawler.fixtures import Collector, Reply, feed, page, reasons, redirect, sitemap, word
 
 NOINDEX = '<meta name="robots" content="noindex">'

@@ -64,7 +64,7 @@ def _checking(method: Callable[..., Any]) -> Callable[..., Any]:
 
 @cache
 def _signature(method: Callable[..., Any]) -> inspect.Signature:
-    """With the parameters' annotations evaluated. The result's may name what is not imported."""
+    """A method's signature, with its parameters' annotations evaluated."""
     signature, names = inspect.signature(method), vars(sys.modules[method.__module__])
     return signature.replace(
         parameters=[
@@ -119,7 +119,7 @@ def _fits(value: Any, kind: type) -> bool:
 
 
 def _is_storable(text: str) -> bool:
-    """Bytes that a terminal could not decode arrive as half surrogates, which no store takes."""
+    """Whether a text is free of NUL and of the half surrogates that undecodable bytes become."""
     return "\0" not in text and text == text.encode(errors="replace").decode()
 
 

@@ -241,7 +241,7 @@ class Network:
 
     def groups(self) -> list[str]:
         """The groups on the list of people."""
-        from corder.analysis.search.people import groups
+        from corder.analysis.search.votes import groups
 
         return self._stores.from_cache(groups)
 
@@ -302,7 +302,7 @@ class Network:
 
     def why(self, first: str, second: str, limit: int = 10) -> Why:
         """The fragments that make up the tie from one entity to another."""
-        from corder.analysis.network.why import explain
+        from corder.analysis.network.evidence import explain
 
         return self._stores.from_cache(explain, first, second, limit)
 
@@ -335,7 +335,7 @@ class Network:
 
         The type is by default topics, and people for a topic.
         """
-        from corder.analysis.network.timeline import timeline
+        from corder.analysis.network.evidence import timeline
 
         return self._stores.from_cache(timeline, name, type, each)
 

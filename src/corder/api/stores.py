@@ -29,7 +29,7 @@ Answer = TypeVar("Answer")
 
 
 class Stores:
-    """Safe to share between threads."""
+    """A project's cache and graph. Safe to share between threads."""
 
     def __init__(self, project: Project, progress: Progress) -> None:
         self.project, self.progress = project, progress
@@ -86,7 +86,7 @@ class Stores:
             return ask(TermFinder(corpus, self.project, self.settings().terms, self.progress))
 
     def connection(self) -> Connection:
-        """For users' own writes, which must work even where the network cannot be read."""
+        """A connection for users' own writes, which works even if the network cannot be read."""
         self.require_workspace()
         return self._connect()[0]
 
@@ -138,7 +138,7 @@ class Stores:
             return successor(workspace, id)
 
     def _rebuild_cache(self) -> None:
-        """After an upgrade or a deletion, the cache is made again from what was fetched."""
+        """Make the cache again from the stored documents, after an upgrade or a deletion."""
         from corder.pipeline.job import Job
 
         if not last_runs(self.project)[1]:

@@ -58,7 +58,7 @@ class Downloader:
         return self._retrieve(address, sha256, path)
 
     def _retrieve(self, address: str, sha256: str, path: Path) -> None:
-        """Raises `ValueError` for a wrong SHA-256."""
+        """Download the file once. A wrong SHA-256 raises `ValueError`."""
         proxy = self.settings.crawl.proxy
         http = pooch.HTTPDownloader(
             chunk_size=1 << 16,
@@ -130,5 +130,5 @@ def _response(error: Exception) -> requests.Response | None:
 
 
 def _is_untrusted(error: Exception) -> bool:
-    """requests raises the same `SSLError` for a connection that is cut during the handshake."""
+    """Whether a certificate was refused. A cut handshake raises the same `SSLError`."""
     return "CERTIFICATE_VERIFY_FAILED" in str(error)

@@ -28,7 +28,7 @@ class Download(Struct, frozen=True):
 
     @property
     def path(self) -> Path:
-        """Named by content, so that a file which exists is the right one."""
+        """The file's place in the cache, named by content so that one which exists is right."""
         suffix = ".conda" if self.package_url.startswith("pkg:conda/") else ".jar"
         name = self.package_url.partition("@")[0].rpartition("/")[2]
         return cache_folder() / "downloads" / f"{name}-{self.sha256[:16]}{suffix}"

@@ -12,7 +12,7 @@ Record = TypeVar("Record")
 
 
 class _Contexts(threading.local):
-    """Making these costs more than packing a small record, and threads cannot share them."""
+    """One thread's zstd contexts, which cost more to make than a small record does to pack."""
 
     def __init__(self) -> None:
         self.compressor = zstandard.ZstdCompressor(level=1)

@@ -212,7 +212,7 @@ class Settings(Section, frozen=True):
 
 
 def read_settings(path: Path) -> Settings:
-    """A missing file gives the defaults."""
+    """The file's settings, or the defaults if it is missing."""
     try:
         table = tomllib.loads(_text(path))
         _check_keys(table, msgspec.to_builtins(Settings()), path)

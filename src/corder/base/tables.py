@@ -153,6 +153,6 @@ def _rows(header: Sequence[str], body: Iterable[Cells], columns: Columns) -> Ite
 
 
 def as_cell(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    """The value, with an apostrophe before text that a spreadsheet would run as a formula."""
     risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if risky else value

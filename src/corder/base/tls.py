@@ -22,7 +22,7 @@ def trusted_authorities(ca_file: Path | None) -> bytes:
 
 
 def _system_store() -> bytes:
-    """OpenSSL's file, which SSL_CERT_FILE moves, is the whole store only on Linux."""
+    """The system's certificate authorities. OpenSSL's file is the whole store only on Linux."""
     file = ssl.get_default_verify_paths().cafile
     bundle = Path(file).read_bytes() if file else b""
     if bundle and sys.platform == "linux":

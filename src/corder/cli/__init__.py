@@ -6,16 +6,13 @@ import sys
 
 from corder.base.errors import CorderError
 from corder.cli import (  # noqa: F401
-    asking,
     building,
     curating,
-    database,
-    exporting,
+    inspecting,
     neighbourhoods,
-    overview,
     reporting,
     searching,
-    serving,
+    servers,
     terms,
 )
 from corder.cli.app import app

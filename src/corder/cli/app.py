@@ -8,9 +8,19 @@ from typer.core import TyperGroup
 
 from corder.api.network import Network
 from corder.base.entities import EntityType
-from corder.cli.progress import TerminalProgress
+from corder.cli.output import TerminalProgress
 
 _FIRST_IN_HELP = ("demo", "build", "refresh", "experts", "related", "report", "serve", "browser")
+
+Group = Annotated[str | None, typer.Option(help="Only the members of this listed group.")]
+
+
+Listed = Annotated[bool, typer.Option("--listed", help="Only people on the list of people.")]
+
+
+Since = Annotated[
+    str | None, typer.Option(metavar="DATE", help="Only documents from this date or year on.")
+]
 
 
 class _InOrderOfUse(TyperGroup):

@@ -6,9 +6,8 @@ import typer
 from msgspec.structs import asdict
 
 from corder.analysis.network.records import Contribution, Peer, Related, Step, TeamMember
-from corder.cli.app import Format, Limit, Name, OfType, app, network
-from corder.cli.output import note, show
-from corder.cli.searching import Group, Listed, Since, marked
+from corder.cli.app import Format, Group, Limit, Listed, Name, OfType, Since, app, network
+from corder.cli.output import marked, note, show
 
 First = Annotated[str, typer.Argument(metavar="A", help="A name, an alias or an id.")]
 Second = Annotated[str, typer.Argument(metavar="B", help="Another.")]

@@ -1,4 +1,6 @@
-"""Printing rows as a table, JSON or CSV."""
+"""Printing rows as a table, JSON or CSV, and progress bars on a terminal."""
+
+from __future__ import annotations
 
 import csv
 import io
@@ -6,13 +8,20 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
-from typing import Any
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from corder.analysis.search.records import Passage
 from corder.base.errors import Advice, CorderError
+from corder.base.progress import Advance, Progress
 from corder.base.tables import as_cell
+
+if TYPE_CHECKING:
+    import rich.progress
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NARROWEST_COLUMN = 24
@@ -149,3 +158,61 @@ def _as_text(value: object) -> str:
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {_as_text(item)}" for key, item in value.items()) + "}"
     return "" if value is None else " ".join(str(value).split())
+
+
+class TerminalProgress(Progress):
+    def __init__(self) -> None:
+        self._bars: rich.progress.Progress | None = None
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def task(self, label: str, total: int | None = None) -> Iterator[Advance]:
+        with super().task(label, total) as unseen:
+            if not sys.stderr.isatty() or total == 0:
+                yield unseen
+                return
+            with self._lock:
+                bars = self._bars = self._bars or _start_bars()
+                task = bars.add_task(label, total=total)
+            try:
+                yield lambda units: bars.advance(task, units)
+            finally:
+                with self._lock:
+                    bars.remove_task(task)
+                    if not bars.tasks:
+                        bars.stop()
+                        self._bars = None
+
+    def note(self, message: str) -> None:
+        super().note(message)
+        note(message)
+
+
+def _start_bars() -> rich.progress.Progress:
+    from rich import console, progress, text
+
+    class Count(progress.ProgressColumn):
+        def render(self, task: progress.Task) -> text.Text:
+            of = f"/{task.total:,.0f}" if task.total else ""
+            return text.Text(f"{task.completed:,.0f}{of}" if task.completed else "")
+
+    bars = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        Count(),
+        progress.TimeElapsedColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=5,
+    )
+    bars.start()
+    return bars
+
+
+def marked(passage: Passage) -> str:
+    """The text with its marks between asterisks."""
+    text = passage.text
+    for mark in reversed(passage.marks):
+        text = f"{text[: mark.start]}*{text[mark.start : mark.end]}*{text[mark.end :]}"
+    return text

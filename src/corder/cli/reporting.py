@@ -6,15 +6,13 @@ from typing import Annotated, Literal
 import typer
 
 from corder.analysis.communities.records import Community, Person
+from corder.analysis.export import TableName
+from corder.base.entities import EntityType
 from corder.base.errors import UsageError
-from corder.cli.app import Format, Limit, app, network
+from corder.cli.app import Format, Limit, Listed, app, network
 from corder.cli.output import note, say, show
 
 _NAMES_IN_A_TABLE = 6
-
-Listed = Annotated[
-    bool, typer.Option("--listed", help="Leave out those not on the list of people.")
-]
 
 
 @app.command()
@@ -95,3 +93,27 @@ def _marked(person: Person) -> str:
 def _first(names: list[str]) -> list[str]:
     more = len(names) - _NAMES_IN_A_TABLE
     return [*names[:_NAMES_IN_A_TABLE], f"and {more} more"] if more > 0 else names
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    file: Annotated[
+        Path, typer.Argument(help="Ends in .graphml, .gexf, .csv, .xlsx, .ttl or .json.")
+    ],
+    type: Annotated[
+        list[EntityType] | None, typer.Option(help="Only entities of this type. Repeat for more.")
+    ] = None,
+    min_strength: Annotated[float, typer.Option(help="Only ties with at least this R.")] = 0,
+    community: Annotated[
+        str | None, typer.Option(help="Only this community: its id, its label or a member.")
+    ] = None,
+    table: Annotated[
+        TableName | None, typer.Option(help="By default ties in .csv, and the matrix in .xlsx.")
+    ] = None,
+) -> None:
+    """Write the network for Gephi, a spreadsheet, an RDF store or VOSviewer.
+
+    Example: corder export people.gexf --type person
+    """
+    note(f"Wrote {network(context).export(file, type, min_strength, community, table)}")

@@ -1,1 +1,1 @@
-"""One pipeline for every run: fetch, read, survey, learn, match, weigh, publish."""
+"""One pipeline for every run: fetch, read, analyse, learn, match, weigh, publish."""

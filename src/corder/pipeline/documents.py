@@ -43,7 +43,7 @@ class _Dated(Struct, frozen=True):
 
 
 def read_documents(context: Context, stored: Mapping[int, tuple[str, int]]) -> None:
-    """Given the source and digest of each stored document."""
+    """Read the new and changed documents, given each stored one's source and digest."""
     known = pages.digests(context.cache)
     pages.remove_readings(context.cache, known.keys() - stored.keys())
     stale = sorted(id for id, (_, digest) in stored.items() if known.get(id) != digest)
@@ -101,7 +101,7 @@ def skip_pages(context: Context, reasons: Mapping[int, str]) -> set[int]:
 
 
 def select(readings: Iterable[Reading], settings: DocumentSettings) -> dict[int, Selected]:
-    """The readable, wanted documents, one for each set of copies, with their templates."""
+    """The readable, wanted documents, one for each set of copies, with their boilerplate."""
     by_source = defaultdict(list)
     for reading, categories in _originals(r for r in readings if _is_wanted(r, settings)):
         by_source[reading.source].append((reading, categories))
@@ -124,7 +124,7 @@ def _is_wanted(reading: Reading, settings: DocumentSettings) -> bool:
 
 
 def _originals(readings: Iterable[Reading]) -> Iterator[tuple[Reading, tuple[str, ...]]]:
-    """Of copies, the one with the shortest address stands for all, and takes their categories."""
+    """One document for each set of copies: that with the shortest address, with all categories."""
     copies = defaultdict(list)
     for reading in readings:
         copies[reading.content].append(reading)

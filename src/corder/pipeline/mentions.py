@@ -1,4 +1,4 @@
-"""From surveyed pages to mentions and the sums of pairs, redoing only what a change reaches."""
+"""From analysed pages to mentions and the sums of pairs, redoing only what a change reaches."""
 
 from collections.abc import Mapping, Set
 from functools import partial

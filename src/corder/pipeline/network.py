@@ -22,11 +22,10 @@ from corder.graph.connection import Connection
 from corder.graph.publish.publisher import Published, publish
 from corder.graph.publish.rehearsal import Rehearsal
 from corder.graph.publish.staging import Staging
-from corder.pipeline.changes import moved_documents
 from corder.pipeline.context import Context
 from corder.pipeline.documents import analyse_pages, read_documents
 from corder.pipeline.mentions import find_mentions
-from corder.pipeline.rows import stage_rows
+from corder.pipeline.rows import moved_documents, stage_rows
 from corder.pipeline.terms import stage_terms
 from corder.store.cache import (
     clear_pages,
@@ -60,7 +59,7 @@ def _collecting_rarely() -> Iterator[None]:
 
 @_collecting_rarely()
 def update_network(context: Context, run: int, connect: Callable[[], Connection]) -> Published:
-    """One transaction on the cache spans it all, so readers see the last network until the end."""
+    """Stage and publish, in one transaction so that readers see the last network until the end."""
     cache = context.cache
     with transaction(cache):
         staging = Staging(cache)
@@ -136,9 +135,9 @@ def _drop_outdated(context: Context) -> None:
 
 
 def _stage_communities(context: Context, staging: Staging) -> None:
-    """The staged rows are what Neo4j is about to hold, so both go out in one transaction."""
+    """Stage the communities of the staged rows, so that both go out in one transaction."""
     # A run that changes nothing never gets here, and need not wait for SciPy.
-    from corder.analysis.communities.ties import find_members, read_ties
+    from corder.analysis.communities.matrices import find_members, read_ties
 
     with context.progress.task("Finding communities"):
         people = list(staging.nodes("Person"))

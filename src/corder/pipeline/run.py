@@ -1,24 +1,29 @@
-"""A whole run: fetch the sources, update the network, and tell what happened."""
+"""A whole run, under the project's lock: fetch the sources, update the network, and sum up."""
 
+import logging
+import os
 import shutil
+import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from time import perf_counter
 
 import msgspec
+from filelock import FileLock, Timeout
 from msgspec.structs import asdict, astuple
 
 from corder.base import history
-from corder.base.errors import CorderError
-from corder.base.progress import Progress
+from corder.base.errors import CorderError, LockedError
+from corder.base.progress import Progress, log
 from corder.base.project import Project
 from corder.base.settings import Settings, read_settings, record_inputs
-from corder.base.workspace import open_workspace, project_id
+from corder.base.workspace import damaged, open_workspace, project_id
 from corder.crawler import store
 from corder.crawler.collect import collect
 from corder.crawler.documents import SourceReport
@@ -29,7 +34,6 @@ from corder.graph.reader import Reader
 from corder.graph.server import Server
 from corder.pipeline.context import Choices, Context
 from corder.pipeline.documents import admit_due_dates
-from corder.pipeline.guard import exclusive
 from corder.pipeline.job import Job
 from corder.pipeline.network import update_network
 from corder.pipeline.summary import RunSummary, SkippedDocuments, SourceSummary
@@ -38,6 +42,8 @@ from corder.store.cache import open_for_writing
 from corder.store.corpus import Corpus
 
 _KEYS_LISTED = 200
+
+_LOG_BYTES = 1_000_000
 
 
 def run(
@@ -113,7 +119,10 @@ def _write_report(context: Context, connection: Connection) -> None:
 
 
 def _fetch(job: Job, context: Context, connect: Callable[[], Connection]) -> Sequence[SourceReport]:
-    """The settings are recorded only once their sources have proved readable."""
+    """Each source's report.
+
+    The settings are recorded only once the sources have proved readable.
+    """
     project = context.project
     if job.settings.neo4j.server == "own":
         check_ownership(connect(), context.workspace)
@@ -138,7 +147,7 @@ def _fetch(job: Job, context: Context, connect: Callable[[], Connection]) -> Seq
 
 
 def _warm_up(context: Context) -> None:
-    """A crawl leaves this process idle, so the later stages' slow imports happen meanwhile."""
+    """Do the later stages' slow imports, while a crawl leaves this process idle."""
 
     def load() -> None:
         # The stage that needs the model tries again, and reports what goes wrong.
@@ -191,3 +200,54 @@ def _summarise(
 def _written(published: Sequence[Published]) -> dict[str, int]:
     counts = [name for name, value in asdict(published[0]).items() if isinstance(value, int)]
     return {name: sum(getattr(each, name) for each in published) for name in counts}
+
+
+@contextmanager
+def exclusive(project: Project, command: str) -> Iterator[None]:
+    """Hold the lock and keep the log. A failing disk becomes a message."""
+    try:
+        with _locked(project, command), _logged(project, command):
+            yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise CorderError(
+            f"Cannot write to {project.home}: {error}. Check the folder's permissions and free "
+            "space, then run again. Nothing that was stored is lost."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        raise damaged(project, error) from error
+
+
+@contextmanager
+def _locked(project: Project, command: str) -> Iterator[None]:
+    holder = project.make_home() / "run.holder"
+    holder.touch()
+    lock = FileLock(project.home / "run.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout as error:
+        who = holder.read_text(encoding="utf-8") or "another run"
+        raise LockedError(f"This project is busy with {who}. Wait for it to end.") from error
+    try:
+        holder.write_text(f"`corder {command}` (process {os.getpid()})", encoding="utf-8")
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def _logged(project: Project, command: str) -> Iterator[None]:
+    handler = RotatingFileHandler(project.home / "corder.log", "a", _LOG_BYTES, 3, "utf-8")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        log.info("%s started", command)
+        yield
+        log.info("%s done", command)
+    except BaseException as error:
+        log.info("%s failed: %s", command, getattr(error, "message", error) or type(error).__name__)
+        raise
+    finally:
+        log.removeHandler(handler)
+        with suppress(OSError):
+            handler.close()

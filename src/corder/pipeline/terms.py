@@ -27,7 +27,7 @@ Vectors = dict[str, Tracked]
 
 
 def stage_terms(context: Context, staging: Staging) -> list[Change]:
-    """A term that is an entity is that entity's node. Any other has a Term node."""
+    """Stage the tracked subjects' terms, and give the changes. An entity needs no Term node."""
     corpus = Corpus(context.cache)
     if corpus.redact.forms:
         erase_terms(context.workspace, corpus.redact.alters)

@@ -97,7 +97,7 @@ class Workers:
 
 @contextmanager
 def open_workers(executor: Executor | str | None) -> Iterator[Workers]:
-    """A text is the address of a Dask scheduler that the user runs."""
+    """The workers of an executor, or of the Dask scheduler at an address."""
     if not isinstance(executor, str):
         yield Workers(executor)
         return
@@ -130,7 +130,7 @@ def batches(items: Iterable[Item]) -> Iterator[Sequence[Item]]:
 
 
 def _run_batch(job: Job[Item, Result], batch: Sequence[Item], allowance: Allowance) -> Done[Result]:
-    """A batch gets the budget of one document. If that is too little, each gets its own."""
+    """Run a batch within one document's budget. If that is too little, each gets its own."""
     budget = allowance.budget(sum(item.size for item in batch))
     with worker_process() as worker:
         with suppress(OverBudgetError, WorkerDiedError):

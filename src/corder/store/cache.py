@@ -97,7 +97,7 @@ def as_json(values: Collection[object]) -> str:
 
 @cache
 def code_version(*packages: str) -> int:
-    """Changes with any file of the code, word lists or weights in these packages."""
+    """A fingerprint of the code, word lists and weights in these packages."""
     folders = [Path(str(files(name))) for name in packages]
     paths = [p for folder in folders for p in sorted(folder.rglob("*.*")) if p.suffix != ".pyc"]
     return fingerprint(b"".join(path.read_bytes() for path in paths if path.is_file()))

@@ -44,7 +44,10 @@ def document_id(page: int) -> str:
 
 
 class Corpus:
-    """`memory` outlasts it, and `successor` gives the id that took the place of an old one."""
+    """The cache as questions read it, with forgotten people redacted.
+
+    `memory` outlasts it, and `successor` gives the id that took the place of an old one.
+    """
 
     def __init__(
         self,
@@ -64,7 +67,7 @@ class Corpus:
 
     @cached_property
     def redact(self) -> Redactor:
-        """For text that comes from elsewhere, such as a query or a user's file."""
+        """The redactor, for text that comes from elsewhere, such as a query or a user's file."""
         return Redactor(get_state(self._db, "forgotten", tuple[str, ...]) or ())
 
     @cached_property
@@ -83,7 +86,7 @@ class Corpus:
     def entities(
         self, type: EntityType | None = None, limit: int = 0, offset: int = 0
     ) -> list[StoredEntity]:
-        """The most mentioned first."""
+        """The entities, the most mentioned first."""
         condition = "coalesce(type = ?, 1) ORDER BY mentions DESC, id LIMIT ? OFFSET ?"
         return self._entities(condition, type, limit or -1, offset)
 

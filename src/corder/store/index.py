@@ -45,7 +45,10 @@ _HEADING, _ITEM, _ROW = map(BLOCK_KINDS.index, ("heading", "item", "row"))
 
 
 class FullTextIndex:
-    """It holds the text as it was, so each answer is checked for forgotten people's names."""
+    """The FTS5 index.
+
+    It holds the text as it was, so each answer is checked for forgotten names.
+    """
 
     def __init__(self, db: sqlite3.Connection, redact: Redactor) -> None:
         self._db, self._redact = db, redact
@@ -110,7 +113,7 @@ class FullTextIndex:
 
 @dataclass(frozen=True)
 class TextBlock:
-    """Its offsets count the characters and words of the whole page."""
+    """A block of a page. Its offsets count the characters and words of the whole page."""
 
     first_word: int
     start: int
@@ -127,7 +130,7 @@ class _Text(Struct):
 
 
 class PageText:
-    """Only the blocks that are asked for get split into words, so a long page costs little more."""
+    """A page's redacted text. Only the blocks that are asked for get split into words."""
 
     def __init__(self, db: sqlite3.Connection, id: int, redact: Redactor) -> None:
         self.info = page_infos(db, [id], redact)[id]

@@ -101,7 +101,7 @@ def _unname(cache: sqlite3.Connection, stored: StoredEntity) -> None:
 
 
 def save_mentions(cache: sqlite3.Connection, pages: Iterable[MatchedPage]) -> set[int]:
-    """Gives the entities whose counts changed."""
+    """Store a page's mentions, and give the entities whose counts changed."""
     gone, come = [], []
     for page in pages:
         before = page.before.counts() if page.before else {}

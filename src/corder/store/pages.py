@@ -66,7 +66,7 @@ def packed_document(cache: sqlite3.Connection, id: int) -> bytes:
 
 
 def packed_page(cache: sqlite3.Connection, id: int) -> bytes:
-    """Empty for a page that has gone."""
+    """A page's packed record. Empty for a page that has gone."""
     row = cache.execute("SELECT page FROM page_texts WHERE id = ?", (id,)).fetchone()
     return row[0] if row else b""
 
@@ -74,7 +74,7 @@ def packed_page(cache: sqlite3.Connection, id: int) -> bytes:
 def page_infos(
     cache: sqlite3.Connection, pages: Collection[int] | None, redact: Redactor
 ) -> dict[int, PageInfo]:
-    """Of these pages, or with None of all."""
+    """The details of these pages, or with None of all."""
     statement = "SELECT id, key, url, title, date, words FROM pages"
     rows = (
         cache.execute(statement)
@@ -88,7 +88,7 @@ def page_infos(
 
 
 def add_pages(cache: sqlite3.Connection, pages: Iterable[AnalysedPage]) -> None:
-    """The index is much quicker when the ids ascend."""
+    """Store and index pages. The index is much quicker when the ids ascend."""
     for page in pages:
         info = page.info
         facts = (info.key, info.url, info.title, info.date, info.words, json.dumps(page.categories))

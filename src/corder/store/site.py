@@ -57,7 +57,7 @@ def site_stats(cache: sqlite3.Connection) -> SiteStats:
 
 
 def unredacted_index(cache: sqlite3.Connection) -> FullTextIndex:
-    """For a run, which must find forgotten people in order to hide them."""
+    """The index for a run, which must find forgotten people in order to hide them."""
     return FullTextIndex(cache, Redactor(()))
 
 
@@ -106,7 +106,7 @@ def _samples(
 
 
 def _sampled_pages(cache: sqlite3.Connection, phrase: str, number: int) -> list[int]:
-    """Ids are hashes, so the first pages by id are a fair sample that rarely changes.
+    """The first pages by id. Ids are hashes, so this is a fair sample that rarely changes.
 
     Among those the content decides, so that a rare phrase fares the same wherever its site is.
     """

@@ -23,7 +23,7 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def decode(body: bytes, media_type: str = "") -> str:
-    """Decode as a browser would."""
+    """The text of some bytes, decoded as a browser would."""
     return html_to_unicode(media_type, body)[1]
 
 
@@ -41,12 +41,12 @@ def text_lines(stream: BinaryIO, media_type: str = "") -> Iterator[str]:
 
 
 def is_binary(text: str) -> bool:
-    """A stray NUL, as some exports leave, does not make it so."""
+    """Whether bytes are no text. A stray NUL, as some exports leave, does not count."""
     return text.count("\0", 0, 1000) > 1
 
 
 def tidy(text: str) -> str:
-    """On one line, in NFC, with single spaces and nothing invisible."""
+    """The text on one line, in NFC, with single spaces and nothing invisible."""
     return tidy_around_nuls(text.replace("\0", ""))
 
 

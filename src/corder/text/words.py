@@ -58,7 +58,7 @@ def locate_words(text: str) -> tuple[list[str], Offsets, Offsets]:
 
 
 def fold(text: str) -> str:
-    """Without case or accents."""
+    """The text without case or accents."""
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_UNDECOMPOSED)

@@ -1,13 +1,17 @@
-"""Who may ask what. Every request passes through here, and every answer gets its headers here."""
+"""Who may ask what. Every request passes through here, and a token earns a browser its cookie."""
 
+import hmac
+import re
 from collections.abc import Callable
+from typing import Annotated
+from urllib.parse import urlencode
 
+from fastapi import APIRouter, Form, Request
 from starlette.datastructures import MutableHeaders
-from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from corder.web.sign_in import is_signed_in, sign_in, without_token
+from corder.web.rendering import render
 
 LARGEST_FORM = 200_000
 
@@ -23,6 +27,13 @@ _HEADERS = {
 }
 
 Refuse = Callable[[Request, int, str], Response]
+
+_A_MONTH = 30 * 24 * 3600
+# Browsers take `//host` and `/\host` for another site.
+_OWN_PAGE = re.compile(r"/[a-z?]")
+_WRONG_TOKEN = "That is not the token. An explorer that has been restarted may have a new one."
+
+router = APIRouter()
 
 
 class Guard:
@@ -68,8 +79,56 @@ def _sign_in_by_address(request: Request) -> Response | None:
 
 
 def _is_from_own_page(request: Request) -> bool:
-    """Browsers set these headers themselves. Over plain HTTP beyond loopback, only the second."""
+    """Whether `Sec-Fetch-Site`, or else `Origin`, shows that a request is from our own page."""
     headers = request.headers
     if site := headers.get("sec-fetch-site"):
         return site == "same-origin"
     return headers.get("origin") in [f"{s}://{headers.get('host')}" for s in ("http", "https")]
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request) -> Response:
+    return render(request, "sign-in", then="/")
+
+
+@router.post("/sign-in")
+def sign_in(
+    request: Request, token: Annotated[str, Form()] = "", then: Annotated[str, Form()] = "/"
+) -> Response:
+    """A redirect to `then` that sets the cookie, or the form again."""
+    if not (_is_same(token, request.app.state.token) or _has_cookie(request)):
+        return render(request, "sign-in", 401, then=then, problem=_WRONG_TOKEN)
+    response = RedirectResponse(then if _OWN_PAGE.match(then) else "/", 303)
+    is_secure = request.headers.get("origin", request.scope["scheme"]).startswith("https")
+    response.set_cookie(*_cookie(request), _A_MONTH, httponly=True, secure=is_secure)
+    return response
+
+
+def is_signed_in(request: Request) -> bool:
+    """Whether the request has the cookie, or the token in its header or its address."""
+    scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+    given = bearer if scheme.lower() == "bearer" else request.query_params.get("token", "")
+    return _is_same(given, request.app.state.token) or _has_cookie(request)
+
+
+def without_token(request: Request) -> str:
+    """The path and query that were asked for, less the token."""
+    path: str = request.scope["raw_path"].decode("latin-1")
+    query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "token"])
+    return f"{path}?{query}" if query else path
+
+
+def _cookie(request: Request) -> tuple[str, str]:
+    """Its name and value. A host's ports share their cookies, so the name has the port."""
+    host = re.sub(r"[^a-z0-9]", "-", request.headers.get("host", "").lower())
+    digest = hmac.new(request.app.state.token.encode(), b"corder explorer", "sha256")
+    return f"corder-{host}", digest.hexdigest()
+
+
+def _has_cookie(request: Request) -> bool:
+    name, value = _cookie(request)
+    return _is_same(request.cookies.get(name, ""), value)
+
+
+def _is_same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.strip().encode(errors="replace"), secret.encode())

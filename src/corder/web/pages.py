@@ -1,7 +1,7 @@
-"""The pages that show one thing, or list many."""
+"""The pages that only read: lists, single entities, and answers to questions."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
@@ -9,8 +9,9 @@ from starlette.responses import RedirectResponse, Response
 from corder.analysis.communities.records import colour
 from corder.analysis.report.drawing import Drawing
 from corder.base.entities import ENTITY_TYPES, EntityType
-from corder.web.parameters import Offset, Opened, Text
-from corder.web.rendering import PLURALS, address, render
+from corder.base.errors import UsageError
+from corder.web.parameters import MOST_TOPICS, Offset, Opened, Rows, Text, longer
+from corder.web.rendering import PLURALS, address, beside_the_form, render
 
 _PAGE = 60
 _TIES = 25
@@ -75,7 +76,7 @@ def community(request: Request, network: Opened, key: str) -> Response:
 
 
 def entity(request: Request, network: Opened, key: str, map: EntityType | None = None) -> Response:
-    """An id that a merge or a rename has ended leads to the new one."""
+    """An entity's page. An id that a merge or a rename has ended leads to the new one."""
     asked = f"{request.scope['path'].split('/')[1]}:{key}"
     card = network.card(asked)
     if card.id != asked:
@@ -112,3 +113,60 @@ def _paged(rows: Sequence[object], offset: int) -> dict[str, Any]:
         "earlier": max(offset - _PAGE, 0) if offset else None,
         "later": offset + _PAGE if len(rows) > _PAGE else None,
     }
+
+
+@router.get("/search")
+def search(
+    request: Request,
+    network: Opened,
+    q: Text = "",
+    show: Literal["experts", "documents"] = "experts",
+    group: Text = "",
+    organization: Text = "",
+    since: Text = "",
+    limit: Rows = 10,
+) -> Response:
+    asked = {"q": q.strip(), "group": group, "organization": organization.strip()}
+    asked["since"] = since.strip()
+    values: dict[str, Any] = {"names": [], "found": [], "near": [], "groups": network.groups()}
+    with beside_the_form(values):
+        if asked["q"]:
+            values["names"] = network.browse(q, limit=6)
+            within, start = asked["organization"] or None, asked["since"] or None
+            values["found"] = (
+                network.experts(q, group or None, organization=within, since=start, limit=limit)
+                if show == "experts"
+                else network.search(q, start, limit)
+            )
+            values["near"] = [] if values["found"] else network.near_terms(q)
+    more = longer(len(values["found"]), limit)
+    return render(request, "search", asked=asked, show=show, more=more, **values)
+
+
+@router.get("/why")
+def why(request: Request, network: Opened, first: Text, second: Text, limit: Rows = 10) -> Response:
+    tie = network.why(first, second, limit)
+    return render(request, "why", why=tie, more=longer(tie.cooccurrences - 1, limit))
+
+
+@router.get("/introduce")
+def introduce(request: Request, network: Opened, first: Text = "", second: Text = "") -> Response:
+    values: dict[str, Any] = {"steps": None}
+    with beside_the_form(values):
+        if first.strip() and second.strip():
+            values["steps"] = network.path(first, second)
+    return render(request, "introduce", first=first, second=second, **values)
+
+
+@router.get("/team")
+def team(
+    request: Request, network: Opened, topics: Text = "", group: Text = "", since: Text = ""
+) -> Response:
+    wanted = list(dict.fromkeys(filter(None, map(str.strip, topics.splitlines()))))
+    values: dict[str, Any] = {"team": None, "groups": network.groups()}
+    with beside_the_form(values):
+        if len(wanted) > MOST_TOPICS:
+            raise UsageError(f"Give at most {MOST_TOPICS} topics.")
+        if wanted:
+            values["team"] = network.team(wanted, group or None, since.strip() or None)
+    return render(request, "team", topics=wanted, group=group, since=since, **values)

@@ -21,7 +21,7 @@ COLOURS = {type: info.colour for type, info in TYPES.items()}
 
 @lru_cache(maxsize=1 << 16)
 def address(id: str) -> str:
-    """`person:ada-lovelace` is at `/person/ada-lovelace`."""
+    """The path of an id's page: `person:ada-lovelace` is at `/person/ada-lovelace`."""
     kind, _, key = id.partition(":")
     return f"/{kind}/{quote(key, safe=':')}"
 
@@ -46,7 +46,7 @@ def render(request: Request, page: str, status: int = 200, **values: Any) -> HTM
 
 @contextmanager
 def beside_the_form(values: dict[str, Any]) -> Iterator[None]:
-    """A question that cannot be answered keeps its page, so that what was typed can be mended."""
+    """Put a failure among the page's values, so that what was typed can be mended."""
     try:
         yield
     except CorderError as error:
@@ -62,7 +62,7 @@ def explained(error: CorderError) -> str:
 
 
 def _for_visitors(advice: Advice) -> str:
-    """A visitor has no terminal, but whoever runs the explorer does."""
+    """Advice worded for a visitor, who has no terminal."""
     if advice.command in ("entities", "communities"):
         return "Try a part of the name."
     if advice.command:

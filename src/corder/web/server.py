@@ -1,23 +1,43 @@
-"""Listening, in a thread of its own."""
+"""The application, with its routes and error pages, and the thread in which it listens."""
 
 import ipaddress
+import logging
 import os
 import secrets
 import socket
 import threading
 from contextlib import suppress
+from http import HTTPStatus
+from pathlib import Path
 from typing import Self
 from urllib.parse import urlencode
 
 import uvicorn
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, JSONResponse, Response
 
+from corder.analysis.report.rendering import TEMPLATES
 from corder.api.network import Network
 from corder.base.errors import Advice, CorderError, UsageError
-from corder.web.app import create_app
+from corder.web import api, editing, guard, pages
+from corder.web.guard import Guard, without_token
+from corder.web.rendering import explained, render, status_of
 
 _SHORTEST_TOKEN = 16
 # As in Jupyter. In hexadecimal, no terminal takes the end of the address for punctuation.
 _TOKEN_BYTES = 24
+
+_STATIC = Path(__file__).with_name("static")
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_FILES = {
+    path.name: path
+    for path in (*_STATIC.iterdir(), TEMPLATES / "report.css")
+    if path.suffix in _TYPES
+}
+
+router = APIRouter()
 
 
 class Explorer:
@@ -125,3 +145,48 @@ def _warm_up(network: Network) -> None:
             network.experts(topic.name, limit=1)
         network.community_map()
         network.curate.review(1)
+
+
+def create_app(network: Network, edit: bool, token: str) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from a CDN.
+    app = FastAPI(openapi_url=None, redirect_slashes=False, telemetry={"auto_configure": False})
+    app.state.network, app.state.edit, app.state.token = network, edit, token
+    app.include_router(router)
+    for module in (guard, pages, editing, api):
+        app.include_router(module.router)
+    for kind in (CorderError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _failed)
+    app.add_middleware(Guard, edit=edit, refuse=refuse)
+    logging.getLogger("python_multipart").setLevel(logging.ERROR)
+    return app
+
+
+@router.get("/static/{name}")
+def static_file(name: str) -> Response:
+    if not (path := _FILES.get(name)):
+        raise HTTPException(404)
+    return FileResponse(path, 200, {"Cache-Control": "max-age=600"}, _TYPES[path.suffix])
+
+
+def refuse(request: Request, status: int, message: str) -> Response:
+    if request.scope["path"].startswith("/api/"):
+        challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+        return JSONResponse({"error": message}, status, challenge)
+    if status == 401:
+        then = without_token(request) if request.method == "GET" else "/"
+        return render(request, "sign-in", 401, then=then)
+    return render(request, "error", status, heading=HTTPStatus(status).phrase, message=message)
+
+
+def _failed(request: Request, error: Exception) -> Response:
+    if isinstance(error, CorderError):
+        return refuse(request, status_of(error), explained(error))
+    if isinstance(error, RequestValidationError):
+        faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
+        return refuse(request, 422, " ".join(faults))
+    if isinstance(error, HTTPException):
+        message = "There is nothing at this address." if error.status_code == 404 else error.detail
+        response = refuse(request, error.status_code, message)
+        response.headers.update(error.headers or {})
+        return response
+    return refuse(request, 500, "corder failed here. The terminal that runs it shows why.")

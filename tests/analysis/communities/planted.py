@@ -3,7 +3,7 @@
 import random
 
 from corder.analysis.communities.discover import discover
-from corder.analysis.communities.ties import find_members, read_ties
+from corder.analysis.communities.matrices import find_members, read_ties
 from corder.base.settings import CommunitySettings
 from corder.graph.rows import Links, Node
 

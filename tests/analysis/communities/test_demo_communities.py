@@ -5,7 +5,7 @@ import pytest
 
 from corder import CorderError
 from corder.analysis.communities.discover import discover
-from corder.analysis.communities.ties import graph_ties
+from corder.analysis.communities.matrices import graph_ties
 from tests.projects import corder, corder_json
 
 GROUPS = {

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from corder import CorderError
 from corder.analysis.export import graphs, tables
 from corder.analysis.export.excerpt import Edge, Excerpt, Vertex
+from corder.analysis.export.graphs import write_vosviewer
 from corder.analysis.export.tables import write_csv, write_xlsx
 from corder.analysis.export.turtle import TurtleWriter
-from corder.analysis.export.vosviewer import write_vosviewer
 from corder.analysis.report.layout import Place
 from corder.base.entities import Entity
 from tests.analysis.export import readers

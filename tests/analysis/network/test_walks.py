@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from corder.analysis.network.paths import EACH_STEP, strongest_path
 from corder.analysis.network.related import RESTART, pagerank
 from corder.analysis.network.team import choose
-from corder.analysis.search.people import Candidate
+from corder.analysis.search.votes import Candidate
 from corder.base.entities import Entity
 from corder.graph.reader import Tie
 

@@ -1,4 +1,4 @@
-"""Noticing pages whose content gave way to an error, although the server answered 200.
+"""The pages that a crawl shows to be stale: soft 404s, and those no link reaches any more.
 
 Each changed page is compared with its stored version, line by line and less the site's template.
 It is an error page if it lost its own text, and either says so in the usual words or gained
@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 from corder.base.errors import UnreadableError
 from corder.base.packing import fingerprint
+from corder.base.urls import is_url
 from corder.crawler import store
 from corder.crawler.readers import formats
 from corder.crawler.readers.html_blocks import parse
 from corder.crawler.staging import Staging
-from corder.crawler.store import Entry
+from corder.crawler.store import Entry, Routes
 from corder.crawler.web.markup import ERROR_PAGE, ERROR_WORDS, MARGINS, without_variables
+from corder.crawler.web.messages import Coverage
 from corder.text.cleaning import decode
 
 _SHARED_PAGE = "shows the same text as other pages, in place of its own"
@@ -26,6 +28,8 @@ _PAGES_SAMPLED = 20
 _LONGEST_NOTICE = 1_000
 # Without an error's words, a page must lose this many times what it keeps.
 _LOSS_RATIO = 4
+
+UNREACHED = "no link or sitemap leads to it any more"
 
 
 class _Lines(NamedTuple):
@@ -80,7 +84,7 @@ def _gave_way_to_notice(old: _Lines, new: _Lines, template: frozenset[str]) -> b
 
 
 def _own(lines: frozenset[str], title: str, template: frozenset[str]) -> int:
-    """The characters that belong to neither the template nor the title."""
+    """How many characters belong to neither the boilerplate nor the title."""
     return _length(line for line in lines - template if line not in title)
 
 
@@ -125,3 +129,38 @@ def _length(lines: Iterable[str]) -> int:
 
 def _hash(lines: Iterable[str]) -> int:
     return fingerprint("\n".join(sorted(lines)))
+
+
+def drop_unreached(staging: Staging, coverage: Coverage) -> None:
+    """Drop the pages that no link reaches, unless the crawl was partial or a way there failed."""
+    before = staging.routes or Routes()
+    failed = staging.failed & coverage.reached
+    unreached = {name for name in staging.names() if is_url(name)} - coverage.reached
+    staging.routes = _routes(staging, before, coverage, failed)
+    if coverage.partial:
+        return
+    if not failed <= before.broken:
+        _warn(staging, unreached, min(failed - before.broken))
+        return
+    for name in unreached:
+        staging.drop(name)
+        if name in staging.stored.origins:
+            staging.skip(name, UNREACHED)
+
+
+def _routes(staging: Staging, before: Routes, coverage: Coverage, failed: set[str]) -> Routes:
+    leading = coverage.leading | (before.leading - (coverage.reached - failed))
+    return Routes(
+        leading=leading,
+        broken=frozenset(failed - leading - staging.stored.origins.keys()),
+        from_feeds=frozenset(filter(staging.holds, before.from_feeds | coverage.from_feeds)),
+    )
+
+
+def _warn(staging: Staging, unreached: set[str], obstacle: str) -> None:
+    if stored := unreached & staging.stored.origins.keys():
+        staging.warnings.append(
+            f"The crawl did not reach {len(stored):,} of the stored pages, such as {min(stored)}. "
+            f"They stay, because {obstacle} could not be read and may lead to them. "
+            "If it goes on failing, mend it or exclude it."
+        )
