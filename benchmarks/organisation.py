@@ -128,12 +128,12 @@ class Organisation:
         for sentence in rng.choices(SENTENCES, k=5):
             while "{w}" in sentence:
                 sentence = sentence.replace("{w}", self._word(rng), 1)
-            topic = 3 * int(near() ** 0.8) + rng.randrange(5)
+            topic = topics_of(near())[rng.randrange(5)]
             sentences.append(
                 sentence.format(
                     a=person(8 * team + rng.randrange(8)),
                     b=person(8 * near() + rng.randrange(8)),
-                    topic=f"{coined(topic + 400).lower()} {FIELDS[topic % len(FIELDS)]}",
+                    topic=topic,
                     organization=f"the University of {coined(near() // 4 + 900)}",
                     project=f"Project {coined(near() + 20_000)}",
                 )
@@ -142,6 +142,12 @@ class Organisation:
 
     def _word(self, rng: Random) -> str:
         return rng.choices(self._words, cum_weights=self._shares)[0]
+
+
+def topics_of(team: int) -> list[str]:
+    """Five topics, which overlap with those of the next teams."""
+    first = 3 * int(team**0.8)
+    return [f"{coined(n + 400).lower()} {FIELDS[n % len(FIELDS)]}" for n in range(first, first + 5)]
 
 
 def person(number: int) -> str:

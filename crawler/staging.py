@@ -13,8 +13,8 @@ from corder.base.urls import is_url
 from corder.base.workspace import transaction
 from corder.crawler import store
 from corder.crawler.documents import Fetched, Skipped, SourceReport
-from corder.crawler.privacy import privacy_mark
 from corder.crawler.readers.formats import WARC
+from corder.crawler.readers.privacy import privacy_mark
 from corder.crawler.store import Contents, Entry, Origin
 from corder.crawler.truncation import truncation
 

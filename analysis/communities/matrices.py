@@ -207,8 +207,8 @@ def ranked(matrix: Matrix, row: int, count: int | None = None) -> list[tuple[int
 
 
 def leading(entries: list[tuple[int, float]], least: float) -> list[tuple[int, float]]:
-    """Those of the ranked entries that reach this part of the first."""
-    return [(column, value) for column, value in entries if value >= least * entries[0][1]]
+    """Those of the ranked entries that are above zero, and reach this part of the first."""
+    return [entry for entry in entries if entry[1] >= least * entries[0][1] and entry[1] > 0]
 
 
 def membership(labels: Numbers) -> Matrix:

@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from corder.base.errors import UnreadableError
 from corder.base.tables import Columns, read_csv
 from corder.crawler.documents import Document, Fetched
-from corder.crawler.privacy import PRIVATE_VALUES, mark_in_fields
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import readings, shows_day_first
 from corder.crawler.readers.formats import RECORD
 from corder.crawler.readers.plain import paragraphs, under_title
+from corder.crawler.readers.privacy import PRIVATE_VALUES, mark_in_fields
 from corder.text.cleaning import text_lines, tidy
 
 _DATE_ADVICE = "Write dates as YYYY-MM-DD."

@@ -16,9 +16,9 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 from corder.base.errors import UnreadableError
 from corder.base.files import LARGEST_FILE
 from corder.crawler.documents import Document, Fetched
-from corder.crawler.privacy import mark_in_directives
 from corder.crawler.readers.containers import is_container
 from corder.crawler.readers.formats import WARC, media_type_of
+from corder.crawler.readers.privacy import mark_in_directives
 
 _DAMAGE = (
     ArchiveLoadFailed,

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from corder.base.settings import CrawlSettings
 from corder.base.urls import matches, wanted
-from corder.crawler.privacy import DRAFT_FOLDER, DRAFTS
 from corder.crawler.readers.formats import media_type_of
+from corder.crawler.readers.privacy import DRAFT_FOLDER, DRAFTS
 
 OWNER_ONLY = "only its owner may read it"
 

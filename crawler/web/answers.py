@@ -11,16 +11,15 @@ from corder.base.errors import UnreadableError
 from corder.base.packing import fingerprint, pack, unpack
 from corder.base.urls import address_of
 from corder.crawler.documents import Fetched
-from corder.crawler.privacy import NOINDEX
 from corder.crawler.readers import formats
 from corder.crawler.readers.containers import is_container, parse_within_budget, split
 from corder.crawler.readers.formats import NO_READER
+from corder.crawler.readers.privacy import NOINDEX, directives
 from corder.crawler.store import Origin
 from corder.crawler.truncation import ends_mid_line, has_closing
 from corder.crawler.web.fetcher import header, is_refusal, redirect_target, status_of
 from corder.crawler.web.markup import ERROR_PAGE, Markup, is_sitemap, read_markup
 from corder.crawler.web.messages import Gone, Missed, Outcome, Read, Unchanged
-from corder.crawler.web.robots import directives
 
 _NEEDS_LOGIN = "; name its credentials under [[crawl.logins]]"
 

@@ -14,8 +14,8 @@ from scrapy.crawler import AsyncCrawlerProcess
 from corder.base.files import LARGEST_FILE
 from corder.base.processes import exit_with
 from corder.base.settings import CrawlSettings
+from corder.crawler.readers.privacy import AGENT
 from corder.crawler.web.messages import Job, Message
-from corder.crawler.web.robots import AGENT
 from corder.crawler.web.spider import SiteSpider
 
 

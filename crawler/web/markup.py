@@ -16,7 +16,7 @@ from corder.base.urls import is_url, resolve
 from corder.crawler.readers.containers import split
 from corder.crawler.readers.formats import FEED
 from corder.crawler.readers.html_blocks import parse
-from corder.crawler.web.robots import AGENT, directives
+from corder.crawler.readers.privacy import AGENT, directives
 from corder.text.cleaning import decode
 
 ERROR_PAGE = "shows an error in place of its content"

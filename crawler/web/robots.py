@@ -1,17 +1,13 @@
-"""What a site asks of crawlers: robots.txt, and the directives of single pages."""
+"""What a site asks of crawlers in robots.txt."""
 
 import codecs
-import re
-from collections.abc import Iterable
 
 from protego import Protego
 
 from corder.base.urls import resolve
-
-AGENT = "corder"
+from corder.crawler.readers.privacy import AGENT
 
 _LARGEST_RULES = 1_000_000
-_ADDRESSED = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:(.*)", re.DOTALL)
 
 
 class Robots:
@@ -30,16 +26,3 @@ class Robots:
 
     def sitemaps(self, root: str) -> list[str]:
         return [url for name in self._rules.sitemaps if (url := resolve(f"{root}/", name))]
-
-
-def directives(values: Iterable[str]) -> set[str]:
-    """The words meant for us in X-Robots-Tag headers or robots meta tags."""
-    found: set[str] = set()
-    for value in values:
-        ours = True
-        for part in value.lower().split(","):
-            if addressed := _ADDRESSED.match(part):
-                ours, part = addressed[1] == AGENT, addressed[2]
-            if ours and ":" not in part:
-                found.update(part.split())
-    return found | {"noindex", "nofollow"} if "none" in found else found

@@ -11,7 +11,7 @@ from scrapy import Spider
 from corder.base.errors import UnreadableError
 from corder.base.urls import folder_of, key_of, normalise, root_of
 from corder.crawler.documents import Fetched
-from corder.crawler.privacy import NOINDEX
+from corder.crawler.readers.privacy import NOINDEX
 from corder.crawler.store import Origin
 from corder.crawler.truncation import CUT_SHORT
 from corder.crawler.web.answers import Answer

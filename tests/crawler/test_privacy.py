@@ -8,8 +8,8 @@ from warcio.warcwriter import WARCWriter
 from corder.base.errors import LargeDeletionError
 from corder.crawler import staging
 from corder.crawler.documents import Fetched
-from corder.crawler.privacy import privacy_mark
 from corder.crawler.readers.formats import media_type_of
+from corder.crawler.readers.privacy import privacy_mark
 from corder.crawler.sources.walk import OWNER_ONLY
 from tests.crawler.fixtures import page, reasons, typed, write
 from tests.crawler.readers.test_containers import capture

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from corder.base.settings import CrawlSettings
 from corder.base.urls import address_of, normalise, resolve
+from corder.crawler.readers.privacy import directives
 from corder.crawler.web.fetcher import Pace, seconds_until
 from corder.crawler.web.frontier import Traps
 from corder.crawler.web.guards import privacy_of
 from corder.crawler.web.markup import read_markup, read_sitemap
-from corder.crawler.web.robots import Robots, directives
+from corder.crawler.web.robots import Robots
 from corder.crawler.web.scope import Scope
 
 LAB = "https://lab.example"

@@ -133,7 +133,7 @@ def test_builds_and_terms_ask_the_mirror_for_the_model(tmp_path, database, mirro
         notes = [{"id": "a", "text": "Dr. Ida Norvell studies kelp forests."}]
         network.build(write_records(tmp_path / "notes.jsonl", notes))
     monkeypatch.setenv("CORDER_CACHE", str(tmp_path / "cache"))
-    write_records(tmp_path / "more.jsonl", [{"id": "b", "text": "She counts sea urchins."}])
+    write_records(tmp_path / "more.jsonl", [{"id": "b", "text": "She works on buoy testing."}])
     for words in (["terms", "Ida Norvell"], ["build", tmp_path / "more.jsonl"]):
         assert "`mirror` under [spacy]" in corder(tmp_path, *words, code=1).stderr
     assert {path.rpartition("/")[0] for path, _ in mirror.log} == {"/channel/noarch"}

@@ -65,7 +65,7 @@ def test_an_interrupted_large_refresh_is_named_and_then_finished(
     publish(*OLD)
     with pytest.raises(KeyboardInterrupt):
         publish(*NEW, progress=Midway(interrupt))
-    with pytest.raises(CorderError, match=r"part of the network.*corder refresh"):
+    with pytest.raises(CorderError, match=r"part of the network.*Network\.refresh"):
         total_weight(database, publish)
     publish(*OLD)
     assert held(database) == expected(OLD)

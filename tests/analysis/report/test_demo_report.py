@@ -36,8 +36,8 @@ def test_it_is_one_file_that_tells_the_demos_stories(tab, report):
         "Tomas Brekke",
     }
     assert "Niamh Costigan" in tab.inner_text("#sole tr:has-text('harmful algal blooms')")
-    (pair,) = tab.locator("#strangers tr:has-text('microplastics')").all_inner_texts()
-    assert "Hana Sedláková" in pair and "Andrés Villalba" in pair
+    pair = tab.inner_text("#strangers tbody tr")
+    assert "Hana Sedláková" in pair and "Andrés Villalba" in pair and "microplastics" in pair
     assert tab.locator(".community blockquote mark").count() >= 8
     assert "first build" in tab.inner_text("#changes")
 

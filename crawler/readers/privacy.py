@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 
 from corder.crawler.documents import Fetched
 from corder.crawler.readers import formats
-from corder.crawler.web.robots import AGENT, directives
 from corder.text.cleaning import decode
 
 NOINDEX = "marked noindex"
@@ -39,6 +38,11 @@ _FIELD_LIST_WITHIN = 2_000
 
 _COMMENT_OR_META = re.compile(r"<!--.*?(?:-->|\Z)|<meta\s([^<>]*)>", re.S | re.I)
 _ATTRIBUTE = re.compile(r"""\b(name|content)\s*=\s*("[^"]*"|'[^']*'|\S+)""", re.I)
+
+AGENT = "corder"
+
+
+_ADDRESSED = re.compile(r"\s*(?!max-|unavailable_after)([\w-]+)\s*:(.*)", re.DOTALL)
 
 
 def privacy_mark(fetched: Fetched) -> str:
@@ -103,3 +107,16 @@ def _robots_tags(markup: str) -> Iterator[str]:
         given = {name.lower(): value.strip("\"'/") for name, value in _ATTRIBUTE.findall(tag)}
         if given.get("name", "").lower() in ("robots", AGENT):
             yield given.get("content", "")
+
+
+def directives(values: Iterable[str]) -> set[str]:
+    """The words meant for us in X-Robots-Tag headers or robots meta tags."""
+    found: set[str] = set()
+    for value in values:
+        ours = True
+        for part in value.lower().split(","):
+            if addressed := _ADDRESSED.match(part):
+                ours, part = addressed[1] == AGENT, addressed[2]
+            if ours and ":" not in part:
+                found.update(part.split())
+    return found | {"noindex", "nofollow"} if "none" in found else found
