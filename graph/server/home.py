@@ -161,7 +161,8 @@ class Home:
     def _seed_password(self) -> None:
         """Leave the password where a new system database takes it from.
 
-        This is the file that `neo4j-admin dbms set-initial-password` writes, less a start of Java.
+        This is the file that `neo4j-admin dbms set-initial-password` writes. That command would add
+        0.4 s to a first build.
         """
         salt = secrets.token_bytes(32)
         digest = salt + self.password().encode()
