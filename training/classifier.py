@@ -49,10 +49,9 @@ class Sample(NamedTuple):
 
 def main() -> None:
     options = _options()
-    sets = [read_sentences(path) for path in options.unseen]
-    trained_on = [*map(read_sentences, sorted(options.sentences.glob("*.jsonl")))]
-    sets += [each[::HELD_OUT_EVERY] for each in (*trained_on, read_documents(options.documents))]
-    samples = [as_sample(examples) for examples in sets]
+    sentences = map(read_sentences, sorted(options.sentences.glob("*.jsonl")))
+    sets = (*sentences, read_documents(options.documents))
+    samples = [as_sample(examples[::HELD_OUT_EVERY]) for examples in sets]
     table = np.array(list(PRIORS.values()))
     for column, kind in enumerate(LABELLED):
         at = CLASSES.index(kind)
@@ -114,9 +113,6 @@ def _options() -> Namespace:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--sentences", type=Path, required=True, help="as for training.train")
     parser.add_argument("--documents", type=Path, required=True, help="as for training.train")
-    parser.add_argument(
-        "--unseen", type=Path, nargs="*", default=(), help="more sentences, all used"
-    )
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
     return parser.parse_args()
 
