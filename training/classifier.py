@@ -31,10 +31,10 @@ from training.examples import HELD_OUT_EVERY, Example, read_documents, read_sent
 Floats = NDArray[np.float64]
 
 PRIORS = read_weights(Path(__file__).with_name("classifier_priors.csv"))
-LABELLED = ("person", "organization")
-WIDTH = 0.05
-"""The prior's standard deviation. The labels are of news and encyclopedias. A wider prior fits them
-better, but on organisations' sites it makes organizations of acronyms and section titles."""
+WIDTHS = {"person": 0.02, "organization": 0.05}
+"""The prior's standard deviation for each labelled type. The labels are of news and encyclopedias.
+Wider priors fit them better, but elsewhere they lose people who go by one name, and make
+organizations of acronyms and section titles."""
 INTERCEPT_WIDTH = 1.5
 
 
@@ -43,7 +43,7 @@ class Sample(NamedTuple):
 
     features: Floats
     shares: Floats
-    """For each of `LABELLED`, the share of the string's occurrences that have that label."""
+    """For each of `WIDTHS`, the share of the string's occurrences that have that label."""
     weights: Floats
 
 
@@ -53,9 +53,9 @@ def main() -> None:
     sets = (*sentences, read_documents(options.documents))
     samples = [as_sample(examples[::HELD_OUT_EVERY]) for examples in sets]
     table = np.array(list(PRIORS.values()))
-    for column, kind in enumerate(LABELLED):
+    for column, kind in enumerate(WIDTHS):
         at = CLASSES.index(kind)
-        table[:, at] = fit(samples, column, table[:, at])
+        table[:, at] = fit(samples, column, table[:, at], WIDTHS[kind])
     with options.out.open("w", encoding="utf-8", newline="") as file:
         rows = ([name, *row] for name, row in zip(PRIORS, table.round(2).tolist(), strict=True))
         csv.writer(file, lineterminator="\n").writerows([("feature", *CLASSES), *rows])
@@ -69,13 +69,13 @@ def as_sample(examples: Sequence[Example]) -> Sample:
     labels = Counter((e.text[n.start : n.end], n.kinds) for e in examples for n in e.names)
     described = [features_of(name, casing, priors) for name in names]
     seen = np.array([sum(name.spellings.values()) for name in names])
-    right = [[sum(labels[t, (k,)] for t in name.spellings) for k in LABELLED] for name in names]
+    right = [[sum(labels[t, (k,)] for t in name.spellings) for k in WIDTHS] for name in names]
     features = np.array([[each.get(name, 0) for name in PRIORS] for each in described], float)
     # Users see a frequent name more often, but its occurrences are not independent evidence.
     return Sample(features, np.minimum(np.array(right) / seen[:, None], 1), np.sqrt(seen))
 
 
-def fit(samples: Sequence[Sample], column: int, prior: Floats) -> Floats:
+def fit(samples: Sequence[Sample], column: int, prior: Floats, width: float) -> Floats:
     """The weights of greatest posterior probability.
 
     Each set has an intercept of its own, since its share of names says nothing of a site's.
@@ -84,12 +84,12 @@ def fit(samples: Sequence[Sample], column: int, prior: Floats) -> Floats:
     features, shares, counts = map(np.concatenate, zip(*samples, strict=True))
     features, shares = np.hstack([features, which]), shares[:, column]
     mean = np.append(prior, np.zeros(len(samples)))
-    width = np.append(np.full(len(prior), WIDTH), np.full(len(samples), INTERCEPT_WIDTH))
+    widths = np.append(np.full(len(prior), width), np.full(len(samples), INTERCEPT_WIDTH))
 
     def objective(weights: Floats) -> tuple[float, Floats]:
-        odds, away = features @ weights, (weights - mean) / width
+        odds, away = features @ weights, (weights - mean) / widths
         loss = counts @ (np.logaddexp(0, odds) - shares * odds) + away @ away / 2
-        return loss, features.T @ (counts * (expit(odds) - shares)) + away / width
+        return loss, features.T @ (counts * (expit(odds) - shares)) + away / widths
 
     return minimize(objective, mean, jac=True, method="L-BFGS-B").x[: len(prior)]
 

@@ -32,13 +32,14 @@ from corder.store.index import ConcatenatedPages, Places, Scores
 REACH, BLOCK_GAP, HEADING_GAP = 40, 80, 160
 NEIGHBOURS = 10
 """The names on either side of a match that can share it."""
-SHARING = 1.0
 OWN_PAGE_PULL = 0.5
-AUTHORS_TITLE = 1.0
 IN_A_LIST = 0.5
+"""What a name in a list item or a table row counts."""
 STRICTNESS = 3
+"""How little one word of a query makes up for another: see `Search.blend`."""
 PAGE_POWER = 0.5
 PRESENCE = 0.5
+"""Its weight beside nearness."""
 PROXIMITY_PRIOR_POWER, PRESENCE_PRIOR_POWER = 0.25, 0.4
 # Added to everyone's mentions, because a single one makes no specialist.
 ASSUMED_MENTIONS = 2
@@ -86,7 +87,7 @@ def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -
     def to_phrase(phrase: Phrase) -> Scores:
         titled = search.headed[phrase][concatenated.mention_pages[rows]] & (roles == AUTHOR)
         shared = np.bincount(shares[phrase].mentions, shares[phrase].amounts, len(rows))
-        scores: Scores = np.where(in_list, IN_A_LIST, 1) * shared + AUTHORS_TITLE * titled
+        scores: Scores = np.where(in_list, IN_A_LIST, 1) * shared + titled
         return scores
 
     return search.blend(search.query, to_phrase, STRICTNESS)
@@ -117,7 +118,7 @@ def _shares(concatenated: ConcatenatedPages, rows: Places, matches: Matches) -> 
     own_match, subject = spread(*_on_pages(concatenated, rows[subjects], matches.pages))
     match, mentions = np.r_[match, own_match], np.r_[named[name], subjects[subject]]
     pulls = np.r_[pulls, np.full(len(subject), OWN_PAGE_PULL)]
-    amounts = matches.weights[match] * pulls / (1 + SHARING * np.bincount(match, pulls)[match])
+    amounts = matches.weights[match] * pulls / (1 + np.bincount(match, pulls)[match])
     return _Shares(mentions, matches.places[match], amounts)
 
 

@@ -13,6 +13,8 @@ _IN_ADDRESS = re.compile(
     r"(?<![^/_ -])((?:19[89]|20\d)\d)"
     r"(?:-(\d\d)-(\d\d)(?![^/_. -])|/(0[1-9]|1[0-2])/(?:(\d\d)(?![^/.]))?)"
 )
+# Templates and databases write 0001-01-01 or 1000-01-01 for a missing date.
+_NO_YEAR = 1000
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 WRITTEN_DATE = re.compile(
@@ -62,7 +64,7 @@ def date_in_address(address: str) -> str:
 
 def _iso(year: int, month: int, day: int) -> str:
     try:
-        return date(year, month, day).isoformat()
+        return date(year, month, day).isoformat() if year > _NO_YEAR else ""
     except ValueError:
         return ""
 
@@ -102,7 +104,7 @@ def _from_words(text: str) -> str:
 
     with suppress(ValueError, OverflowError):
         # The default's year shows whether the text gave one.
-        parsed = parser.parse(text, default=datetime(1000, 1, 1), ignoretz=True)
+        parsed = parser.parse(text, default=datetime(_NO_YEAR, 1, 1), ignoretz=True)
         year = parsed.year if str(parsed.year) in text else _full_year(parsed.year % 100)
-        return _iso(year, parsed.month, parsed.day) if parsed.year > 1000 else ""
+        return _iso(year, parsed.month, parsed.day) if parsed.year > _NO_YEAR else ""
     return ""
