@@ -20,6 +20,7 @@ from corder.crawler import store
 from corder.extract.resolution.redaction import Redactor
 from corder.graph.connection import Connection
 from corder.graph.publish.publisher import Published, publish
+from corder.graph.publish.rehearsal import Rehearsal
 from corder.graph.publish.staging import Staging
 from corder.pipeline.context import Context
 from corder.pipeline.documents import analyse_pages, read_documents
@@ -62,7 +63,10 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
     cache = context.cache
     with transaction(cache):
         staging = Staging(cache)
-        outcome = stage_network(context, staging)
+        rehearsal = Rehearsal(connect)
+        is_new = context.settings.neo4j.server == "embedded" and not staging.rows.stamp()
+        outcome = stage_network(context, staging, rehearsal.begin if is_new else None)
+        rehearsal.wait()
         published = publish(
             connect(),
             staging,
@@ -77,8 +81,13 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
 
 
 @_collecting_rarely()
-def stage_network(context: Context, staging: Staging) -> Outcome:
-    """Bring the cache and the staged rows up to date. With the same inputs there is no work."""
+def stage_network(
+    context: Context, staging: Staging, on_spare_cores: Callable[[], None] | None = None
+) -> Outcome:
+    """Bring the cache and the staged rows up to date. With the same inputs there is no work.
+
+    `on_spare_cores` is called when the work narrows to one core.
+    """
     stored = store.listing(context.workspace, context.settings.sources)
     code = [code_version(*packages) for packages in (_EXTRACTION, _DERIVATION)]
     inputs = (code, context.choices, sorted(stored.items()))
@@ -88,7 +97,10 @@ def stage_network(context: Context, staging: Staging) -> Outcome:
         moved_documents(context.cache, context.workspace)  # Version 0.1.0 recorded none.
     _drop_outdated(context)
     read_documents(context, stored)
-    return _restage(context, staging, analyse_pages(context))
+    changed = analyse_pages(context)
+    if on_spare_cores:
+        on_spare_cores()
+    return _restage(context, staging, changed)
 
 
 def _restage(context: Context, staging: Staging, changed: set[int]) -> Outcome:
