@@ -197,6 +197,12 @@ def end_restoring(
             workspace.execute("UPDATE copy_state SET is_restoring = 0")
 
 
+def are_empty(workspace: sqlite3.Connection) -> bool:
+    """Whether no addition is saved, and none is copied."""
+    either = f"SELECT 1 FROM {SAVED} UNION ALL SELECT 1 FROM {COPIED}"
+    return not workspace.execute(either).fetchone()
+
+
 def replace_copy(
     workspace: sqlite3.Connection,
     old: CopyState,

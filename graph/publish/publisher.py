@@ -66,7 +66,9 @@ def publish(
     try:
         published = _with_retries(connection, attempt)
         connection.with_retries(restorer.restore)
-        connection.with_retries(partial(update_copy, connection, workspace))
+        # With no additions to follow, the first scan of a new network can wait for the next stop.
+        if not tables.are_empty(workspace):
+            connection.with_retries(partial(update_copy, connection, workspace))
     except StatementError as error:
         advice = "If that names an index or a constraint of yours, drop it and run again."
         raise CorderError(f"{error}\n{advice}") from error
