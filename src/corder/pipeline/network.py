@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from msgspec import Struct
 from msgspec.structs import replace
 
-from corder.analysis.communities.discover import as_nodes, discover
 from corder.analysis.communities.records import (
     LEVELS,
     community_id,
@@ -137,12 +136,14 @@ def _drop_outdated(context: Context) -> None:
 def _stage_communities(context: Context, staging: Staging) -> None:
     """Stage the communities of the staged rows, so that both go out in one transaction."""
     # A run that changes nothing never gets here, and need not wait for SciPy.
+    from corder.analysis.communities.discover import as_nodes, discover
     from corder.analysis.communities.matrices import find_members, read_ties
 
     with context.progress.task("Finding communities"):
         people = list(staging.nodes("Person"))
-        ties = read_ties(lambda label: people if label == "Person" else staging.nodes(label))
-        ties = find_members(ties)
+        ties = find_members(
+            read_ties(lambda label: people if label == "Person" else staging.nodes(label))
+        )
         members = {
             p.id for p, is_member in zip(ties.people, ties.is_member, strict=True) if is_member
         }
