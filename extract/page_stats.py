@@ -19,6 +19,7 @@ from corder.extract.ner.context import (
     project_names,
 )
 from corder.extract.ner.handles import handle_signals
+from corder.extract.ner.rosters import roster_signals
 from corder.extract.ner.scanning import masked_characters
 from corder.extract.ner.shapes import may_be_name
 from corder.extract.ner.signals import VOTES, Signal, pair
@@ -31,7 +32,9 @@ def page_stats(words: Words, names: NameSettings) -> Counts:
     candidates = candidate_mentions(page, guess_names(words, names.recogniser), masked)
     stats = _votes(candidates)
     found = chain(
-        _observations(page, candidates, names.patterns), handle_signals(page, candidates, masked)
+        _observations(page, candidates, names.patterns),
+        handle_signals(page, candidates, masked),
+        roster_signals(page, candidates),
     )
     for signal, text in found:
         if text:

@@ -1,6 +1,6 @@
 """Between the passes: decide from the whole site's evidence which strings are whose names."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -51,7 +51,12 @@ def learn(
     with english.progress.task("Learning names"):
         usage = CaseStats.of(site)
         predictions, links = _predictions(site, settings.names.threshold, usage)
-        accepted = [TypedName(text, kind, n) for text, (kind, n) in predictions.items() if kind]
+        rosters = _rosters(site)
+        accepted = [
+            TypedName(text, kind, count, tuple(rosters.get(text, ())))
+            for text, (kind, count) in predictions.items()
+            if kind
+        ]
         rejected = [text for text, prediction in predictions.items() if not prediction.type]
         candidates, links = [*accepted, *topics.candidates], [*links, *topics.links]
         joined = resolve_entities(candidates, listed, curation, links)
@@ -111,6 +116,13 @@ def _unowned(site: SiteStats, predictions: Predictions) -> Predictions:
 def _patterned(site: SiteStats) -> Predictions:
     matches = ((*unpair(joined), n) for joined, n in site.counts(Signal.PATTERN, 1).items())
     return {text: TypePrediction(cast(EntityType, kind), count) for kind, text, count in matches}
+
+
+def _rosters(site: SiteStats) -> dict[str, list[str]]:
+    rosters = defaultdict(list)
+    for roster, name in map(unpair, site.counts(Signal.ROSTER, 1)):
+        rosters[name].append(roster)
+    return rosters
 
 
 def _webmasters(site: SiteStats) -> Iterator[str]:

@@ -108,9 +108,9 @@ def _fits(form: Form, written: str, marked: bool) -> bool:
     return form.casing == Casing.ANY or (form.casing == Casing.EXACT and ours == theirs)
 
 
-def _distance(form: Form, written: str) -> tuple[int, bool, Form]:
-    """How far a form is from a spelling that differs from it only in case or accents."""
-    return form.rank, form.text != written, form
+def _distance(form: Form, written: str) -> tuple[bool, int, bool, Form]:
+    """How far a form is from a spelling of its words. "Li, Wei" is not "Li Wei"."""
+    return ("," in form.text) != ("," in written), form.rank, form.text != written, form
 
 
 def masked_characters(page: Page) -> bytes:

@@ -57,6 +57,8 @@ class Signal(StrEnum):
     """A pair: what may be a handle, and the name that it follows."""
     DEFINITION = "definition"
     """A pair: an acronym, and the name that it follows or precedes in brackets."""
+    ROSTER = "roster"
+    """A pair: a list of different people, and a name on it."""
     METADATA_AUTHOR = "metadata author"
     """A pair: a host, and a name. The empty name counts all of the host's pages."""
 

@@ -14,7 +14,7 @@ from corder.extract.resolution.records import Grouping, ListedName, Spellings, T
 from corder.text.acronyms import is_acronym
 from corder.text.words import fold, name_key
 
-_RULES = {"person": group_people, "organization": group_organizations}
+_USERS_LIST = "listed"
 _WORD = re.compile(r"[^\W_]")
 _DEFINED = re.compile(r".+ \(([A-Z]\w*[A-Z])\)")
 
@@ -33,6 +33,8 @@ def cluster_names(
     for name in names:
         counts[name.text] += name.count
     index = ClusterIndex(counts)
+    for name in names:
+        index.rosters[name.text].update(name.rosters)
     _add_listed(index, [entry for entry in listed if is_name(entry.name)])
     for form in sorted(filter(is_name, people)):
         index.spell(form, "person")
@@ -62,6 +64,7 @@ def _add_listed(index: ClusterIndex, listed: Sequence[ListedName]) -> None:
             row = reduce(lambda first, second: combine(first, second) or first, same)
             cluster = Cluster(kind, listed=row, qualifier=distinction * (len(rows) > 1))
             index.add(cluster, filter(is_name, (row.name, *row.aliases)))
+            index.rosters[row.name].add(_USERS_LIST)
             for form in cluster.forms:
                 index.spell(form, kind)
 
@@ -125,7 +128,10 @@ def _group(index: ClusterIndex, kind: EntityType, tied: Iterable[str]) -> None:
     explained = {KEYS[kind](form) for form in tied if is_acronym(form)}
     explained.update(_short_aliases(index, kind))
     open_keys = {key: forms for key, forms in spellings.items() if key not in explained}
-    grouping = _RULES.get(kind, group_by_key)(open_keys, index.counts)
+    if kind == "person":
+        grouping = group_people(open_keys, index.rosters)
+    else:
+        grouping = (group_organizations if kind == "organization" else group_by_key)(open_keys)
     grouping.groups += [[key] for key in spellings if key in explained]
     for keys in grouping.groups:
         _place(index, kind, [spellings[key] for key in keys])

@@ -48,6 +48,8 @@ class ClusterIndex:
         self.counts = counts
         self.owners: dict[str, list[Cluster]] = {}
         self.spellings: dict[EntityType, Spellings] = {kind: {} for kind in ENTITY_TYPES}
+        self.rosters: dict[str, set[str]] = defaultdict(set)
+        """For each form, the lists of different people that it stands on."""
         self.inverted: set[str] = set()
         self.merge_candidates: list[tuple[str, str, str]] = []
         """Two forms and a reason."""

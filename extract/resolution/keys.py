@@ -45,12 +45,12 @@ def topic_key(text: str) -> str:
     return _closed_up(_BRITISH.sub(lambda m: "z" * (m[0] == "s"), words))
 
 
-def group_by_key(spellings: Spellings, _counts: Mapping[str, int]) -> Grouping:
+def group_by_key(spellings: Spellings) -> Grouping:
     """A group for each key: in projects and topics, one letter can make all the difference."""
     return Grouping([[key] for key in spellings])
 
 
-def group_organizations(spellings: Spellings, _counts: Mapping[str, int]) -> Grouping:
+def group_organizations(spellings: Spellings) -> Grouping:
     result = Grouping()
     leaders = dict(_closed_forms(spellings))
     for first, second, slip in _near_names(spellings):

@@ -1,20 +1,22 @@
 """Which spellings name the same person.
 
 Names are compared part by part. The fullest names found the groups and shorter ones join them,
-so an initial can end a chain but never link two people.
+so an initial can end a chain but never link two people. Names on one roster never join.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import product, starmap
 
 from msgspec.structs import replace
 
+from corder.extract.resolution.given_names import familiar_forms, is_given_name, is_syllabic
 from corder.extract.resolution.person_names import PersonName, from_words, parse_person, turned
 from corder.extract.resolution.records import Grouping, Spellings
 from corder.extract.resolution.similarity import (
+    NearPair,
     clash,
     closeness,
-    familiar_forms,
     fits,
     is_rare,
     near_names,
@@ -22,26 +24,36 @@ from corder.extract.resolution.similarity import (
 
 # Past this many look-alikes, a short form says nothing about who is meant.
 _MOST_RIVALS = 50
+_MOST_DOUBTS = 5
+_SWAPPED = "same words in another order"
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ö": "Oe"})
 
 
-def group_people(spellings: Spellings, counts: Mapping[str, int]) -> Grouping:
+def group_people(spellings: Spellings, rosters: Mapping[str, Set[str]]) -> Grouping:
+    """The people among these names, given the rosters that each written form stands on."""
     names = {key: _clearest(forms) for key, forms in spellings.items()}
-    inverted = dict(inversions(names, spellings, counts))
+    standing = {
+        key: {roster for form in forms for roster in rosters.get(form, ())}
+        for key, forms in spellings.items()
+    }
+    swapped = list(inversions(names))
+    inverted = {key: other for key, other, safe in swapped if safe}
     lone = dict(turned_by_initials(names))
     names |= lone
     rewritten = inverted | dict(transliterations(spellings)) | dict(handles(names))
     ordered = sorted((n for key, n in names.items() if key not in rewritten), key=_fullest_first)
     full = [name for name in ordered if name.is_full]
-    people = _PersonClusters(Grouping(inverted={*inverted, *lone}))
+    doubts = [(key, other, _SWAPPED) for key, other, safe in swapped if not safe]
+    people = _PersonClusters(Grouping(inverted={*lone}, merge_candidates=doubts), standing)
     for name in full:
         people.add(name)
     people.join_near(full)
     for name in ordered[len(full) :]:
         people.add(name)
     for key in rewritten:
-        people.add_rewriting(names[key], original(key, rewritten))
+        if people.add_rewriting(names[key], original(key, rewritten)) and key in inverted:
+            people.result.inverted.add(key)
     people.result.groups = list(people.keys.values())
     return people.result
 
@@ -49,53 +61,63 @@ def group_people(spellings: Spellings, counts: Mapping[str, int]) -> Grouping:
 class _PersonClusters:
     """Groups of names, each headed by its fullest, and found again by family and given name."""
 
-    def __init__(self, result: Grouping) -> None:
+    def __init__(self, result: Grouping, rosters: Mapping[str, set[str]]) -> None:
         self.result = result
+        self.rosters = rosters
+        """Those of each name. A head's grow to be those of its whole group."""
         self.members: dict[str, list[PersonName]] = {}
         self.keys: dict[str, list[str]] = {}
         self.head: dict[str, str] = {}
         self.index: dict[tuple[str, str], list[str]] = defaultdict(list)
 
     def add(self, name: PersonName) -> None:
-        heads = self._matches(name)
-        if not heads and name.is_full and not name.ordered:
-            heads = self._matches_inverted(name)
-        elif len(heads) == 1:
-            self._admit(name, heads[0])
+        fitting = self._matches(name)
+        heads = [key for key in fitting if not self._stand_apart(name.key, self.head[key])]
         if len(heads) == 1:
+            self._admit(name, heads[0])
             self._join(name.key, self.head[heads[0]])
         elif heads and not name.is_full:
             self.result.shared[name.key] = heads if len(heads) <= _MOST_RIVALS else []
-        else:
+        elif fitting or not self._join_inverted(name):
             self._found(name)
-            self.result.merge_candidates += [
-                (name.key, head, "fits several people") for head in heads[:5]
-            ]
+            self._doubt(name.key, fitting, "fits several people" if heads else "listed apart")
 
-    def add_rewriting(self, name: PersonName, original: str) -> None:
+    def add_rewriting(self, name: PersonName, original: str) -> bool:
+        """Whether the name went where the one that it rewrites did."""
         if original in self.result.shared:
             self.result.shared[name.key] = self.result.shared[original]
-        elif original in self.head:
-            self._join(name.key, self.head[original])
-        else:
+        elif original not in self.head:
             self.add(name)
+        elif self._stand_apart(name.key, self.head[original]):
+            self._found(name)
+            self._doubt(name.key, [original], "listed apart")
+            return False
+        else:
+            self._join(name.key, self.head[original])
+        return True
 
     def join_near(self, names: Sequence[PersonName]) -> None:
         for first, second, safe in near_names(names):
             one, other = sorted((self.head[first], self.head[second]))
             if one == other:
                 continue
-            if safe and not any(
-                clash(a, b) for a in self.members[one] for b in self.members[other]
-            ):
+            pairs = product(self.members[one], self.members[other])
+            if safe and not self._stand_apart(one, other) and not any(starmap(clash, pairs)):
                 for key in self.keys.pop(other):
                     self._join(key, one)
             else:
-                self.result.merge_candidates.append((first, second, "similar spelling"))
+                self._doubt(first, [second], "similar spelling")
+
+    def _stand_apart(self, key: str, other: str) -> bool:
+        return not self.rosters[key].isdisjoint(self.rosters[other])
+
+    def _doubt(self, key: str, others: Sequence[str], reason: str) -> None:
+        self.result.merge_candidates += [(key, other, reason) for other in others[:_MOST_DOUBTS]]
 
     def _join(self, key: str, head: str) -> None:
         self.keys[head].append(key)
         self.head[key] = head
+        self.rosters[head].update(self.rosters[key])
 
     def _admit(self, name: PersonName, head: str) -> None:
         members = self.members[head]
@@ -145,15 +167,22 @@ class _PersonClusters:
     def _look_up(self, family: str, lead: str) -> list[str]:
         return self.index.get((family, lead), [])[: _MOST_RIVALS + 1]
 
-    def _matches_inverted(self, name: PersonName) -> list[str]:
-        if (name.parts[0], "") not in self.index:
-            return []
+    def _join_inverted(self, name: PersonName) -> bool:
+        """Whether the name joined the one person whom it fits with its family name first."""
+        if not name.is_full or name.ordered or (name.parts[0], "") not in self.index:
+            return False
         other = turned(name)
         heads = self._matches(other) if other.is_full else []
         heads = [key for key in heads if self.members[key][0].parts[-1] == other.parts[-1]]
-        if len(heads) == 1:
-            self.result.inverted.add(name.key)
-        return heads
+        if len(heads) != 1:
+            return False
+        head = self.head[heads[0]]
+        if not _has_family_first(name, other) or self._stand_apart(name.key, head):
+            self._doubt(name.key, heads, _SWAPPED)
+            return False
+        self.result.inverted.add(name.key)
+        self._join(name.key, head)
+        return True
 
     def _bearers(self, name: PersonName) -> list[str]:
         """The one person with this rare surname. Other lone names are settled page by page."""
@@ -202,48 +231,45 @@ def transliterations(spellings: Spellings) -> Iterator[tuple[str, str]]:
 
 
 def handles(names: Mapping[str, PersonName]) -> Iterator[tuple[str, str]]:
-    """Each handle with the name that it spells, as @ida-norvell spells Ida Norvell."""
+    """Each handle with the one name that it spells, as @ida-norvell spells Ida Norvell."""
+    spelt = defaultdict(list)
+    for key, name in names.items():
+        if name.is_full:
+            spelt[_letters(key)].append(key)
     for key in names:
-        if key[0] == "@":
-            name = names.get("".join(filter(str.isalpha, key)))
-            if name and name.is_full:
-                yield key, name.key
+        if key[0] == "@" and len(owners := spelt[_letters(key)]) == 1:
+            yield key, owners[0]
 
 
-def inversions(
-    names: Mapping[str, PersonName], spellings: Spellings, counts: Mapping[str, int]
-) -> Iterator[tuple[str, str]]:
-    """Where the same words occur in both orders: the key with the family first, then the other."""
+def inversions(names: Mapping[str, PersonName]) -> Iterator[NearPair]:
+    """Each name whose words also occur in another order. It is safe if its family is first."""
+    by_parts = {name.parts: name for name in names.values() if name.is_full}
+    for parts, name in by_parts.items():
+        for cut in range(1, len(parts)):
+            if (other := by_parts.get(parts[cut:] + parts[:cut], name)) is not name:
+                yield name.key, other.key, not name.ordered and _has_family_first(name, other)
 
-    def given_first(name: PersonName) -> tuple[bool, bool, float, str]:
-        abbreviated = f"{name.key[0]}.{name.parts[-1]}" in names
-        known = (name.given in familiar_forms()) - (name.parts[-1] in familiar_forms())
-        uses = sum(counts[form] for form in spellings[name.key])
-        return name.ordered, abbreviated, (uses + 1) * 3.0**known, name.key
 
-    for name in names.values():
-        for other in _rotations(name, names):
-            certain = all(parse_person(form).ordered for form in spellings[name.key])
-            if not certain and given_first(other) > given_first(name):
-                yield name.key, other.key
+def _has_family_first(name: PersonName, other: PersonName) -> bool:
+    """Whether a name can only be the other one turned round. Wei Li need not be Li Wei."""
+    if is_syllabic(name) or is_given_name(name.parts[0]):
+        return False
+    seems_given = other.ordered or not is_rare(other.given)
+    return is_given_name(other.given) or (seems_given and is_rare(name.parts[0]))
 
 
 def turned_by_initials(names: Mapping[str, PersonName]) -> Iterator[tuple[str, PersonName]]:
     """The names that initials show to be inverted: Okafor Wen, beside W. Okafor."""
     plain = {(name.parts[0][0], name.parts[-1]) for name in names.values() if name.is_full}
+    short = {name.parts for name in names.values() if not name.is_full}
     for key, name in names.items():
-        if name.ordered or len(name.written) != 2 or not name.is_full:
+        if name.ordered or len(name.written) != 2 or not name.is_full or is_syllabic(name):
             continue
         initial, family = name.parts[name.first][0], name.given
-        abbreviated = f"{initial}.{family}" in names and f"{key[0]}.{name.parts[-1]}" not in names
+        abbreviated = (initial, family) in short and (key[0], name.parts[-1]) not in short
         if abbreviated and (initial, family) not in plain and is_rare(family):
             yield key, replace(turned(name), key=key)
 
 
-def _rotations(name: PersonName, names: Mapping[str, PersonName]) -> Iterable[PersonName]:
-    key, cut = name.key, 0
-    for part in name.parts[:-1] if name.is_full else ():
-        cut = key.find(part, cut) + len(part)
-        other = names.get(key[cut:] + key[:cut])
-        if other and other.is_full:
-            yield other
+def _letters(key: str) -> str:
+    return "".join(filter(str.isalpha, key))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from corder.text.words import fold
 _TITLES = word_set("titles") | word_set("ambiguous-titles")
 _CREDENTIALS = word_set("credentials")
 PARTICLES = word_set("particles")
+_SURNAMES = word_set("east-asian-surnames")
 _GENERATIONS = {"jr": "jr", "junior": "jr", "sr": "sr", "ii": "ii", "iii": "iii", "iv": "iv"}
 _SPECIAL = _TITLES | _CREDENTIALS | PARTICLES | set(_GENERATIONS)
 
@@ -23,6 +25,7 @@ _AFTER_STOP = re.compile(r"(?<=\.)(?=\w)")
 _AFTER_MC = re.compile(r"(?<=\bMc) ")
 _ABBREVIATION = re.compile(r"^(?!St\.)([A-Z])[a-z]{1,2}\.$")
 _APOSTROPHES = re.compile(r"['’′ʼ`´]")
+_VIETNAMESE = re.compile("[ơư\u1ea0-\u1ef9]", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W_]+")
 
 
@@ -45,6 +48,8 @@ class PersonName(Struct, frozen=True, gc=False):
     ordered: bool = False
     """Whether a comma, capitals or initials show which name is the family's."""
     generation: str = ""
+    tones: tuple[str, ...] = ()
+    """The words of a Vietnamese name that carry marks, in lower case. Hùng is not Hưng."""
 
     @property
     def given(self) -> str:
@@ -61,10 +66,14 @@ def name_parts(text: str) -> NameParts:
     words = parse_person(text).written
     if len(words) < 2:
         return NameParts("", "".join(words))
+    return NameParts(words[0], " ".join(words[_family_start(words) :]))
+
+
+def _family_start(words: Sequence[str]) -> int:
     start = len(words) - 1
     while start > 1 and _is_particle(words[start - 1]):
         start -= 1
-    return NameParts(words[0], " ".join(words[start:]))
+    return start
 
 
 def is_handle(text: str) -> bool:
@@ -78,7 +87,7 @@ def person_key(text: str) -> str:
 @lru_cache(maxsize=1 << 18)
 def parse_person(text: str) -> PersonName:
     if _PLAIN.fullmatch(text) and _SPECIAL.isdisjoint(parts := text.lower().split()):
-        return PersonName(tuple(text.split()), tuple(parts), 1, "".join(parts))
+        return PersonName(tuple(text.split()), tuple(parts), 1, "|".join(parts))
     if is_handle(text):
         handle = fold(text.lstrip("@"))
         return PersonName((text,), (handle,), 1, f"@{handle}")
@@ -89,16 +98,32 @@ def parse_person(text: str) -> PersonName:
 
 def from_words(words: list[str], ordered: bool = False, generation: str = "") -> PersonName:
     pieces = [*(_pieces(_ABBREVIATION.sub(r"\1", word)) for word in words[:-1]), _pieces(words[-1])]
-    # Initials stay apart in the key, or "A. Nalee" would be "Ana Lee".
-    key = "".join([part if len(part) > 1 else f"{part}." for word in pieces for part in word])
+    tones = _tones(words)
+    key = " ".join(filter(None, (_key(words, pieces), generation, *tones)))
     rest = [part for word in pieces[1:] for part in word]
     if len(rest) > 1:
         rest = [part for part in rest[:-1] if len(part) < 2 or part not in PARTICLES] + rest[-1:]
-    key = f"{key} {generation}" if generation else key
     if words[1:] and not words[-1].islower() and PARTICLES.issuperset(words[:-1]):
         # "van der Meulen" is a surname alone.
         return PersonName(tuple(words), tuple(pieces[-1]), len(pieces[-1]), key, True, generation)
-    return PersonName(tuple(words), (*pieces[0], *rest), len(pieces[0]), key, ordered, generation)
+    parts = (*pieces[0], *rest)
+    return PersonName(tuple(words), parts, len(pieces[0]), key, ordered, generation, tones)
+
+
+def _key(words: Sequence[str], pieces: Sequence[list[str]]) -> str:
+    """The letters, with a stop after each initial and a bar before the family name.
+
+    Without those, "A. Nalee" would be "Ana Lee", and "Lin An" would be "Li Nan".
+    """
+    spelt = ["".join([part if len(part) > 1 else f"{part}." for part in word]) for word in pieces]
+    start = _family_start(words)
+    return "|".join(filter(None, ("".join(spelt[:start]), "".join(spelt[start:]))))
+
+
+def _tones(words: Sequence[str]) -> tuple[str, ...]:
+    marked = [word.lower() for word in words if not word.isascii()]
+    is_vietnamese = marked and (_VIETNAMESE.search("".join(marked)) or fold(words[0]) in _SURNAMES)
+    return tuple(sorted(marked)) if is_vietnamese else ()
 
 
 def _pieces(word: str) -> list[str]:

@@ -23,6 +23,8 @@ class TypedName(Struct, frozen=True, gc=False):
     text: str
     type: EntityType
     count: int = 1
+    rosters: tuple[str, ...] = ()
+    """The lists of different people that it stands on."""
 
 
 class MergeCandidate(Struct, frozen=True, gc=False):

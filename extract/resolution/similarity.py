@@ -3,15 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import combinations, groupby
+from itertools import combinations, groupby, product
 
 import numpy as np
 from rapidfuzz.distance import OSA, Levenshtein
 from rapidfuzz.process import cdist
 
+from corder.extract.resolution.given_names import (
+    familiar_forms,
+    is_japanese,
+    is_syllabic,
+    is_western,
+    related_names,
+    romanised,
+)
 from corder.extract.resolution.person_names import PersonName
 from corder.text.wordlists import zipf
+from corder.text.words import fold
 
 _RARE_SURNAME = 3.0
 
@@ -30,13 +38,16 @@ _CUT_SHORT = re.compile(r"(\w+[^aeiou]) \1[^ae]")
 
 def fits(short: PersonName, full: PersonName) -> bool:
     """Whether nothing in two names conflicts, given that `full` holds the other's last name."""
-    if short.generation and full.generation and short.generation != full.generation:
+    if _are_marked_apart(short, full):
         return False
     family = short.parts[-1]
     if family not in full.parts[1:]:
         return False
     before = full.parts[: -1 if full.parts[-1] == family else full.parts.index(family, 1)]
     if short.is_full and full.is_full:
+        is_nickname = full.given in familiar_forms().get(short.given, ())
+        if is_syllabic(short) and is_syllabic(full) and not is_nickname:
+            return short.parts[-1] == full.parts[-1] and _same_syllables(short, full)
         middle = short.parts[short.first : -1]
         if _same_given(short.given, full.given):
             return _middles_agree(middle, before[full.first :])
@@ -44,6 +55,26 @@ def fits(short: PersonName, full: PersonName) -> bool:
         at, end = full.first, full.first + short.first
         return "".join(before[at:end]) == short.given and _middles_agree(middle, before[end:])
     return _agree(short.parts[0], before[0]) and _middles_agree(short.parts[1:-1], before[1:])
+
+
+def _are_marked_apart(first: PersonName, second: PersonName) -> bool:
+    """Whether "Jr." and "Sr.", or the tones of one syllable, tell two names apart."""
+    if first.generation and second.generation and first.generation != second.generation:
+        return True
+    return any(a != b and fold(a) == fold(b) for a in first.tones for b in second.tones)
+
+
+def _same_syllables(short: PersonName, full: PersonName) -> bool:
+    """Whether two names differ only in spaces, initials, or a Western name beside their own."""
+    ours, theirs = ([part for part in name.parts if not is_western(part)] for name in (short, full))
+    western = [set(name.parts) - set(own) for name, own in ((short, ours), (full, theirs))]
+    if all(western):
+        same = any(_same_given(*pair) for pair in product(*western))
+        return same and _middles_agree(ours, theirs)
+    if len(ours) == len(theirs):
+        return all(map(_agree, ours, theirs))
+    spelt = ["".join(part for part in own if len(part) > 1) for own in (ours, theirs)]
+    return spelt[0] == spelt[1] and min(len(ours), len(theirs)) > 1
 
 
 def _same_given(first: str, second: str) -> bool:
@@ -63,7 +94,7 @@ def _middles_agree(first: Sequence[str], second: Sequence[str]) -> bool:
 
 def clash(name: PersonName, other: PersonName) -> bool:
     """Whether two short forms of one full name exclude each other, as J. G. and J. C. do."""
-    if name.generation and other.generation and name.generation != other.generation:
+    if _are_marked_apart(name, other):
         return True
     comparable = name.parts[-1] == other.parts[-1] and name.parts[0][0] == other.parts[0][0]
     return comparable and not _middles_agree(name.parts[1:-1], other.parts[1:-1])
@@ -81,21 +112,33 @@ def is_rare(surname: str) -> bool:
 
 
 def near_names(names: Iterable[PersonName]) -> Iterator[NearPair]:
-    """Full names that agree in the given or the family name, and nearly in the other."""
+    """Full names that agree in the given or the family name, and nearly in the other.
+
+    The fullest names must come first.
+    """
     families: dict[tuple[str, str], dict[str, PersonName]] = defaultdict(dict)
-    givens: dict[tuple[str, str], dict[str, PersonName]] = defaultdict(dict)
+    givens: dict[str, dict[str, PersonName]] = defaultdict(dict)
     for name in names:
         given, family = name.given, name.parts[-1]
+        # Tuan Tran may be Tuan Dung Tran, less a syllable.
+        if is_syllabic(name) and len(name.parts) == 2 and given in givens[family]:
+            yield givens[family][given].key, name.key, False
         families[given, family[0]][family] = name
-        givens[family, given[0]][given] = name
+        givens[family][given] = name
     for block in families.values():
         if len(block) > 1:
             yield from _misspellings(block, _is_misspelt_family)
-    for (family, _), block in givens.items():
+    for family, block in givens.items():
         if len(block) > 1:
-            # Under a common surname, one letter is more often another person than a slip.
-            yield from _misspellings(block, is_misspelling if is_rare(family) else sound_alike)
+            yield from _misspellings(block, _is_misspelt_given)
             yield from _clippings(block, family)
+            yield from _nicknames(block)
+
+
+def _is_misspelt_given(first: str, second: str) -> bool:
+    """Whether two given names sound alike, or only one of them is a name that is ever seen."""
+    is_one_known = bool(zipf(first)) != bool(zipf(second))
+    return sound_alike(first, second) or (is_one_known and is_misspelling(first, second))
 
 
 def _is_misspelt_family(first: str, second: str) -> bool:
@@ -109,8 +152,24 @@ def _misspellings(
 ) -> Iterator[NearPair]:
     for first, second in near_pairs([word for word in block if len(word) > 3]):
         one, other = block[first], block[second]
-        if _middles_agree(one.parts[one.first : -1], other.parts[other.first : -1]):
-            yield one.key, other.key, is_slip(first, second)
+        middles = one.parts[one.first : -1], other.parts[other.first : -1]
+        if first[0] == second[0] and _middles_agree(*middles):
+            yield one.key, other.key, is_slip(first, second) and _may_be_misspelt(one, other)
+
+
+def _may_be_misspelt(one: PersonName, other: PersonName) -> bool:
+    """Whether a letter's difference can be a slip. In East Asian names it is another syllable."""
+    if is_japanese(one) and is_japanese(other):
+        return romanised(one) == romanised(other)
+    return not (is_syllabic(one) and is_syllabic(other))
+
+
+def _nicknames(block: Mapping[str, PersonName]) -> Iterator[NearPair]:
+    """The pairs in which one given name may be short for the other, and may be its own."""
+    for given, name in block.items():
+        for other in related_names().get(given, ()):
+            if given < other and other in block:
+                yield name.key, block[other].key, False
 
 
 def _clippings(block: Mapping[str, PersonName], family: str) -> Iterator[NearPair]:
@@ -124,7 +183,7 @@ def _clippings(block: Mapping[str, PersonName], family: str) -> Iterator[NearPai
             # Ana and Jean are whole names, whatever longer ones begin with them.
             least = 5 if block[long].first > 1 else 4 if short[-1] in "aeo" else 3
             clipped = least <= len(short) < len(long) - 2 and not after.startswith(short)
-            safe = clipped and is_rare(family)
+            safe = clipped and is_rare(family) and _may_be_misspelt(block[short], block[long])
             yield block[short].key, block[long].key, safe
 
 
@@ -176,30 +235,3 @@ def _sound(word: str) -> str:
     """A phonetic key, without the choices that transliteration leaves open."""
     letters = _SILENT_H.sub("", word).translate(_ALIKE)
     return "".join(letter for letter, _ in groupby(letters))
-
-
-@cache
-def familiar_forms() -> dict[str, tuple[str, ...]]:
-    """Each given name's nicknames and formal names, as Bob and Rob for Robert."""
-    from nicknames import NickNamer
-
-    forms: dict[str, list[str]] = defaultdict(list)
-    for formal, nicknames in sorted(NickNamer().nickname_lookup.items()):
-        forms.setdefault(formal, [])
-        for nickname in sorted(nicknames):
-            forms.setdefault(nickname, [])
-            if _is_plain(nickname, formal, nicknames):
-                forms[formal].append(nickname)
-                forms[nickname].append(formal)
-    return {name: tuple(others) for name, others in forms.items()}
-
-
-def _is_plain(nickname: str, formal: str, others: set[str]) -> bool:
-    """Whether a nickname is a clipping or a rhyme. The table also pairs Robert with Bill."""
-    if len(nickname) >= len(formal) or len(nickname) < 2:
-        return False
-    if formal in (f"{nickname}a", f"{nickname}e") and len(nickname) > 3:
-        return False  # Daniel is not short for Daniela.
-    clippings = (other for other in others if other[0] == formal[0])
-    rhymes = any(nickname[1:] in (clipping, clipping[1:]) for clipping in clippings)
-    return rhymes or nickname in formal or nickname in formal.replace("th", "t")

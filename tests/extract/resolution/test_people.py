@@ -39,6 +39,10 @@ def test_name_parts(text, given, family):
         ["Lucia Ferrante", "Lucia Ferrante Ortega", "Lucia Ferrante-Ortega"],
         ["Tamsin Orrel", "K. Tamsin Orrel", "Karen Tamsin Orrel", "T. Orrel"],
         ["Priya Ramanujapuram", "Priya Ramanujapurram", "P. Ramanujapuram"],
+        ["Robert Lee", "Rob Lee", "Robert K. Lee"],
+        ["Shinichi Ando", "Sinichi Ando", "Shin-ichi Ando"],
+        ["Nguyễn Văn Hùng", "Nguyen Van Hung", "Nguyễn Van Hung"],
+        ["Ching-yu Hsieh", "Shelley Ching-yu Hsieh", "Ching-yu Shelley Hsieh"],
         ["Ida Norvell", "@ida-norvell", "idanorvell", "Norvell"],
         ["Albert Njoro Kahila", "Kahila Albert Njoro", "Kahila Albert"],
     ],
@@ -65,10 +69,50 @@ def test_one_person_under_the_usual_name(forms):
         ["Eva Johnson", "Eva Johnston"],
         ["Ana Lee", "A. Nalee"],
         ["Eva Smith", "Smith"],
+        ["Lin An", "Li Nan"],
+        ["Nguyen Van Minh", "Nguyen Thi Minh"],
+        ["Nguyễn Văn Hùng", "Nguyễn Văn Hưng"],
+        ["Kim Min-jun", "Kim Min-jung"],
     ],
 )
 def test_different_people(forms):
     assert len(join(*forms).entities) == len(forms)
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["Wei Li", "Li Wei"],
+        ["James Thomas", "Thomas James"],
+        ["Hiroshi Yamamoto", "Hitoshi Yamamoto"],
+        ["Hiroshi Tanemura", "Hitoshi Tanemura"],
+        ["Xiaoming Quan", "Xiaoning Quan"],
+        ["Nathan Cole", "Jonathan Cole"],
+        ["Mary Quennel", "Marion Quennel"],
+        ["Tuan Tran", "Tuan Dung Tran"],
+    ],
+)
+def test_a_doubtful_pair_stays_apart_and_goes_to_review(forms):
+    joined = join(*forms)
+    assert names(joined) == sorted(forms)
+    assert len(joined.merge_candidates) == 1
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["Anna Johansson", "Anna Johannsson"],
+        ["Bob Quennel", "Robert Quennel"],
+        ["Ida Norvell", "Ida M. Norvell"],
+        ["Ida Norvell", "Norvell Ida"],
+        ["Zoë Brändel", "Zoë Braendel"],
+    ],
+)
+def test_variants_on_one_roster_are_two_people(forms):
+    assert len(join(*forms).entities) == 1
+    joined = join(*(TypedName(form, "person", 1, ("staff",)) for form in forms))
+    assert names(joined) == sorted(forms)
+    assert len(joined.merge_candidates) == 1
 
 
 def test_an_initial_that_fits_two_people_links_neither():
