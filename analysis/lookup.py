@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 
 from corder.base.entities import Entity, EntityType
-from corder.base.errors import Advice, CorderError, NotFoundError
+from corder.base.errors import Advice, CorderError, NotFoundError, StaleError
+from corder.base.packing import fingerprint
 from corder.cypher.library import ENTITY_PARAMETERS
 from corder.store.corpus import Corpus
 from corder.store.mentions import StoredEntity
 from corder.text.words import name_key
 
 LIST_ENTITIES = Advice("{} lists the known names.", "entities")
+_VERSION = "~~"
 _LIKELY = 5
 _LEAST_LIKENESS = 62
 
@@ -32,6 +34,27 @@ def find_entity(corpus: Corpus, name: str, type: EntityType | None = None) -> St
         choices = "; ".join(f"{entity.name} ({entity.id})" for entity in namesakes[:10])
         raise CorderError(f"“{name}” could be {choices}. Give one of these ids.")
     return exact[0]
+
+
+def pinned(entity: Entity) -> str:
+    """An id with a version, which a decision accepts only while the entity stays as it is."""
+    return f"{entity.id}{_VERSION}{fingerprint(repr((entity.name, entity.aliases))):x}"
+
+
+def entity_to_decide_on(corpus: Corpus, name: str) -> Entity:
+    """The entity with this name, id or pinned id. It must be the one that the user has seen."""
+    asked, is_pinned, _ = name.strip().rpartition(_VERSION)
+    stored = corpus.entity(asked if is_pinned else name.strip())
+    if not (stored or is_pinned):
+        return find_entity(corpus, name).entity
+    if not stored:
+        raise StaleError("That has left the network since you saw it, so nothing was changed.")
+    if name.strip() not in (stored.entity.id, pinned(stored.entity)):
+        raise StaleError(
+            f"That has changed since you saw it, so nothing was done. It is now the "
+            f"{stored.entity.type} {stored.entity.name} ({stored.entity.id}). Look at it again."
+        )
+    return stored.entity
 
 
 def find_person(corpus: Corpus, name: str) -> Entity:

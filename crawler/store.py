@@ -98,6 +98,10 @@ def fetched(workspace: Connection, digest: int) -> Fetched:
     return unpack(workspace.execute(query, (digest,)).fetchone()[0], Fetched)
 
 
+def digest(workspace: Connection, id: int) -> int:
+    return int(workspace.execute("SELECT digest FROM documents WHERE id = ?", (id,)).fetchone()[0])
+
+
 def digest_of(document: Fetched, content: int) -> int:
     """The hash of a whole record, given that of its body."""
     return fingerprint(

@@ -2,19 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
 from corder.base.errors import UnreadableError
-from corder.base.packing import pack, unpack
+from corder.base.packing import fingerprint, pack, unpack
 from corder.base.settings import NameSettings
+from corder.base.urls import document_matches
 from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.read import read
 from corder.extract import strength
 from corder.extract.boilerplate import block_keys, content_key
+from corder.extract.curation.decisions import Forget
+from corder.extract.curation.redaction import Redactor, whole_text
 from corder.extract.fragments import (
     MatchedPage,
     PackedMentions,
@@ -26,9 +30,30 @@ from corder.extract.indexing import AnalysedPage, index_entry
 from corder.extract.matching import Matcher
 from corder.extract.ner.candidates import load_pipeline
 from corder.extract.ner.gazetteer import Gazetteer
-from corder.extract.page import Page, Reading, Words, make_page
+from corder.extract.page import LEFT_OUT, Page, Reading, Words, make_page
 from corder.extract.page_stats import page_stats
 from corder.extract.site_stats import Counts
+
+
+@dataclass(frozen=True)
+class Suppression:
+    """Who is redacted as documents are read."""
+
+    people: tuple[Forget, ...] = ()
+    exclude: tuple[str, ...] = ()
+    """The patterns under [documents], which a redacted address may no longer match."""
+
+    def digest(self, stored: int) -> int:
+        """The digest of a redacted document. It differs from the stored one's, and by list."""
+        return fingerprint(pack((stored, self.version)))
+
+    @cached_property
+    def version(self) -> int:
+        return fingerprint(pack((self.people, self.exclude))) if self.people else 0
+
+    @cached_property
+    def redact(self) -> Redactor:
+        return Redactor(self.people)
 
 
 class ToRead(Struct, frozen=True):
@@ -49,10 +74,12 @@ class ToAnalyse(Struct, frozen=True):
     boilerplate: tuple[int, ...]
     categories: tuple[str, ...]
     document: bytes
+    fetched: bytes = b""
+    """The document as it was stored, if it has been redacted."""
 
     @property
     def size(self) -> int:
-        return len(self.document)
+        return len(self.document) + len(self.fetched)
 
 
 class ToMatch(Struct, frozen=True):
@@ -73,17 +100,19 @@ class MatchPlan(Struct, frozen=True):
     fragment: str
 
 
-def read_all(batch: Sequence[ToRead]) -> list[Reading]:
-    return [_read(item) for item in batch]
+def read_all(suppression: Suppression, batch: Sequence[ToRead]) -> list[Reading]:
+    return [_read(item, suppression) for item in batch]
 
 
-def unreadable(item: ToRead, problem: str) -> Reading:
+def unreadable(item: ToRead, problem: str, suppression: Suppression) -> Reading:
     key = unpack(item.fetched, Fetched).key
-    return Reading(item.id, item.source, item.digest, key, problem=problem)
+    shown, problem = suppression.redact(key), suppression.redact(problem)
+    digest = item.digest if shown == key else suppression.digest(item.digest)
+    return Reading(item.id, item.source, digest, shown, problem=problem)
 
 
 def analyse_all(
-    settings: NameSettings, batch: Sequence[ToAnalyse]
+    settings: NameSettings, suppression: Suppression, batch: Sequence[ToAnalyse]
 ) -> tuple[list[AnalysedPage], Counts]:
     """The pages, and the sum of their statistics."""
     if settings.recogniser:
@@ -91,9 +120,14 @@ def analyse_all(
     analysed = []
     total: Counts = {}
     for item in batch:
-        page = make_page(item.key, unpack(item.document, Document), frozenset(item.boilerplate))
+        document = unpack(item.document, Document)
+        page = make_page(item.key, document, frozenset(item.boilerplate))
         words = Words.of(replace(page, categories=item.categories))
-        stats = page_stats(words, settings)
+        stats = (
+            _redacted_stats(item, document, settings, suppression.redact)
+            if item.fetched
+            else page_stats(words, settings)
+        )
         for signal, counts in stats.items():
             total.setdefault(signal, Counter()).update(counts)
         analysed.append(AnalysedPage.of(item.id, item.edition, words, index_entry(words), stats))
@@ -110,26 +144,44 @@ def match_all(plan: bytes, batch: Sequence[ToMatch]) -> tuple[list[MatchedPage],
     return changed, strength.add([gained, strength.negated(lost)]) if len(lost) else gained
 
 
-def _read(item: ToRead) -> Reading:
-    fetched = unpack(item.fetched, Fetched)
+def _read(item: ToRead, suppression: Suppression) -> Reading:
     try:
-        document = read(fetched)
+        key, document = _as_written(item.fetched)
     except UnreadableError as error:
-        return unreadable(item, str(error))
+        return unreadable(item, str(error), suppression)
     except Exception as error:  # A parser's own fault on one page must not end the run.
-        return unreadable(item, f"broken ({type(error).__name__})")
+        return unreadable(item, f"broken ({type(error).__name__})", suppression)
+    shown_key, shown = suppression.redact.document(key, document)
+    is_redacted = shown is not document
+    is_left_out = is_redacted and document_matches(key, document.url, suppression.exclude)
     return Reading(
         item.id,
         item.source,
-        item.digest,
-        fetched.key,
-        url=document.url or fetched.url,
-        date=document.date,
-        categories=document.categories,
+        suppression.digest(item.digest) if is_redacted else item.digest,
+        shown_key,
+        problem=LEFT_OUT * is_left_out,
+        url=shown.url,
+        date=shown.date,
+        categories=shown.categories,
         content=content_key(document),
         block_keys=block_keys(document).tobytes(),
-        document=pack(replace(document, url=document.url or fetched.url)),
+        document=pack(shown),
     )
+
+
+def _as_written(packed: bytes) -> tuple[str, Document]:
+    """A stored document's key, and the document."""
+    fetched = unpack(packed, Fetched)
+    document = read(fetched)
+    return fetched.key, replace(document, url=document.url or fetched.url)
+
+
+def _redacted_stats(
+    item: ToAnalyse, shown: Document, settings: NameSettings, redact: Redactor
+) -> Counts:
+    key, document = _as_written(item.fetched)
+    stats = page_stats(Words.of(make_page(key, document, frozenset(item.boilerplate))), settings)
+    return redact.statistics(stats, whole_text(key, document), whole_text(item.key, shown))
 
 
 def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> MatchedPage:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from corder.extract.fragments import Mention
 from corder.extract.ner.disambiguation import Disambiguator, Homepages, resolve_short_names
 from corder.extract.ner.gazetteer import Form, Gazetteer, Rank
@@ -21,6 +23,7 @@ class Matcher:
         self._short_names = gazetteer.short_names
         self._homepages = Homepages(gazetteer.homepages)
         self._webmasters = set(map(name_key, gazetteer.webmasters))
+        self._decided = gazetteer.decided
 
     def find(self, words: Words) -> list[Mention]:
         """The mentions in the text, in order, then the page's authors and its subjects."""
@@ -28,7 +31,7 @@ class Matcher:
         matches, bylines = self._scanner.scan(words), list(self._bylines(page))
         meanings = {form.entities for form in (*bylines, *(match.form for match in matches))}
         disambiguator = Disambiguator(
-            self._homepages, page, {ids[0] for ids in meanings if len(ids) == 1}
+            self._homepages, page, {ids[0] for ids in meanings if len(ids) == 1}, self._decided
         )
         authors = _distinct(
             Mention(entity, form.text, "author")
@@ -39,7 +42,16 @@ class Matcher:
         subjects = _distinct(
             [*self._subjects(page, disambiguator), *_in_main_heading(page, in_text)]
         )
-        return [*in_text, *authors, *subjects]
+        return [
+            *self._as_decided(in_text),
+            *_distinct(self._as_decided(authors)),
+            *_distinct(self._as_decided(subjects)),
+        ]
+
+    def _as_decided(self, mentions: Iterable[Mention]) -> Iterator[Mention]:
+        for mention in mentions:
+            if (entity := self._decided.get(mention.entity)) != "":
+                yield replace(mention, entity=entity) if entity else mention
 
     def _in_text(
         self,
@@ -54,7 +66,8 @@ class Matcher:
             for start, end, form in matches
             if (entity := disambiguator.choose(form.entities, start))
         ]
-        short = list(resolve_short_names(words, [*authors, *mentions], self._short_names))
+        named = [*authors, *mentions]
+        short = list(resolve_short_names(words, named, self._short_names, self._decided))
         return _with_short_names(mentions, short, matches, len(text)) if short else mentions
 
     def _bylines(self, page: Page) -> Iterator[Form]:

@@ -12,6 +12,8 @@ from corder.base.entities import EntityType
 from corder.crawler.documents import BlockKind, Document, Span
 from corder.text.words import Offsets, locate_words
 
+LEFT_OUT = "left out by the [documents] settings"
+
 
 class BlockExtent(Struct, frozen=True, array_like=True, gc=False):
     """Where a block stands in the page's text."""

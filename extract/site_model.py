@@ -23,30 +23,32 @@ from corder.extract.ner.gazetteer import Gazetteer
 from corder.extract.ner.handles import classify_handles
 from corder.extract.ner.shapes import core
 from corder.extract.ner.signals import Signal, pair, unpair
-from corder.extract.resolution.curation import Curation
-from corder.extract.resolution.records import ListedName, MergeCandidate, TypedName
+from corder.extract.resolution.records import Forgotten, ListedName, MergeCandidate, TypedName
 from corder.extract.resolution.resolve import resolve_entities
 from corder.extract.site_stats import SiteStats
 
 _FEWEST_FOR_A_WEBMASTER = 3
 _MANY_BEARERS = 5
 
+Variants = dict[str, list[str]]
+"""By key, the spellings of forgotten people that were not known to be theirs."""
+
 
 class SiteModel(Struct, frozen=True):
+    """What the rules and the user's lists make of a site, before any decision."""
+
     entities: dict[str, Entity]
     gazetteer: Gazetteer
     merge_candidates: tuple[MergeCandidate, ...]
-    forgotten: tuple[str, ...]
-    """Every written form of the people who must not be shown."""
 
 
 def learn(
     site: SiteStats,
     settings: Settings,
     listed: Sequence[ListedName],
-    curation: Curation,
+    forgotten: Sequence[Forgotten],
     english: English,
-) -> SiteModel:
+) -> tuple[SiteModel, Variants]:
     topics = discover_topics(site, settings.topics, english)
     with english.progress.task("Learning names"):
         usage = CaseStats.of(site)
@@ -59,9 +61,12 @@ def learn(
         ]
         rejected = [text for text, prediction in predictions.items() if not prediction.type]
         candidates, links = [*accepted, *topics.candidates], [*links, *topics.links]
-        joined = resolve_entities(candidates, listed, curation, links)
+        joined = resolve_entities(candidates, listed, links, forgotten)
         gazetteer = make_gazetteer(joined, rejected, usage, _webmasters(site))
-    return SiteModel(joined.entities, gazetteer, joined.merge_candidates, joined.forgotten)
+    variants = defaultdict(list, joined.variants)
+    for key, handle in map(unpair, site.counts(Signal.FORGOTTEN_HANDLE, 1)):
+        variants[key].append(handle)
+    return SiteModel(joined.entities, gazetteer, joined.merge_candidates), dict(variants)
 
 
 def _predictions(

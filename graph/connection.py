@@ -4,10 +4,10 @@ import logging
 import re
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from msgspec import Struct
 
@@ -42,6 +42,27 @@ class Table(Struct, frozen=True):
     rows: list[Row]
 
 
+class _Bookmarks:
+    """The driver's `BookmarkManager`, which notes the last transaction that a statement has seen.
+
+    In a cluster, sending that makes each statement see what the last one wrote. The embedded server
+    needs none, and once its store is replaced it would wait for a transaction that never comes.
+    """
+
+    def __init__(self, are_sent: bool) -> None:
+        self.last: frozenset[str] = frozenset()
+        self._are_sent, self._lock = are_sent, threading.Lock()
+
+    def update_bookmarks(
+        self, previous_bookmarks: Collection[str], new_bookmarks: Collection[str]
+    ) -> None:
+        with self._lock:
+            self.last = self.get_bookmarks().difference(previous_bookmarks).union(new_bookmarks)
+
+    def get_bookmarks(self) -> frozenset[str]:
+        return self.last if self._are_sent else frozenset()
+
+
 class Connection:
     """A connection to one database. Safe to share between threads.
 
@@ -60,6 +81,7 @@ class Connection:
         self._pauses = pauses
         self._lock = threading.RLock()
         self._driver = _open_driver(address)
+        self._bookmarks = _Bookmarks(are_sent=not address.is_embedded)
 
     @property
     def heap_mb(self) -> int:
@@ -120,8 +142,7 @@ class Connection:
             self._driver.session(
                 database=self._address.database,
                 default_access_mode="WRITE" if write else "READ",
-                # In a cluster, these make each statement see what the last one wrote.
-                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                bookmark_manager=self._bookmarks,
                 fetch_size=fetch_size,
             ) as session,
         ):
@@ -132,9 +153,7 @@ class Connection:
 
     def bookmarks(self) -> frozenset[str]:
         """What names the last transaction, by anyone, that a statement of ours has seen."""
-        return frozenset(
-            cast(Iterable[str], self._driver.execute_query_bookmark_manager.get_bookmarks())
-        )
+        return self._bookmarks.last
 
     @property
     def is_embedded(self) -> bool:
@@ -161,6 +180,7 @@ class Connection:
                 if self._reach:
                     self._address = self._reach(has_halted)
                 self._driver = _open_driver(self._address)
+                self._bookmarks = _Bookmarks(are_sent=not self.is_embedded)
                 stale.close()
 
     def _check_version(self) -> None:

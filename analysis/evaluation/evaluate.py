@@ -17,7 +17,7 @@ from corder.analysis.evaluation.files import (
 from corder.analysis.evaluation.measures import Truth, compare, group_rating, measure
 from corder.analysis.evaluation.records import Evaluation, Kind
 from corder.analysis.lookup import find_entity
-from corder.analysis.network.related import by_cooccurrence
+from corder.analysis.network.related import unpruned
 from corder.analysis.search.experts import Ranking, search_among
 from corder.analysis.search.query import parse
 from corder.analysis.search.records import METHODS
@@ -98,10 +98,12 @@ def run_rankings(
 
 
 def _key(kind: Kind, question: str, names: IdResolver) -> str:
-    if kind == "corrections":
-        return names.id(question, None)
-    # Case and stray punctuation make no other query, but quotes and operators do.
-    return fold(repr(parse(question.replace("_", " "))))
+    return names.id(question, None) if kind == "corrections" else question_key(question)
+
+
+def question_key(query: str) -> str:
+    """What a query's spellings share. Case and stray punctuation do not count, but operators do."""
+    return fold(repr(parse(query.replace("_", " "))))
 
 
 def _truth(kind: Kind, entries: _Values) -> Truth | None:
@@ -189,9 +191,10 @@ def experts_by_method(corpus: Corpus, query: str) -> dict[str, list[Candidate]]:
 
 
 def _ties(corpus: Corpus, judged: JudgedList) -> dict[str, list[str]]:
-    """Each method's ranking of an entity's ties, from the unpruned sums."""
+    """Each method's ranking of an entity's ties, as it is before users unlink any."""
     subject = corpus.entity(judged.key)
-    counted = by_cooccurrence(corpus, [subject]) if subject else []
+    counted = unpruned(corpus, corpus.measured_sums(subject.number)) if subject else []
     counted = [row for row in counted if row.type == judged.type]
+    counted.sort(key=lambda row: (-row.cooccurrences, row.id))
     weighed = sorted(counted, key=lambda row: (-row.score, row.id))
     return {"corder": [row.id for row in weighed], "cooccurrence": [row.id for row in counted]}

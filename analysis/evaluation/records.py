@@ -37,3 +37,17 @@ class PersonToRate(Struct, frozen=True):
 
     id: str
     name: str
+    is_rated: bool = False
+    rating: Rating = None
+    """What this rater last saved."""
+
+
+class ListEntry(Struct, frozen=True):
+    """One of an entity's ties, or a name that someone added to their list."""
+
+    id: str
+    """Empty for a name that the network lacks."""
+    name: str
+    is_wrong: bool
+    is_unlinked: bool
+    """Whether a decision has taken it out of the network's ties."""

@@ -120,6 +120,7 @@ def _periods(
 
 def _strongest(corpus: Corpus, target: int, pages: list[int], type: EntityType) -> list[Entity]:
     sums = strength.weigh_for(target, (corpus.page_mentions(page) for page in pages))
+    sums = corpus.less_unlinked(target, sums)
     weights = dict(
         zip(strength.others(sums).tolist(), strength.weights(sums).tolist(), strict=True)
     )

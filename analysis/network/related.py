@@ -73,7 +73,7 @@ def by_strength(graph: Graph, targets: Sequence[Entity]) -> list[Related]:
 
 def by_cooccurrence(corpus: Corpus, targets: Sequence[StoredEntity]) -> list[Related]:
     """The paper's baseline: every entity that shares a fragment, by the number shared."""
-    lists = [_unpruned(corpus, target.number) for target in targets]
+    lists = [unpruned(corpus, corpus.sums(target.number)) for target in targets]
     rows = _joined([target.entity for target in targets], lists)
     return sorted(rows, key=lambda row: (-len(row.via), -row.cooccurrences, row.id))
 
@@ -90,8 +90,8 @@ def grouped(ranked: Iterable[Related], type: EntityType | None, limit: int) -> l
     return [row for _, _, row in sorted(best, key=lambda entry: (entry[1], entry[0]))]
 
 
-def _unpruned(corpus: Corpus, entity: int) -> list[Related]:
-    sums = corpus.sums(entity)
+def unpruned(corpus: Corpus, sums: strength.PairSums) -> list[Related]:
+    """A row for each pair of one entity's sums."""
     others = strength.others(sums).tolist()
     known = corpus.numbered(others)
     columns = zip(

@@ -7,9 +7,10 @@ import numpy as np
 from corder.analysis.lookup import find_entity
 from corder.analysis.search.matching import Search, read_query
 from corder.analysis.search.paper import corder_scores
+from corder.analysis.search.query import And, Or, Query
 from corder.analysis.search.ranking import proximity_scores
 from corder.analysis.search.records import ROLES, Expert, Method, Passage, Since
-from corder.analysis.search.retrieval import first_day, retrieve
+from corder.analysis.search.retrieval import first_day, phrases_of, retrieve
 from corder.analysis.search.votes import Candidate, Votes, candidates, everyone
 from corder.extract.fragments import TEXT
 from corder.store.corpus import Corpus
@@ -23,7 +24,8 @@ class Ranking:
     def __init__(self, search: Search, method: Method, people: Mapping[int, Candidate]) -> None:
         self._search = search
         self._votes = votes = _vote(search, method)
-        found = [people[number] for number in votes.scores if number in people]
+        wrong = _marked_wrong(search, search.query)
+        found = [people[n] for n in votes.scores if n in people and n not in wrong]
         self.people = sorted(found, key=lambda person: (-self.score(person), person.id))
         self._voters = search.concatenated.mentions["entity"][votes.mentions]
 
@@ -88,6 +90,15 @@ def search_among(
     narrowed = people if len(people) < len(everyone(corpus)) else None
     pages = retrieve(corpus, query, since, naming=narrowed)
     return Search(corpus, query, pages) if pages else None
+
+
+def _marked_wrong(search: Search, query: Query) -> set[int]:
+    """The people whom users have unlinked from what a query asks for."""
+    if isinstance(query, Or | And):
+        parts = [_marked_wrong(search, part) for part in query.parts]
+        return set.intersection(*parts) if isinstance(query, Or) else set.union(*parts)
+    named = search.expanded[phrases_of(query)[0]].entities
+    return {person for entity in named for person in search.corpus.unlinked(entity)}
 
 
 def _vote(search: Search, method: Method) -> Votes:

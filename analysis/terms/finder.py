@@ -23,8 +23,9 @@ from corder.base.files import FilePath, user_path
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings import TermSettings
+from corder.extract.curation.decisions import Term
+from corder.extract.curation.file import read_curation
 from corder.extract.keyphrases.tagging import SAMPLE_WORDS, English, Tagger
-from corder.extract.resolution.curation import Term, read_curation
 from corder.store.cache import code_version
 from corder.store.corpus import Corpus
 
@@ -141,7 +142,7 @@ class TermFinder:
         return collection
 
     def _verdicts(self, subject: Subject) -> Verdicts:
-        return Verdicts(self._corpus, read_curation(self._project.curation_file), subject)
+        return Verdicts(self._corpus, read_curation(self._project), subject)
 
     def _ranked(self, collection: Collection, window: Window) -> list[RelatedTerm]:
         """Every term of the windows, the best first."""

@@ -15,7 +15,7 @@ from corder.analysis.terms.records import TERM_TYPES, RelatedTerm, Relation, Sub
 from corder.base.errors import CorderError, UsageError
 from corder.base.files import replacing
 from corder.base.urls import iri_name
-from corder.extract.resolution.redaction import Redactor
+from corder.extract.curation.redaction import Redactor
 from corder.text.cleaning import fit_for_xml
 
 _CLASSES = {

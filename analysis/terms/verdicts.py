@@ -8,8 +8,8 @@ from corder.analysis.terms.records import TERM_TYPES, RelatedTerm, TermType
 from corder.analysis.terms.subjects import Subject, term_class, term_id
 from corder.base.entities import TYPES, parse_type
 from corder.base.errors import UsageError
+from corder.extract.curation.decisions import Curation, Term
 from corder.extract.keyphrases.phrases import phrase_key
-from corder.extract.resolution.curation import Curation, Term
 from corder.store.corpus import Corpus
 from corder.text.words import name_key
 

@@ -15,6 +15,7 @@ from corder.base.project import Project
 from corder.base.settings import Settings
 from corder.base.workspace import open_workspace, transaction
 from corder.crawler.collect import collect
+from corder.extract.curation.decisions import Curation
 from corder.extract.keyphrases.tagging import English
 from corder.extract.tagger.network import shipped_classifier
 from corder.graph.publish.staging import Staging
@@ -22,7 +23,6 @@ from corder.pipeline.context import Choices, Context
 from corder.pipeline.network import stage_network
 from corder.pipeline.workers import Done, Workers, batches
 from corder.store.cache import open_for_writing
-from corder.store.corpus import Corpus
 from corder.text.wordlists import zipf
 
 
@@ -44,13 +44,18 @@ with open_workspace(project) as workspace:
     collect(project, settings, Progress())
     cache = open_for_writing(project)
     context = Context(
-        Choices.read(project, settings), workspace, cache, InProcess(), project, Progress()
+        Choices.read(project, settings, Curation()),
+        workspace,
+        cache,
+        InProcess(),
+        project,
+        Progress(),
     )
     started = time.process_time()
     with transaction(cache):
         stage_network(context, Staging(cache))
     seconds = time.process_time() - started
-corpus = Corpus(cache)
+corpus = context.corpus()
 for path in texts:
     records = (json.dumps({"text": corpus.page(id).text}) + "\n" for id in corpus.infos())
     Path(path).write_text("".join(records), encoding="utf-8")

@@ -10,4 +10,4 @@ CALL (row) {
     CREATE (source)-[link:$(row.type)]->(target) SET link = row.properties)
   RETURN existing
 }
-RETURN row.place AS place
+RETURN row.place AS place, existing

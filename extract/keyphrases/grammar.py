@@ -8,9 +8,8 @@ from msgspec import Struct
 
 from corder.base.entities import Entity
 from corder.extract.keyphrases.phrases import phrase_key
-from corder.extract.resolution.redaction import BLANK
 from corder.text.wordlists import date_names, word_set
-from corder.text.words import TOKEN, name_key
+from corder.text.words import BLANK, TOKEN, name_key
 
 # A text is spelled with a letter for each token or known name, and phrases are found in that:
 #   H a person   O another known name   P a proper noun   L a legal form, such as Inc

@@ -53,8 +53,11 @@ class Homepages:
 class Disambiguator:
     """Says which of several entities a form means on one page, or none where that is unclear."""
 
-    def __init__(self, homepages: Homepages, page: Page, present: Collection[str]) -> None:
+    def __init__(
+        self, homepages: Homepages, page: Page, present: Collection[str], decided: Mapping[str, str]
+    ) -> None:
         """`present` are the entities that the page names beyond doubt."""
+        self._decided = decided
         self._homepages, self._page, self._present = homepages, page, present
         self._settled: dict[tuple[str, ...], list[str]] = {}
 
@@ -66,7 +69,7 @@ class Disambiguator:
             self._settled[entities] = next(filter(None, self._clues(entities)), [])
         linked = self._homepages.owners_at(self._links.get(at, "")) if at is not None else ()
         chosen = _among(entities, linked) or self._settled[entities]
-        return chosen[0] if len(chosen) == 1 else None
+        return _only(chosen or entities, self._decided)
 
     def _clues(self, entities: tuple[str, ...]) -> Iterator[list[str]]:
         """Who each clue points to, the strongest first."""
@@ -89,12 +92,20 @@ class Disambiguator:
         return {group for other in self._present for group in self._homepages.groups(other)}
 
 
+def _only(entities: Sequence[str], decided: Mapping[str, str]) -> str | None:
+    """The first entity, if it is the only one or the user has merged them all."""
+    return entities[0] if len({decided.get(one) or one for one in entities}) == 1 else None
+
+
 def _among(entities: Iterable[str], others: Collection[str]) -> list[str]:
     return [entity for entity in entities if entity in others]
 
 
 def resolve_short_names(
-    words: Words, named: Sequence[Mention], short_names: Mapping[str, Sequence[ShortName]]
+    words: Words,
+    named: Sequence[Mention],
+    short_names: Mapping[str, Sequence[ShortName]],
+    decided: Mapping[str, str],
 ) -> Iterator[Mention]:
     """Mentions, in order, for the short names of those among the `named`."""
     bearers: dict[ShortName, Bearers] = defaultdict(lambda: defaultdict(list))
@@ -105,7 +116,7 @@ def resolve_short_names(
     text = words.page.text
     for name, start, end in _occurrences(words, list(bearers)) if bearers else ():
         alone = _stands_alone(text, start, end, name.ordinary)
-        if alone and (person := _meant(bearers[name], start, crowded)):
+        if alone and (person := _only(_near(bearers[name], start, crowded), decided)):
             yield Mention(person, text[start:end], "text", start, end)
 
 
@@ -136,10 +147,9 @@ def _stands_alone(text: str, start: int, end: int, ordinary: bool) -> bool:
     return not (before and before[1].istitle()) or before[1] in _OPENERS
 
 
-def _meant(places: Bearers, start: int, crowded: bool) -> str | None:
-    """The only bearer, of the whole page or, in a crowd, of the passage."""
-    near = [person for person, starts in places.items() if not crowded or _any_near(starts, start)]
-    return near[0] if len(near) == 1 else None
+def _near(places: Bearers, start: int, crowded: bool) -> list[str]:
+    """The bearers on the whole page or, in a crowd, in the passage."""
+    return [person for person, starts in places.items() if not crowded or _any_near(starts, start)]
 
 
 def _any_near(starts: Sequence[int], start: int) -> bool:

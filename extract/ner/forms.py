@@ -18,7 +18,7 @@ def make_gazetteer(
     joined: Resolution, rejected: Iterable[str], usage: CaseStats, webmasters: Iterable[str]
 ) -> Gazetteer:
     entities = joined.entities
-    forms = [_form(text, [entities[id] for id in ids]) for text, ids in joined.forms.items()]
+    forms = [make_form(text, [entities[id] for id in ids]) for text, ids in joined.forms.items()]
     known = set(map(fold, joined.forms))
     people = _full_names(entities.values())
     forms += _inflected(entities.values(), known)
@@ -32,7 +32,7 @@ def make_gazetteer(
     )
 
 
-def _form(text: str, meanings: Sequence[Entity]) -> Form:
+def make_form(text: str, meanings: Sequence[Entity]) -> Form:
     ids = tuple([entity.id for entity in meanings])
     kind = meanings[0].type if meanings else None
     decided = not meanings or any(entity.listed for entity in meanings)
@@ -73,7 +73,7 @@ def _inflected(entities: Iterable[Entity], known: Collection[str]) -> Iterator[F
         for name in (topic.name, *topic.aliases):
             for text in {f"{name}s", f"{name}es", plural(name), singular(name)}:
                 if fold(text) not in known and topic_key(text) == topic_key(name):
-                    yield _form(text, [topic])
+                    yield make_form(text, [topic])
 
 
 def _blockers(rejected: Iterable[str], forms: Sequence[Form], known: Collection[str]) -> list[Form]:

@@ -57,7 +57,7 @@ class GazetteerMatcher:
         matches = []
         for rank, first, negated_end, match in sorted(self._candidates(words)):
             covered = taken[first:-negated_end]
-            if _FILLED not in covered and (rank == Rank.TOPIC or _BLOCKED not in covered):
+            if _FILLED not in covered and (rank >= Rank.TOPIC or _BLOCKED not in covered):
                 mark = _FILLED if match.form.entities or rank == Rank.DECIDED else _BLOCKED
                 taken[first:-negated_end] = mark * len(covered)
                 matches.append(match)

@@ -57,6 +57,8 @@ class Signal(StrEnum):
     """A pair: what may be a handle, and the name that it follows."""
     DEFINITION = "definition"
     """A pair: an acronym, and the name that it follows or precedes in brackets."""
+    FORGOTTEN_HANDLE = "forgotten handle"
+    """A pair: the key of an entry in the suppression list, and a handle that the entry lacks."""
     ROSTER = "roster"
     """A pair: a list of different people, and a name on it."""
     METADATA_AUTHOR = "metadata author"

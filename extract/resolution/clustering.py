@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 from corder.base.entities import ENTITY_TYPES, LONGEST_NAME, EntityType
-from corder.extract.resolution.clusters import KEYS, Cluster, ClusterIndex, combine
+from corder.extract.resolution.clusters import KEYS, Cluster, ClusterIndex, combine, qualifier
 from corder.extract.resolution.keys import group_by_key, group_organizations
 from corder.extract.resolution.people import group_people
 from corder.extract.resolution.person_names import parse_person
 from corder.extract.resolution.records import Grouping, ListedName, Spellings, TypedName
 from corder.text.acronyms import is_acronym
-from corder.text.words import fold, name_key
+from corder.text.words import fold
 
 _USERS_LIST = "listed"
 _WORD = re.compile(r"[^\W_]")
@@ -59,7 +59,7 @@ def _add_listed(index: ClusterIndex, listed: Sequence[ListedName]) -> None:
     for (kind, _), entries in namesakes.items():
         rows = defaultdict(list)
         for entry in entries:
-            rows[_distinction(entry)].append(entry)
+            rows[qualifier(entry.homepage, entry.groups) * (kind == "person")].append(entry)
         for distinction, same in rows.items():
             row = reduce(lambda first, second: combine(first, second) or first, same)
             cluster = Cluster(kind, listed=row, qualifier=distinction * (len(rows) > 1))
@@ -67,13 +67,6 @@ def _add_listed(index: ClusterIndex, listed: Sequence[ListedName]) -> None:
             index.rosters[row.name].add(_USERS_LIST)
             for form in cluster.forms:
                 index.spell(form, kind)
-
-
-def _distinction(entry: ListedName) -> str:
-    """What tells two listed people of one name apart: their homepage, or else their groups."""
-    if entry.type != "person":
-        return ""
-    return name_key(entry.homepage.rpartition("://")[2] or " ".join(sorted(entry.groups)))
 
 
 def _settle_types(names: Sequence[TypedName], index: ClusterIndex) -> list[tuple[str, EntityType]]:

@@ -1,9 +1,8 @@
-"""Clusters of written forms, which can merge and split, and the name and id that each gets."""
+"""Clusters of written forms, which can merge, and the name and id that each gets."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.extract.resolution.keys import organization_key, project_key, topic_key
@@ -34,13 +33,10 @@ class Cluster:
     forms: list[str] = field(default_factory=list)
     """Its own forms. Those that it merely may be meant by are in `ClusterIndex.owners` alone."""
     listed: ListedName | None = None
-    name: str = ""
-    """The name that the user chose, if any."""
     qualifier: str = ""
-    """What tells it from a listed namesake."""
+    """The end of its id, if it has a listed namesake."""
     absorbed: frozenset[str] = frozenset()
-    """Forms that a link or a merge brought in, and that do not name it."""
-    fate: Literal["kept", "ignored", "forgotten"] = "kept"
+    """Forms that a link brought in, and that do not name it."""
 
 
 class ClusterIndex:
@@ -81,12 +77,6 @@ class ClusterIndex:
                 owners.append(cluster)
                 cluster.forms.append(form)
 
-    def move(self, forms: Iterable[str], cluster: Cluster) -> None:
-        """Give forms to one cluster alone."""
-        for form in list(forms):
-            self.share(form, [])
-            self.add(cluster, [form])
-
     def share(self, form: str, clusters: Iterable[Cluster]) -> None:
         """Let a form stand for any of these clusters, and belong to none."""
         for owner in self.owners.get(form, ()):
@@ -107,8 +97,6 @@ class ClusterIndex:
         into.forms += brought
         into.absorbed = into.absorbed.union(brought)
         into.listed = combine(into.listed, cluster.listed)
-        if into.fate == "kept" or cluster.fate == "forgotten":
-            into.fate = cluster.fate
 
 
 def combine(first: ListedName | None, second: ListedName | None) -> ListedName | None:
@@ -126,8 +114,8 @@ def combine(first: ListedName | None, second: ListedName | None) -> ListedName |
 
 
 def display_name(cluster: Cluster, index: ClusterIndex) -> str:
-    if chosen := _chosen_name(cluster):
-        return chosen
+    if cluster.listed:
+        return cluster.listed.name
     forms = _naming_forms(cluster, index)
     if cluster.type == "person":
         return _person_name(forms, index)
@@ -152,8 +140,19 @@ def assign_ids(clusters: Sequence[Cluster], index: ClusterIndex) -> dict[Cluster
     return ids
 
 
-def _chosen_name(cluster: Cluster) -> str:
-    return cluster.name or (cluster.listed.name if cluster.listed else "")
+def wished_ids(type: EntityType, name: str) -> tuple[str, str]:
+    """The id for an entity with this name, and a longer one for when that is taken."""
+    if type == "person":
+        short, long = _person_slugs(parse_person(name))
+    else:
+        short = long = _slug(singular_phrase(name) if type == "topic" else name)
+    return f"{type}:{short}", f"{type}:{long}"
+
+
+def qualifier(homepage: str, groups: Iterable[str]) -> str:
+    """What tells a listed person's id from a namesake's: their homepage, or else their groups."""
+    slug = _slug(homepage.rpartition("://")[2] or " ".join(sorted(groups)))
+    return slug and f"~{slug}"
 
 
 def _naming_forms(cluster: Cluster, index: ClusterIndex) -> Sequence[str]:
@@ -204,17 +203,17 @@ def _most_used(forms: Sequence[str], index: ClusterIndex) -> str:
 
 
 def _wished_ids(cluster: Cluster, index: ClusterIndex) -> tuple[str, str]:
-    chosen = _chosen_name(cluster)
-    forms = [chosen] if chosen else _naming_forms(cluster, index)
-    if cluster.type == "person":
-        names = [parse_person(chosen)] if chosen else [_reading(form, index) for form in forms]
-        short, long = min(map(_person_slugs, names), key=lambda s: (len(s[1]), s))
-    elif cluster.type == "topic":
-        short = long = min(_slug(singular_phrase(form)) for form in forms)
+    kind = cluster.type
+    if cluster.listed:
+        short, long = wished_ids(kind, cluster.listed.name)
+    elif kind == "person":
+        names = (_reading(form, index) for form in _naming_forms(cluster, index))
+        slugs = min(map(_person_slugs, names), key=lambda s: (len(s[1]), s))
+        short, long = (f"person:{slug}" for slug in slugs)
     else:
-        short = long = min(map(_slug, forms), key=lambda slug: (len(slug), slug))
-    qualifier = f"~{_slug(cluster.qualifier)}" if cluster.qualifier else ""
-    return f"{cluster.type}:{short}{qualifier}", f"{cluster.type}:{long}{qualifier}"
+        ids = (wished_ids(kind, form)[0] for form in _naming_forms(cluster, index))
+        short = long = min(ids, key=lambda id: (kind != "topic" and len(id), id))
+    return short + cluster.qualifier, long + cluster.qualifier
 
 
 def _person_slugs(name: PersonName) -> tuple[str, str]:

@@ -27,6 +27,15 @@ class TypedName(Struct, frozen=True, gc=False):
     """The lists of different people that it stands on."""
 
 
+class Forgotten(Struct, frozen=True):
+    """Someone who must become no entity."""
+
+    key: str
+    spellings: frozenset[str]
+    namesakes: frozenset[str]
+    """The spellings that are other people's."""
+
+
 class MergeCandidate(Struct, frozen=True, gc=False):
     """Two entities, by id, that may be one. They stay apart until a person decides."""
 
@@ -40,10 +49,10 @@ class MergeCandidate(Struct, frozen=True, gc=False):
 class Resolution(Struct, frozen=True):
     entities: dict[str, Entity]
     forms: dict[str, tuple[str, ...]]
-    """Each written form, with the ids it may stand for: none if it is ignored or forgotten."""
+    """Each written form, with the ids it may stand for."""
     merge_candidates: tuple[MergeCandidate, ...] = ()
-    forgotten: tuple[str, ...] = ()
-    """Every written form of the people who must not be shown."""
+    variants: dict[str, list[str]] = {}
+    """By key, the spellings of forgotten people that were not known to be theirs."""
 
 
 Spellings = dict[str, list[str]]

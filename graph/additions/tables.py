@@ -2,8 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Sequence
 from hashlib import blake2b
 from typing import Any, Literal, cast
 
@@ -97,21 +96,6 @@ def outsiders_in(additions: Iterable[Addition]) -> list[Outsider]:
     return list({key(end): end for end in ends if isinstance(end, Outsider)}.values())
 
 
-def lineage(id: str, successors: Mapping[str, str]) -> Iterator[str]:
-    """An id, then each that took its place in turn."""
-    seen = set()
-    while id not in seen:
-        yield id
-        seen.add(id)
-        id = successors.get(id, id)
-
-
-def is_forgotten(
-    addition: Addition, forgotten: Collection[str], successors: Mapping[str, str]
-) -> bool:
-    return any(later in forgotten for id in ids_in(addition) for later in lineage(id, successors))
-
-
 def on_node(node: neo4j.graph.Node, labels: Collection[str], names: Collection[str]) -> OnNode:
     """What a node of ours has beyond our own labels and property names."""
     added = (item for item in node.items() if item[0] not in names)
@@ -176,7 +160,7 @@ def save(
     workspace: sqlite3.Connection, additions: Sequence[Addition], drop: Sequence[Addition] = ()
 ) -> None:
     if additions or drop:
-        with _changing(workspace):
+        with transaction(workspace):
             _delete(workspace, SAVED, drop)
             _insert(workspace, SAVED, additions)
 
@@ -185,14 +169,11 @@ def begin_restoring(workspace: sqlite3.Connection) -> None:
     workspace.execute("UPDATE copy_state SET is_restoring = 1")
 
 
-def end_restoring(
-    workspace: sqlite3.Connection, restored: Sequence[Addition], left: Sequence[Addition]
-) -> None:
-    """Move what Neo4j has committed to the copy. The parts in `left` stay saved."""
+def end_restoring(workspace: sqlite3.Connection, restored: Sequence[Addition]) -> None:
+    """Move what Neo4j has committed to the copy."""
     if restored or copy_state(workspace).is_restoring:
-        with _changing(workspace):
+        with transaction(workspace):
             _delete(workspace, SAVED, restored)
-            _insert(workspace, SAVED, left)
             _insert(workspace, COPIED, restored)
             workspace.execute("UPDATE copy_state SET is_restoring = 0")
 
@@ -211,7 +192,7 @@ def replace_copy(
     save_old_copy: bool = False,
 ) -> bool:
     """Whether the copy was replaced. It is not if another process has changed it since `old`."""
-    with _changing(workspace):
+    with transaction(workspace):
         if copy_state(workspace) != old:
             return False
         if save_old_copy:
@@ -223,22 +204,12 @@ def replace_copy(
     return True
 
 
-def erase(
-    workspace: sqlite3.Connection, forgotten: Collection[str], successors: Mapping[str, str]
-) -> None:
+def erase(workspace: sqlite3.Connection, is_forgotten: Callable[[str], bool]) -> None:
     """Delete whatever hangs on a forgotten node."""
-    for table in (SAVED, COPIED) if forgotten else ():
-        with _changing(workspace):
+    for table in (SAVED, COPIED):
+        with transaction(workspace):
             held = read(workspace, table)
-            _delete(workspace, table, [a for a in held if is_forgotten(a, forgotten, successors)])
-
-
-@contextmanager
-def _changing(workspace: sqlite3.Connection) -> Iterator[None]:
-    # A row that is replaced today may be about someone who is forgotten tomorrow.
-    workspace.execute("PRAGMA secure_delete = ON")
-    with transaction(workspace):
-        yield
+            _delete(workspace, table, [a for a in held if any(map(is_forgotten, ids_in(a)))])
 
 
 def _insert(workspace: sqlite3.Connection, table: Table, additions: Iterable[Addition]) -> None:

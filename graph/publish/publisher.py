@@ -14,6 +14,7 @@ from corder.base.workspace import project_id
 from corder.cypher import statement
 from corder.graph.additions import tables
 from corder.graph.additions.copying import update_copy
+from corder.graph.additions.succession import Succession
 from corder.graph.connection import Connection
 from corder.graph.errors import StatementError, TooLargeError, UnreachableError
 from corder.graph.publish.restoring import Restorer
@@ -51,18 +52,15 @@ def publish(
     progress: Progress,
     *,
     fragments: int,
-    successors: Mapping[str, str],
-    forgotten: Collection[str],
+    succession: Succession,
 ) -> Published:
     """Write the staged changes. The caller commits the cache afterwards, and only then.
 
-    What users added to a node moves with it along `successors`, from old id to new. When a node
-    goes, that is saved in the workspace until it returns, unless its id is `forgotten`.
+    What users added to a node moves to its successor. When a node goes without one, that is saved
+    in the workspace until it returns.
     """
-    restorer = Restorer(connection, workspace, staging, successors, progress)
-    attempt = partial(
-        _attempt, connection, staging, workspace, progress, fragments, successors, forgotten
-    )
+    restorer = Restorer(connection, workspace, staging, succession, progress)
+    attempt = partial(_attempt, connection, staging, workspace, progress, fragments)
     try:
         published = _with_retries(connection, attempt)
         connection.with_retries(restorer.restore)
@@ -99,15 +97,12 @@ def _attempt(
     workspace: sqlite3.Connection,
     progress: Progress,
     fragments: int,
-    successors: Mapping[str, str],
-    forgotten: Collection[str],
     limit: int,
 ) -> Published:
     project = project_id(workspace)
     found = settled_network(connection, project)
     network = found or NetworkState()
     update_copy(connection, workspace)
-    tables.erase(workspace, forgotten, successors)
     is_known = _compare(connection, staging, network, progress)
     with (
         publishing(connection, project, network, limit) as transactions,
@@ -115,7 +110,7 @@ def _attempt(
     ):
         if not found:
             transactions.mark_partial()
-        writer = Writer(transactions, Saver(transactions, workspace, successors, forgotten))
+        writer = Writer(transactions, Saver(transactions, workspace))
         writer.put_nodes(staging.changes())
         writer.write_links(_reported(staging.changes(), advance))
         writer.remove_nodes(staging.changes(removals_only=True))

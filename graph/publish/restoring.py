@@ -6,12 +6,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from corder.base.progress import Progress
+from corder.base.workspace import transaction
 from corder.cypher import statement
-from corder.graph.additions import tables
+from corder.graph.additions import loans, tables
 from corder.graph.additions.copying import definitions
+from corder.graph.additions.loans import (
+    Loan,
+    Movable,
+    divided,
+    extent,
+    is_empty,
+    place,
+    returned,
+    with_ids,
+)
+from corder.graph.additions.succession import Succession
 from corder.graph.additions.tables import (
     Addition,
     Definition,
@@ -22,7 +34,6 @@ from corder.graph.additions.tables import (
     Relationship,
     ids_in,
     key,
-    lineage,
     outsider,
     outsiders_in,
     thawed,
@@ -30,7 +41,6 @@ from corder.graph.additions.tables import (
 from corder.graph.connection import Connection, Row, rows_of
 from corder.graph.errors import StatementError, TooLargeError
 from corder.graph.publish.staging import Staging
-from corder.graph.values import freeze
 
 Kind = TypeVar("Kind", bound=Addition)
 _BATCH = 5000
@@ -42,38 +52,75 @@ class Restorer:
     connection: Connection
     workspace: sqlite3.Connection
     staging: Staging
-    successors: Mapping[str, str]
+    succession: Succession
     progress: Progress
 
     def restore(self) -> None:
         """Put back each saved addition whose nodes, or their successors, are in the network."""
+        self._recall([loan for loan in loans.read(self.workspace) if self._is_due(loan)])
         own_nodes = self._restore_own_nodes(_of_kind(OwnNode, self._ready()))
         ready = self._ready()
-        on_ours = [
-            *self._add("add_to_nodes", _of_kind(OnNode, ready)),
-            *self._add("add_to_links", _of_kind(OnLink, ready)),
+        placed = [
+            *self._apply("add_to_nodes", _of_kind(OnNode, ready)),
+            *self._apply("add_to_links", _of_kind(OnLink, ready)),
+            *self._apply("restore_links", _of_kind(Relationship, ready)),
         ]
-        restored = [
-            *own_nodes,
-            *(addition for addition, _ in on_ours),
-            *self._restore_relationships(_of_kind(Relationship, ready)),
-            *self._restore_definitions(_of_kind(Definition, ready)),
-        ]
-        left = [part for addition, row in on_ours if (part := self._outvoted(addition, row))]
-        tables.end_restoring(self.workspace, restored, left)
+        lent = (self._loan(*each) for each in placed if self._is_merged(each[0]))
+        with transaction(self.workspace):
+            loans.record(self.workspace, lent)
+        defined = self._restore_definitions(_of_kind(Definition, ready))
+        tables.end_restoring(self.workspace, [*own_nodes, *(each for each, _ in placed), *defined])
 
     def _ready(self) -> list[Addition]:
         saved = tables.read(self.workspace, tables.SAVED)
         ready = [each for each in saved if all(map(self._present_id, ids_in(each)))]
-        return sorted(ready, key=self._has_moved)  # A survivor's own values go in first.
+        # A survivor's own values go in first.
+        return sorted(ready, key=lambda each: (self._is_merged(each), self._has_moved(each)))
 
     def _has_moved(self, addition: Addition) -> bool:
         return any(self._present_id(id) != id for id in ids_in(addition))
 
+    def _is_merged(self, addition: Addition) -> bool:
+        return any(map(self.succession.merged_as, ids_in(addition)))
+
     def _present_id(self, id: str) -> str:
         """The id that stands for this one in the network, or else an empty string."""
-        ids = lineage(id, self.successors)
+        ids = self.succession.lineage(id)
         return next((later for later in ids if later == "network" or later in self.staging), "")
+
+    def _loan(self, addition: Movable, had: Row) -> Loan:
+        """The loan that moving an addition made, given what the survivor had."""
+        withheld, lent = divided(addition, had)
+        owned = with_ids(withheld, lambda id: self.succession.merged_as(id) or id)
+        return Loan(with_ids(lent, self._present_id), owned)
+
+    def _is_due(self, loan: Loan) -> bool:
+        """Whether the owner's node is no longer the one that it lent to."""
+        return list(map(self._present_id, ids_in(loan.withheld))) != ids_in(loan.lent)
+
+    def _recall(self, due: Sequence[Loan]) -> None:
+        """Save the loans under their owners' ids, and take them from those that hold them."""
+        if not due:
+            return
+        saved, live = (self._by_place(table) for table in (tables.SAVED, tables.COPIED))
+        before, returns, taken_live = list(saved.values()), [], []
+        for loan in due:
+            at, taken = place(loan.lent), None
+            if holding := saved if at in saved else live if at in live else None:
+                taken, holding[at] = divided(holding[at], extent(loan.lent))
+                taken_live += [taken] * (holding is live)
+            returns.append(returned(loan, taken))
+        kept = [each for each in (*saved.values(), *returns) if not is_empty(each)]
+        tables.save(self.workspace, kept, drop=before)
+        self._apply("take_from_nodes", _of_kind(OnNode, taken_live))
+        self._apply("take_from_links", _of_kind(OnLink, taken_live))
+        self._apply("take_links", _of_kind(Relationship, taken_live))
+        with transaction(self.workspace):
+            loans.end(self.workspace, due)
+
+    def _by_place(self, table: tables.Table) -> dict[bytes, Movable]:
+        held = tables.read(self.workspace, table)
+        return {place(each): each for each in held if isinstance(each, Movable)}
 
     def _restore_own_nodes(self, saved: Sequence[OwnNode]) -> list[Addition]:
         """The nodes that are now in the store. Their ties are told where, before any is made."""
@@ -91,42 +138,24 @@ class Restorer:
         tables.save(self.workspace, [_relocated(each, moves) for each in before], drop=before)
         return [_relocated(each, moves) for each in saved if key(each.node) in elements]
 
-    def _add(
-        self, name: str, saved: Sequence[OnNode | OnLink]
-    ) -> list[tuple[OnNode | OnLink, Row]]:
-        """Each addition that found its element, with the properties that this has afterwards."""
-        rows = [
-            {
-                "ids": [self._present_id(id) for id in ids_in(each)],
-                "properties": thawed(each.properties),
-                **({"labels": each.labels} if isinstance(each, OnNode) else {"type": each.type}),
-            }
-            for each in saved
-        ]
-        return [(saved[row["place"]], row["properties"]) for row in self._write(name, rows)]
-
-    def _outvoted(self, addition: OnNode | OnLink, held: Row) -> Addition | None:
-        """The values that lost to the survivor's in a merge. They wait under the old id."""
-        lost = {k: value for k, value in addition.properties.items() if freeze(held[k]) != value}
-        if not (lost and self._has_moved(addition)):
-            return None
-        left = replace(addition, properties=lost)
-        return replace(left, labels=()) if isinstance(left, OnNode) else left
-
-    def _restore_relationships(self, saved: Sequence[Relationship]) -> list[Relationship]:
-        ours = self._elements({self._present_id(id) for each in saved for id in ids_in(each)})
-        theirs = locate(self.connection, outsiders_in(saved))
+    def _apply(self, name: str, additions: Sequence[Movable]) -> list[tuple[Movable, Row]]:
+        """Each addition for which a statement returns a row, with that row."""
+        links = _of_kind(Relationship, additions)
+        ours = self._elements({self._present_id(id) for each in links for id in ids_in(each)})
+        theirs = locate(self.connection, outsiders_in(links))
 
         def element(end: str | Outsider) -> str | None:
             return ours.get(self._present_id(end)) if isinstance(end, str) else theirs.get(key(end))
 
-        links = [link for link in saved if element(link.source) and element(link.target)]
-        rows = [
-            {"source": element(link.source), "target": element(link.target), "type": link.type}
-            | {"properties": thawed(link.properties), "copies": link.copies}
-            for link in links
-        ]
-        return [links[row["place"]] for row in self._write("restore_links", rows)]
+        def row(each: Movable) -> dict[str, object]:
+            ids = [self._present_id(id) for id in ids_in(each)]
+            fields = asdict(each) | {"ids": ids, "properties": thawed(each.properties)}
+            if isinstance(each, Relationship):
+                fields |= {"source": element(each.source), "target": element(each.target)}
+            return fields
+
+        found = self._write(name, list(map(row, additions)))
+        return [(additions[answer["place"]], answer) for answer in found]
 
     def _elements(self, ids: set[str]) -> dict[str, str]:
         rows = self.connection.read(statement("elements"), ids=list(ids)) if ids else []
@@ -150,7 +179,7 @@ class Restorer:
 
     def _write(self, name: str, rows: Sequence[Mapping[str, object]]) -> Iterator[Row]:
         """What a statement returns for the rows, each of which it knows by its `place`."""
-        placed = [{**row, "place": place} for place, row in enumerate(rows)]
+        placed = [{**row, "place": at} for at, row in enumerate(rows)]
         for start in range(0, len(placed), _BATCH):
             yield from self._write_batch(name, placed[start : start + _BATCH])
 

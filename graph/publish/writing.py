@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,6 @@ from corder.graph.additions.tables import (
     Addition,
     OnLink,
     frozen,
-    is_forgotten,
     on_node,
     relationships,
 )
@@ -41,8 +40,6 @@ class Saver:
 
     transactions: Transactions
     workspace: sqlite3.Connection
-    successors: Mapping[str, str]
-    forgotten: Collection[str]
 
     def save_from_nodes(self, leaving: Sequence[Node]) -> None:
         ours = {node.id: (labels(node.label), {"id", *node.properties}) for node in leaving}
@@ -58,9 +55,7 @@ class Saver:
         self._save(OnLink(type, row[source], row[target], frozen(row[2])) for row in rows)
 
     def _save(self, additions: Iterable[Addition]) -> None:
-        forgotten, successors = self.forgotten, self.successors
-        kept = [each for each in additions if not is_forgotten(each, forgotten, successors)]
-        tables.save(self.workspace, kept)
+        tables.save(self.workspace, list(additions))
 
 
 class NewLinks:

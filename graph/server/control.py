@@ -5,6 +5,7 @@ import subprocess
 import threading
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -75,6 +76,18 @@ class Server:
 
             copy_additions(self._home)
             end(java)
+
+    def discard_store(self) -> None:
+        """Return once the embedded server runs on an empty store. Copy the additions first."""
+        self._home.discard_mark.touch()
+        with self._progress.task("Replacing Neo4j's store"):
+            self._request_check()
+            if self._home.discard_mark.exists():  # An earlier release's supervisor ignores it.
+                self.stop()
+            self._reach()
+
+    def damaged_stores(self) -> list[Path]:
+        return sorted(self._home.folder.glob("set-aside-*"))
 
     def status(self) -> ServerStatus:
         if self._own:

@@ -1,6 +1,7 @@
 """The embedded server's folder: its ports, password, store, and who is running it."""
 
 import secrets
+import shutil
 import socket
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,7 +28,8 @@ PORTS = range(20000, 32000)
 _HASH_ROUNDS = 1024
 
 Request = Literal["stop", "check"]
-"""What a command may ask of the supervisor. A check restarts a database that has halted."""
+"""What a command may ask of the supervisor. A check restarts a database that has halted,
+or whose store is to be discarded."""
 
 
 class State(Struct, frozen=True):
@@ -143,8 +145,15 @@ class Home:
         """Have the next start begin without a database that cannot start."""
         (self.folder / ("system-damaged" if database == "system" else "damaged")).touch()
 
+    @property
+    def discard_mark(self) -> Path:
+        """While this file exists, the next start begins with an empty store and empty logs."""
+        return self.folder / "discard"
+
     def prepare_store(self) -> str:
         """With the server stopped: see that it will start. Returns what the user should know."""
+        if self.discard_mark.exists():
+            self._discard_store()
         self._seed_password()
         notice = ""
         if (damaged := self.folder / "damaged").exists():
@@ -157,6 +166,14 @@ class Home:
                 self._set_aside("system")
                 marker.unlink()
         return notice
+
+    def _discard_store(self) -> None:
+        for part in ("databases", "transactions"):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self.data / part / "neo4j")
+        for log in self.logs.iterdir():
+            log.write_bytes(b"")  # The supervisor has its own open.
+        self.discard_mark.unlink()
 
     def _seed_password(self) -> None:
         """Leave the password where a new system database takes it from.

@@ -205,16 +205,19 @@ class Supervisor:
         idleness = Idleness(self._home, self._state, self._settings.idle_minutes * 60)
         while self._is_wanted() and is_alive(self._java) and not idleness.is_over_limit():
             if (request := self._home.request_file("check", os.getpid())).exists():
-                self._restart_if_halted()
+                self._restart_if_needed()
                 when_free(request.unlink)
             time.sleep(0.1)
 
-    def _restart_if_halted(self) -> None:
-        """Restart a database that has halted after a failed write, as on a full disk."""
-        if self._has_database():
+    def _restart_if_needed(self) -> None:
+        """Restart a database that has halted after a failed write, or is to be discarded."""
+        is_discarded = self._home.discard_mark.exists()
+        if not is_discarded and self._has_database():
             return
         was_kept = self._home.is_kept(self._state)
         self._record(ready=False)
+        if is_discarded:
+            copy_additions(self._home)
         self._end_java()
         self._start_or_replace_store()
         if was_kept:

@@ -1,6 +1,6 @@
-from datetime import date
+import subprocess
+import sys
 
-import msgspec
 import pytest
 
 from corder import CorderError
@@ -67,15 +67,68 @@ def test_a_settled_pair_leaves_the_review_queue(lab):
     assert first not in lab.curate.review()
 
 
-def test_a_forgotten_person_appears_nowhere(lab, database):
-    id = lab.entity("Ida Norvell").id
-    lab.curate.forget("Ida Norvell")
+def test_several_names_are_decided_together_or_not_at_all(lab):
+    with pytest.raises(CorderError, match="Nobody Known"):
+        lab.curate.ignore(["Ida Norvell", "Nobody Known"])
+    corder(lab.project.folder, "curate", "merge", "Mario Velkor", "Priya Raman", "Maria Velkor")
+    assert {"Mario Velkor", "Priya Raman"} <= set(lab.entity("Maria Velkor").aliases)
+    assert len(lab.curate.undo()) == 2 and lab.curate.decisions() == ()
 
-    answers = (lab.entities(), lab.mentions(), lab.status(), lab.changes(date(2000, 1, 1)))
-    everything = f"{msgspec.json.encode(answers)}{graph_contents(database)}".lower()
-    assert "norvell" not in everything and "brekke" in everything
-    with pytest.raises(CorderError, match="No entity"):
-        lab.entity(id)
+
+def test_a_merge_into_a_new_name_outlasts_the_rename(lab):
+    lab.curate.rename("Maria Velkor", "Maria Berg")
+    lab.curate.merge("Mario Velkor", "Maria Berg")
+    lab.curate.undo(1)
+    assert lab.entity("Mario Velkor").name == "Maria Velkor"
+    assert lab.entity("person:maria-berg").name == "Maria Velkor"
+
+
+def test_a_decision_that_would_not_do_as_asked_is_refused(lab):
+    lab.curate.retype("Mario Velkor", "topic")
+    lab.curate.merge("Priya Raman", "Ida Norvell")
+    for decide, cause in [
+        (lambda: lab.curate.merge("Ida Norvell", "Mario Velkor"), "retype the wrong one"),
+        (lambda: lab.curate.merge("Priya Raman", "Ida Norvell"), "one entity already"),
+        (lambda: lab.curate.rename("Ida Norvell", " Ida  Norvell"), "called Ida Norvell already"),
+        (lambda: lab.curate.rename("Ida Norvell", "?"), "Expected a name"),
+        (lambda: lab.curate.retype("Mario Velkor", "topic"), "a topic already"),
+        (lambda: lab.curate.split("Maria Velkor"), "Name the alias"),
+        (lambda: lab.curate.forget("Mario Velkor"), "only people"),
+        (lambda: lab.curate.ignore("person:priya-raman"), "now the person Ida Norvell"),
+        (lambda: lab.curate.ignore([]), "at least one"),
+        (lambda: lab.curate.undo(3), "from 1 to 2"),
+    ]:
+        with pytest.raises(CorderError, match=cause):
+            decide()
+    assert len(lab.curate.decisions()) == 2
+
+
+KILLED = """
+import os, sys
+from corder import Network
+from corder.pipeline import network
+
+def killing(step):
+    def call(*arguments, **named):
+        step(*arguments, **named)
+        os._exit(9)
+    return call
+
+owner = network.CurationFile if sys.argv[2] == "save" else network
+setattr(owner, sys.argv[2], killing(getattr(owner, sys.argv[2])))
+Network(sys.argv[1]).curate.rename("Ida Norvell", "Ida Berg")
+"""
+
+
+@pytest.mark.parametrize("after", ["stage_network", "publish", "save"])
+def test_a_killed_decision_is_applied_whole_or_not_recorded(lab, after):
+    lab.cypher("MATCH (p {name: 'Ida Norvell'}) SET p.office = 'B12'", write=True)
+    command = [sys.executable, "-c", KILLED, str(lab.project.folder), after]
+    assert subprocess.run(command, check=False).returncode == 9
+    name = "Ida Berg" if lab.curate.decisions() else "Ida Norvell"
+    assert (name == "Ida Berg") == (after == "save")
+    assert lab.entity("Ida Norvell").name == name
+    assert lab.cypher("MATCH (p {office: 'B12'}) RETURN p.name AS n").rows == [{"n": name}]
 
 
 def test_a_decision_that_cannot_be_applied_is_not_recorded(lab, monkeypatch):

@@ -9,7 +9,6 @@ from corder.base.project import Project
 from corder.crawler.documents import Block, Document
 from corder.extract.indexing import AnalysedPage, find_phrase, index_entry, terms_of
 from corder.extract.page import Words, make_page
-from corder.extract.resolution.redaction import Redactor
 from corder.store import pages
 from corder.store.cache import SCHEMA, open_for_reading, open_for_writing
 from corder.store.index import FullTextIndex
@@ -41,7 +40,7 @@ def test_the_index_finds_every_pair_of_words_where_it_stands(text):
         pages.add_pages(cache, [AnalysedPage.of(7, 0, words, entry, {})])
         for at in range(len(words.words) - 1):
             phrase = " ".join(words.words[at : at + 2])
-            assert FullTextIndex(cache, Redactor(())).holding(phrase) == [7]
+            assert FullTextIndex(cache).holding(phrase) == [7]
             assert at in find_phrase(np.frombuffer(entry.codes, np.uint32), terms_of(phrase))
 
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.workspace import connect, open_workspace, project_id, transaction
+from corder.graph.additions.succession import Succession
 from corder.graph.publish.publisher import publish
 from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node
@@ -49,7 +50,7 @@ class Publisher:
         self.connection, self.workspace, self.cache = connection, workspace, cache
         self.id = project_id(workspace)
 
-    def __call__(self, *nodes, fragments=10, successors=None, forgotten=(), progress=None):
+    def __call__(self, *nodes, fragments=10, successors=None, merged=(), progress=None):
         with transaction(self.cache):
             staging = Staging(self.cache)
             for node in nodes:
@@ -63,8 +64,7 @@ class Publisher:
                 self.workspace,
                 progress or Progress(),
                 fragments=fragments,
-                successors=successors or {},
-                forgotten=forgotten,
+                succession=Succession(successors or {}, set(merged)),
             )
 
     def lose_cache(self):

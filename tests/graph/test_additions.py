@@ -2,6 +2,7 @@ import pytest
 
 from corder.graph.additions import tables
 from tests.graph.networks import column, document, person, write
+from tests.neo4j import empty, whole_graph
 
 ADA, BEN = person("ada", {"ben": 2.0}), person("ben")
 NOTES = "MATCH (n:Corder) WHERE n.note IS NOT NULL RETURN [n.name, n.note] ORDER BY n.name"
@@ -81,19 +82,45 @@ def test_a_users_own_node_is_recognised_again(database, publish, annotated, mean
     assert column(database, "MATCH (r:Room)-->() RETURN r.name") == rooms
 
 
+ADA_IN_BEN = {"successors": {"person:ada": "person:ben"}, "merged": {"person:ada"}}
+
+
 def test_a_merge_loses_neither_of_two_values(database, publish, annotated):
     write(database, "MATCH (n {name: 'ben'}) SET n.note = 'write'")
-    publish(BEN, successors={"person:ada": "person:ben"})
+    publish(BEN, **ADA_IN_BEN)
     assert column(database, NOTES) == [["ben", "write"]]
     publish(ADA, BEN)
     assert column(database, NOTES) == [["ada", "call"], ["ben", "write"]]
 
 
-@pytest.mark.parametrize("gone_before", [False, True])
-def test_nothing_is_kept_of_a_forgotten_node(database, publish, annotated, gone_before):
-    if gone_before:
-        publish(BEN)
-    publish(BEN, forgotten={"person:ada"})
+@pytest.mark.parametrize("meanwhile", ["nothing", "the survivor leaves", "the store is lost"])
+def test_undoing_a_merge_gives_each_addition_back(database, publish, annotated, meanwhile):
+    write(database, "MATCH (n:Person) SET n:Staff, n.site = 'Norby' CREATE (n)-[:HOLDS]->(:Key)")
+    before = whole_graph(database)
+    publish(BEN, **ADA_IN_BEN)
+    assert column(database, NOTES) == [["ben", "call"]]
+    if meanwhile == "the survivor leaves":
+        publish()
+    elif meanwhile == "the store is lost":
+        empty(database)
+    publish(ADA, BEN)
+    assert whole_graph(database) == before
+
+
+def test_a_lent_property_goes_back_as_the_user_has_left_it(database, publish, annotated):
+    write(database, "MATCH (n {name: 'ada'}) SET n.desk = 4")
+    publish(BEN, **ADA_IN_BEN)
+    write(database, "MATCH (n {name: 'ben'}) SET n.note = 'called', n.desk = null, n.new = true")
+    publish(ADA, BEN)
+    assert column(database, "MATCH (n:Person) RETURN [n.note, n.desk, n.new] ORDER BY n.name") == [
+        ["called", None, None],
+        [None, None, True],
+    ]
+
+
+def test_nothing_is_kept_of_a_forgotten_node(database, publish, annotated):
+    publish(BEN)
+    tables.erase(publish.workspace, "person:ada".__eq__)
     assert tables.read(publish.workspace, tables.SAVED) == []
     publish(ADA, BEN)
     assert column(database, NOTES) == column(database, OWN_LINKS) == []

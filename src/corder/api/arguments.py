@@ -39,6 +39,10 @@ def checked(cls: Class) -> Class:
     return cls
 
 
+def several(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
 def _checking(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
     def call(*positional: object, **named: object) -> Any:

@@ -17,7 +17,7 @@ from corder.analysis.export import TableName
 from corder.analysis.search.records import Method, Since
 from corder.analysis.terms.records import Method as TermMethod
 from corder.analysis.terms.records import Window
-from corder.api.arguments import checked
+from corder.api.arguments import checked, several
 from corder.api.stores import Stores
 from corder.base.entities import EntityType
 from corder.base.files import FilePath, user_path
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
     from corder.analysis.communities.records import Community, Person
     from corder.analysis.entities import Card, EntityRow, MentionRow, NamingDocument
-    from corder.analysis.evaluation.records import Evaluation, PersonToRate
+    from corder.analysis.evaluation.records import Evaluation, ListEntry, PersonToRate
     from corder.analysis.network.records import Peer, Period, Related, Step, Team, Why
     from corder.analysis.report.drawing import Drawing, EgoNetwork
     from corder.analysis.report.layout import Layout
@@ -298,7 +298,7 @@ class Network:
         """
         from corder.analysis.network.related import related
 
-        return self._stores.from_graph(related, _several(name), type, method, limit, hops)
+        return self._stores.from_graph(related, several(name), type, method, limit, hops)
 
     def why(self, first: str, second: str, limit: int = 10) -> Why:
         """The fragments that make up the tie from one entity to another."""
@@ -328,7 +328,7 @@ class Network:
         """A few people who between them cover the topics. Each topic is a query."""
         from corder.analysis.network.team import find_team
 
-        return self._stores.from_graph(find_team, _several(topics), group, since, listed)
+        return self._stores.from_graph(find_team, several(topics), group, since, listed)
 
     def timeline(self, name: str, type: EntityType | None = None, each: int = 5) -> list[Period]:
         """Year by year, the `each` strongest ties of one type in documents with a date.
@@ -522,10 +522,13 @@ class Network:
         return self._stores.from_cache(evaluate, file, runs, queries, depth, listed)
 
     def experts_to_rate(self, query: str, rater: str = "", limit: int = 10) -> list[PersonToRate]:
-        """The first `limit` people of each method together, shuffled differently for each rater."""
+        """The first `limit` people of each method together, with the rater's saved ratings.
+
+        They are shuffled differently for each rater.
+        """
         from corder.analysis.evaluation.feedback import pool
 
-        return self._stores.from_cache(pool, query, rater, limit)
+        return self._stores.from_cache(pool, self.project, query, rater, limit)
 
     def save_ratings(self, query: str, rater: str, ratings: Mapping[str, Rating]) -> Path:
         """Add to `ratings.csv`: for each name or id, -2 to 2, or None for not knowing."""
@@ -533,18 +536,29 @@ class Network:
 
         return self._stores.from_cache(save_ratings, self.project, query, rater, ratings)
 
+    def list_to_correct(self, name: str, type: EntityType, limit: int = 10) -> list[ListEntry]:
+        """One type of an entity's ties: as last saved, and then any of its `limit` strongest."""
+        from corder.analysis.evaluation.feedback import list_to_correct
+
+        return self._stores.from_graph(list_to_correct, self.project, name, type, limit)
+
     def save_corrections(
         self, name: str, type: EntityType, accepted: Sequence[str], rejected: Sequence[str] = ()
     ) -> Path:
-        """Add to `corrections.csv`: one type of an entity's ties, as they should be.
+        """Save in `corrections.csv` one type of an entity's ties, as they should be.
 
-        `accepted` is in the right order, and may add names that the network lacks.
+        `accepted` is in the right order, and may add names that the network lacks. Each of the
+        `rejected` is unlinked from the entity, and each of the `accepted` is no longer so.
         """
         from corder.analysis.evaluation.feedback import save_corrections
+        from corder.api.curator import decide
 
-        return self._stores.from_cache(
-            save_corrections, self.project, name, type, accepted, rejected
-        )
+        asked = (self.project, name, type, accepted, rejected)
+        path, wrong, right = self._stores.from_cache(save_corrections, *asked)
+        if wrong or right:
+            subject = self.entity(name).id
+            decide(self._stores, lambda request: request.mark_wrong(subject, wrong, right))
+        return path
 
     # Related terms
 
@@ -598,7 +612,3 @@ class Network:
 
         self._stores.run(tracking(self.settings, names))
         return names
-
-
-def _several(given: str | Sequence[str]) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from corder.base.errors import Advice, CorderError, IncompleteRunError
@@ -15,9 +16,11 @@ from corder.base.project import Project
 from corder.base.settings import Settings, read_settings
 from corder.base.workspace import explaining_damage, open_workspace, project_id
 from corder.pipeline.summary import RunSummary, last_runs
+from corder.pipeline.unfinished import is_finishing, was_abandoned
 
 if TYPE_CHECKING:
     from corder.analysis.terms.finder import TermFinder
+    from corder.extract.curation.redaction import Redactor
     from corder.graph.connection import Connection
     from corder.graph.reader import Graph, Reader
     from corder.graph.server import Server
@@ -73,11 +76,20 @@ class Stores:
         **named: Given.kwargs,
     ) -> Answer:
         """The answer to a question about the network. The embedded server starts if need be."""
-        # A cache that must be rebuilt changes the graph, so that is done before reading begins.
-        self.from_cache(lambda _: None)
-        return self._connect()[1].read(
-            lambda graph: self.from_cache(ask, graph, *arguments, **named)
-        )
+        from corder.graph.reader import NoNetworkError
+
+        while True:
+            # A cache that must be rebuilt changes the graph, so that is done before reading begins.
+            self.from_cache(lambda _: None)
+            try:
+                return self._connect()[1].read(
+                    lambda graph: self.from_cache(ask, graph, *arguments, **named)
+                )
+            except NoNetworkError:
+                # Forgetting someone replaces the store, which is then empty for a moment.
+                if not is_finishing(self.project):
+                    raise
+                time.sleep(0.1)
 
     def from_terms(self, ask: Callable[[TermFinder], Answer]) -> Answer:
         from corder.analysis.terms.finder import TermFinder
@@ -112,6 +124,8 @@ class Stores:
         from corder.store.cache import open_for_reading, version
         from corder.store.corpus import Corpus
 
+        if was_abandoned(self.project):
+            self._finish_decision()
         if not (db := open_for_reading(self.project)):
             self._rebuild_cache()
             db = open_for_reading(self.project)
@@ -119,8 +133,8 @@ class Stores:
         with closing(db), explaining_damage(self.project):
             current, memory = version(db), self._memory
             if memory[0] != current:
-                memory = self._memory = (current, {})
-            yield Corpus(db, memory[1], self._successor)
+                memory = self._memory = (current, {"redactor": self._redactor()})
+            yield Corpus(db, memory[1]["redactor"], memory[1], self._successor)
 
     def _connect(self) -> tuple[Connection, Reader]:
         from corder.graph.reader import Reader
@@ -136,6 +150,19 @@ class Stores:
     def _successor(self, id: str) -> str | None:
         with open_workspace(self.project) as workspace:
             return successor(workspace, id)
+
+    def _redactor(self) -> Redactor:
+        from corder.extract.curation.file import read_redactor
+
+        return read_redactor(self.project)
+
+    def _finish_decision(self) -> None:
+        """Make the stores agree with the curation file, after a run that was killed."""
+        from corder.pipeline.job import Job
+
+        # The cache is whole in any case, and a question that needs Neo4j reports what is wrong.
+        with suppress(CorderError):
+            self.run(Job("rebuild", self.settings(), fetch=False))
 
     def _rebuild_cache(self) -> None:
         """Make the cache again from the stored documents, after an upgrade or a deletion."""

@@ -74,6 +74,13 @@ class Entity(Struct, frozen=True):
     homepage: str = ""
     broader: tuple[str, ...] = ()
     """Ids of the topics above this one in the user's taxonomy."""
+    origins: tuple[str, ...] = ()
+    """The ids that its parts have without the user's decisions. Empty if that is its own."""
+
+    @property
+    def origin(self) -> str:
+        """The id that it would have without the user's decisions."""
+        return self.origins[0] if self.origins else self.id
 
 
 def type_of(id: str) -> EntityType:

@@ -63,6 +63,10 @@ class IncompleteRunError(CorderError):
         """The `RunSummary` that the run would have returned."""
 
 
+class StaleError(CorderError):
+    """What a request is about has changed since the user saw it."""
+
+
 class NotFoundError(CorderError):
     """No entity, community or document goes by the given name."""
 

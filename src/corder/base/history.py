@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import UTC, date, datetime
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -70,16 +71,10 @@ def last_success(workspace: sqlite3.Connection) -> str:
     return str(started or "")[:10]
 
 
-def record_changes(
-    workspace: sqlite3.Connection,
-    run: int,
-    changes: Iterable[Change],
-    successors: Mapping[str, str],
-) -> None:
+def record_changes(workspace: sqlite3.Connection, run: int, changes: Iterable[Change]) -> None:
     with transaction(workspace):
         rows = ((run, *astuple(change)) for change in changes)
         workspace.executemany("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        workspace.executemany("REPLACE INTO old_ids VALUES (?, ?)", successors.items())
 
 
 def changes_since(workspace: sqlite3.Connection, since: date | None) -> list[Change]:
@@ -104,6 +99,19 @@ def successor(workspace: sqlite3.Connection, id: str) -> str | None:
     return row[0] if row else None
 
 
+def successors(workspace: sqlite3.Connection) -> dict[str, str]:
+    """For each retired id, one that stands for the same entity. That may be retired too."""
+    return dict(workspace.execute("SELECT old, new FROM old_ids"))
+
+
+def set_successors(workspace: sqlite3.Connection, wanted: Mapping[str, str]) -> None:
+    known = successors(workspace)
+    with transaction(workspace):
+        gone = ((id,) for id in known.keys() - wanted.keys())
+        workspace.executemany("DELETE FROM old_ids WHERE old = ?", gone)
+        workspace.executemany("REPLACE INTO old_ids VALUES (?, ?)", wanted.items() - known.items())
+
+
 def has_contents(workspace: sqlite3.Connection) -> bool:
     return workspace.execute("SELECT 1 FROM document_contents").fetchone() is not None
 
@@ -122,27 +130,38 @@ def record_contents(workspace: sqlite3.Connection, contents: Mapping[int, int]) 
 def erase(
     workspace: sqlite3.Connection,
     ids: Collection[str],
+    names_them: Callable[[str, str], bool],
     redact: Callable[[str], str],
-    is_forgotten: Callable[[str], bool],
 ) -> set[str]:
-    """Take forgotten people out of the history. Gives every id that they had."""
-    named = workspace.execute("SELECT DISTINCT id, name FROM changes WHERE kind = 'person'")
-    erased = {*ids, *(id for id, name in named if is_forgotten(name))}
-    retired = workspace.execute("SELECT old, new FROM old_ids").fetchall()
-    while more := {old for old, new in retired if new in erased} - erased:
+    """Every id of forgotten people, once they are out of the history.
+
+    `ids` are those that are known, and `names_them` tests any other id with its name.
+    """
+    retired = successors(workspace)
+    named = workspace.execute(
+        "SELECT id, name FROM changes UNION SELECT other_id, other FROM changes"
+    )
+    candidates = (*named, *((id, "") for pair in retired.items() for id in pair))
+    erased = {*ids, *(id for id, name in candidates if id and names_them(id, name))}
+    while more := {old for old, new in retired.items() if new in erased} - erased:
         erased |= more
-    workspace.create_function("redact", 1, lambda text: text and redact(text))
+    workspace.create_function("redact", 1, cache(lambda text: text and redact(text)))
     with transaction(workspace):
         rows = [(id,) for id in erased]
         workspace.executemany("DELETE FROM changes WHERE ?1 IN (id, other_id)", rows)
         workspace.executemany("DELETE FROM old_ids WHERE ?1 IN (old, new)", rows)
+        workspace.execute("UPDATE changes SET name = redact(name), other = redact(other)")
         workspace.execute("UPDATE runs SET message = redact(message), summary = redact(summary)")
     return erased
 
 
-def erase_terms(workspace: sqlite3.Connection, names_forgotten: Callable[[str], bool]) -> None:
-    """Delete the changes of terms whose phrase holds a forgotten name."""
-    rows = workspace.execute("SELECT rowid, name, other FROM changes WHERE kind = 'term'")
-    doomed = [(row,) for row, *names in rows if any(map(names_forgotten, names))]
-    with transaction(workspace):
-        workspace.executemany("DELETE FROM changes WHERE rowid = ?", doomed)
+def erased_entries(workspace: sqlite3.Connection) -> set[int]:
+    """The fingerprints of the suppression list's entries whose names have left every store."""
+    return {entry for (entry,) in workspace.execute("SELECT entry FROM erased")}
+
+
+def set_erased_entries(workspace: sqlite3.Connection, entries: Collection[int]) -> None:
+    if erased_entries(workspace) != set(entries):
+        with transaction(workspace):
+            workspace.execute("DELETE FROM erased")
+            workspace.executemany("INSERT INTO erased VALUES (?)", ((one,) for one in entries))

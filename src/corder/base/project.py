@@ -22,20 +22,17 @@ class Project:
         return self.folder / "curation.toml"
 
     @property
+    def suppression_file(self) -> Path:
+        """Who is forgotten. It is outside the workspace, since users delete that to start anew."""
+        return self.folder / ".forgotten" / "suppression.toml"
+
+    @property
     def home(self) -> Path:
-        """The workspace: everything in it is ours, and nothing outside it is."""
+        """The workspace: everything in it is ours."""
         return self.folder / ".corder"
 
     def make_home(self) -> Path:
-        """Create the workspace, closed to other users and to version control."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self.home.mkdir(mode=_OWNER_ONLY, exist_ok=True)
-        # One that was copied, restored or mounted may be open. Only its owner can mend that.
-        with suppress(OSError):
-            self.home.chmod(_OWNER_ONLY)
-            if not (self.home / ".gitignore").exists():
-                (self.home / ".gitignore").write_text("*\n", encoding="utf-8")
-        return self.home
+        return make_private(self.home)
 
     def resolve(self, path: str) -> Path:
         """A path as `corder.toml` gives it: relative to that file."""
@@ -52,7 +49,25 @@ class Project:
         record = self.home / "outputs"
         return list(map(Path, record.read_text("utf-8").splitlines())) if record.exists() else []
 
+    def drop_deleted_outputs(self) -> None:
+        """Keep only the paths that still exist. That of a profile holds a person's name."""
+        if paths := self.outputs():
+            lines = (f"{path}\n" for path in paths if path.exists())
+            (self.home / "outputs").write_text("".join(lines), encoding="utf-8")
+
     def note_output(self, path: Path) -> None:
         if path.resolve() not in self.outputs():
             with (self.make_home() / "outputs").open("a", encoding="utf-8") as record:
                 record.write(f"{path.resolve()}\n")
+
+
+def make_private(folder: Path) -> Path:
+    """The folder, created if need be, and closed to other users and to version control."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=_OWNER_ONLY, exist_ok=True)
+    # One that was copied, restored or mounted may be open. Only its owner can mend that.
+    with suppress(OSError):
+        folder.chmod(_OWNER_ONLY)
+        if not (folder / ".gitignore").exists():
+            (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+    return folder

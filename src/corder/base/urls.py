@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 from urllib.parse import quote, unquote, urljoin, urlsplit
@@ -33,6 +33,11 @@ def matches(address: str, patterns: Iterable[str]) -> bool:
     `*` stands for any text and a final `$` for the end, as in robots.txt.
     """
     return any(_compiled(pattern).search(address) for pattern in patterns)
+
+
+def document_matches(key: str, url: str, patterns: Collection[str]) -> bool:
+    """Whether a pattern occurs in a document's key or URL. A folder's own path does not count."""
+    return matches(key, patterns) or (not url.startswith("file:") and matches(url, patterns))
 
 
 @cache

@@ -12,7 +12,7 @@ from pathlib import Path
 from corder.base.errors import Advice, CorderError
 from corder.base.project import Project
 
-FORMAT = 2
+FORMAT = 3
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -28,6 +28,13 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     connection.execute("BEGIN IMMEDIATE")
     with connection:
         yield
+
+
+def compact(connection: sqlite3.Connection) -> None:
+    """Rewrite a database's files, so that nothing is left of what was deleted."""
+    connection.execute("VACUUM")
+    if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise sqlite3.OperationalError("another program keeps reading a file there")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from msgspec import to_builtins
 
 from corder.analysis.terms.records import Method, RelatedTerm
 from corder.cli.app import Format, Limit, app, network
-from corder.cli.curating import _recorded, curate
+from corder.cli.curating import curate, recorded
 from corder.cli.output import note, show
 
 Query = Annotated[str, typer.Argument(metavar="QUERY", help="A name, a ticker or any words.")]
@@ -87,19 +87,19 @@ def ontology(
 @curate.command()
 def accept(context: typer.Context, query: Query, term: Term) -> None:
     """Keep a term among a company's related terms, whatever its score."""
-    _recorded(network(context).curate.accept(query, term))
+    recorded(network(context).curate.accept(query, term))
 
 
 @curate.command()
 def reject(context: typer.Context, query: Query, term: Term) -> None:
     """Leave a term out of a company's related terms and of the ontology."""
-    _recorded(network(context).curate.reject(query, term))
+    recorded(network(context).curate.reject(query, term))
 
 
 @curate.command()
 def reclassify(context: typer.Context, query: Query, term: Term, to: str) -> None:
     """Accept a term as a company, organization, person, product or concept."""
-    _recorded(network(context).curate.reclassify(query, term, to))
+    recorded(network(context).curate.reclassify(query, term, to))
 
 
 def _with_example(term: RelatedTerm) -> dict[str, object]:

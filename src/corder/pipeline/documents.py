@@ -11,9 +11,10 @@ from msgspec import Struct
 from corder.base.budget import ANALYSING, OWN_RECOGNISER, READING
 from corder.base.packing import fingerprint, unpack
 from corder.base.settings import DocumentSettings
-from corder.base.urls import matches
+from corder.base.urls import document_matches
 from corder.base.workspace import transaction
 from corder.crawler import store
+from corder.crawler.documents import Document
 from corder.extract import jobs
 from corder.extract.boilerplate import find_boilerplate
 from corder.extract.page import Reading
@@ -44,18 +45,40 @@ class _Dated(Struct, frozen=True):
 
 def read_documents(context: Context, stored: Mapping[int, tuple[str, int]]) -> None:
     """Read the new and changed documents, given each stored one's source and digest."""
-    known = pages.digests(context.cache)
+    known, suppression = pages.digests(context.cache), context.suppression
     pages.remove_readings(context.cache, known.keys() - stored.keys())
-    stale = sorted(id for id, (_, digest) in stored.items() if known.get(id) != digest)
+    current = {
+        id
+        for id, (_, digest) in stored.items()
+        if id in known and (known[id] == digest or known[id] == suppression.digest(digest))
+    }
+    if set_state(context.cache, "suppression", suppression.version) and context.redact:
+        current -= set(_naming_the_forgotten(context))
+    stale = sorted(stored.keys() - current)
+    # Only to tell the sources apart: a folder's path may hold a name.
+    sources = {source: f"{fingerprint(source):x}" for source in context.settings.sources}
 
     def to_read(id: int) -> jobs.ToRead:
-        return jobs.ToRead(id, *stored[id], store.load(context.workspace, id))
+        source, digest = stored[id]
+        return jobs.ToRead(id, sources[source], digest, store.load(context.workspace, id))
 
+    read_all = partial(jobs.read_all, suppression)
     with context.progress.task("Reading documents", len(stale)) as advance:
-        for done in context.workers.run(jobs.read_all, map(to_read, stale), READING):
-            skipped = [jobs.unreadable(to_read(id), why) for id, why in done.skipped.items()]
+        for done in context.workers.run(read_all, map(to_read, stale), READING):
+            skipped = (
+                jobs.unreadable(to_read(id), why, suppression) for id, why in done.skipped.items()
+            )
             pages.save_readings(context.cache, chain(*done.results, skipped))
             advance(done.count)
+
+
+def _naming_the_forgotten(context: Context) -> Iterator[int]:
+    """The documents that were read before someone whom they name was forgotten."""
+    for reading in pages.readings(context.cache):
+        packed = pages.packed_document(context.cache, reading.id)
+        document = unpack(packed, Document) if packed else Document(())
+        if context.redact.document(reading.key, document)[1] is not document:
+            yield reading.id
 
 
 def analyse_pages(context: Context) -> set[int]:
@@ -69,14 +92,16 @@ def analyse_pages(context: Context) -> set[int]:
 
     def to_analyse(id: int) -> jobs.ToAnalyse:
         choice, document = selected[id], pages.packed_document(cache, id)
+        is_redacted = context.redact and choice.digest != store.digest(context.workspace, id)
+        fetched = store.load(context.workspace, id) if is_redacted else b""
         return jobs.ToAnalyse(
-            id, editions[id], choice.key, choice.boilerplate, choice.categories, document
+            id, editions[id], choice.key, choice.boilerplate, choice.categories, document, fetched
         )
 
     stats, names = CountWriter(cache), context.settings.names
     allowance = OWN_RECOGNISER if names.recogniser else ANALYSING
     batches = context.workers.run(
-        partial(jobs.analyse_all, names), map(to_analyse, fresh), allowance
+        partial(jobs.analyse_all, names, context.suppression), map(to_analyse, fresh), allowance
     )
     skipped: dict[int, str] = {}
     with context.progress.task("Finding names", len(fresh)) as advance:
@@ -116,9 +141,7 @@ def select(readings: Iterable[Reading], settings: DocumentSettings) -> dict[int,
 
 
 def _is_wanted(reading: Reading, settings: DocumentSettings) -> bool:
-    # A folder's own path is no part of its files' addresses.
-    addresses = [reading.key] if reading.url.startswith("file:") else [reading.key, reading.url]
-    excluded = any(matches(address, settings.exclude) for address in addresses)
+    excluded = document_matches(reading.key, reading.url, settings.exclude)
     out_of_date = settings.since and reading.date and reading.date < settings.since.isoformat()
     return not (reading.problem or excluded or out_of_date)
 

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -14,6 +14,10 @@ from corder.base.settings import Settings
 from corder.crawler.sources import open_source
 from corder.demo import demo_address, is_demo
 
+if TYPE_CHECKING:
+    from corder.extract.curation.decisions import Curation
+    from corder.store.corpus import Corpus
+
 
 @dataclass(frozen=True)
 class Job:
@@ -23,8 +27,8 @@ class Job:
     confirm_deletions: bool = False
     keep_server: bool = True
     """Whether a server that this run starts stays up after it."""
-    edit: Callable[[], AbstractContextManager[object]] = nullcontext
-    """Changes the user's files under the lock, and puts them back if the run fails."""
+    edit: Callable[["Corpus", "Curation"], "Curation"] | None = None
+    """Gives the curation that the run is to apply and save. It is called under the lock."""
 
 
 def building(

@@ -7,31 +7,34 @@ from contextlib import contextmanager
 from msgspec import Struct
 from msgspec.structs import replace
 
-from corder.analysis.communities.records import (
-    LEVELS,
-    community_id,
-)
 from corder.base import history
 from corder.base.budget import RARE_COLLECTIONS
 from corder.base.packing import fingerprint, pack
 from corder.base.workspace import transaction
 from corder.crawler import store
-from corder.extract.resolution.redaction import Redactor
+from corder.extract.curation.decisions import Curation
+from corder.extract.curation.file import CurationFile
+from corder.extract.curation.suppression import completed
+from corder.extract.site_model import SiteModel
+from corder.graph.additions.succession import Succession
 from corder.graph.connection import Connection
 from corder.graph.publish.publisher import Published, publish
 from corder.graph.publish.rehearsal import Rehearsal
 from corder.graph.publish.staging import Staging
 from corder.pipeline.context import Context
 from corder.pipeline.documents import analyse_pages, read_documents
-from corder.pipeline.mentions import find_mentions
+from corder.pipeline.mentions import find_mentions, site_model
 from corder.pipeline.rows import moved_documents, stage_rows
 from corder.pipeline.terms import stage_terms
+from corder.pipeline.unfinished import is_marked, mark_unfinished
 from corder.store.cache import (
     clear_pages,
     clear_readings,
     code_version,
     get_state,
     set_state,
+    set_version,
+    version,
 )
 from corder.store.mentions import count_fragments, stored_entities
 
@@ -40,9 +43,10 @@ _DERIVATION = ("corder.pipeline", "corder.analysis.communities", "corder.analysi
 
 
 class Outcome(Struct, frozen=True):
+    curation: Curation
+    """The run's own, with what it has added to the suppression list."""
+    succession: Succession
     changes: tuple[history.Change, ...] = ()
-    successors: dict[str, str] = {}
-    forgotten: frozenset[str] = frozenset()
     moved_documents: dict[str, str] = {}
 
 
@@ -57,8 +61,14 @@ def _collecting_rarely() -> Iterator[None]:
 
 
 @_collecting_rarely()
-def update_network(context: Context, run: int, connect: Callable[[], Connection]) -> Published:
-    """Stage and publish, in one transaction so that readers see the last network until the end."""
+def update_network(
+    context: Context, run: int, connect: Callable[[], Connection], file: CurationFile
+) -> Published:
+    """Stage and publish, in one transaction so that readers see the last network until the end.
+
+    A new curation is saved only once Neo4j follows it. Should the run end in between, the project's
+    mark has the next command make the stores agree with the file.
+    """
     cache = context.cache
     with transaction(cache):
         staging = Staging(cache)
@@ -66,16 +76,22 @@ def update_network(context: Context, run: int, connect: Callable[[], Connection]
         is_new = context.settings.neo4j.server == "embedded" and not staging.rows.stamp()
         outcome = stage_network(context, staging, rehearsal.begin if is_new else None)
         rehearsal.wait()
+        connection, is_saved = connect(), file.is_saved_as(outcome.curation)
+        if not is_saved:
+            mark_unfinished(context.project)
+        successors = outcome.succession.successors
+        history.set_successors(context.workspace, successors)
         published = publish(
-            connect(),
+            connection,
             staging,
             context.workspace,
             context.progress,
             fragments=get_state(cache, "fragments", int) or 0,
-            successors=outcome.successors | outcome.moved_documents,
-            forgotten=outcome.forgotten,
+            succession=replace(outcome.succession, successors=successors | outcome.moved_documents),
         )
-        history.record_changes(context.workspace, run, outcome.changes, outcome.successors)
+        if not is_saved:
+            file.save(outcome.curation)
+        history.record_changes(context.workspace, run, outcome.changes)
     return published
 
 
@@ -89,36 +105,48 @@ def stage_network(
     """
     stored = store.listing(context.workspace, context.settings.sources)
     code = [code_version(*packages) for packages in (_EXTRACTION, _DERIVATION)]
-    inputs = (code, context.choices, sorted(stored.items()))
-    if not set_state(context.cache, "inputs", fingerprint(pack(inputs))):
-        return Outcome()
+
+    def inputs() -> int:
+        return fingerprint(pack((code, context.choices, sorted(stored.items()))))
+
+    if version(context.cache) == inputs() and not is_marked(context.project):
+        merged = get_state(context.cache, "merged", set[str]) or set()
+        return Outcome(
+            context.choices.curation, Succession(history.successors(context.workspace), merged)
+        )
     if not history.has_contents(context.workspace):
         moved_documents(context.cache, context.workspace)  # Version 0.1.0 recorded none.
     _drop_outdated(context)
-    read_documents(context, stored)
-    changed = analyse_pages(context)
-    if on_spare_cores:
-        on_spare_cores()
-    return _restage(context, staging, changed)
+    changed: set[int] = set()
+    while True:
+        read_documents(context, stored)
+        changed |= analyse_pages(context)
+        if on_spare_cores:
+            on_spare_cores()
+            on_spare_cores = None
+        model, variants = site_model(context)
+        # Only the site's model shows all of a forgotten person's spellings.
+        curation = completed(context.choices.curation, model, variants)
+        if curation == context.choices.curation:
+            break
+        context = context.with_curation(curation)
+    set_version(context.cache, inputs())
+    return _restage(context, staging, model, changed)
 
 
-def _restage(context: Context, staging: Staging, changed: set[int]) -> Outcome:
+def _restage(context: Context, staging: Staging, learnt: SiteModel, changed: set[int]) -> Outcome:
     cache = context.cache
     before = stored_entities(cache)
-    model, touched = find_mentions(context, changed, before)
-    log = stage_rows(context, staging, touched, before, model.forgotten)
+    model, touched = find_mentions(context, learnt, changed, before)
+    log = stage_rows(context, staging, touched, before, model)
     set_state(cache, "fragments", count_fragments(cache))
     set_state(cache, "merge candidates", model.merge_candidates)
     _stage_communities(context, staging)
-    terms = stage_terms(context, staging)
-    redact = Redactor(model.forgotten)
-    erased = {id for id, old in log.gone.items() if redact.covers(old.name)} - log.successors.keys()
-    if model.forgotten:
-        erased = history.erase(context.workspace, erased, redact, redact.covers)
-    changes = tuple(change for change in (*log.changes(), *terms) if change.id not in erased)
-    erased |= {community_id(level, id) for id in erased for level in LEVELS}
+    changes = (*log.changes(), *stage_terms(context, staging))
+    succession = log.succession(history.successors(context.workspace))
+    set_state(cache, "merged", sorted(succession.merged))
     moved = moved_documents(cache, context.workspace)
-    return Outcome(changes, log.successors, frozenset(erased), moved)
+    return Outcome(context.choices.curation, succession, changes, moved)
 
 
 def _drop_outdated(context: Context) -> None:

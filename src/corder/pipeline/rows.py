@@ -1,23 +1,23 @@
-"""From entities, mentions and sums to the rows of the network, and to what changed in them."""
+"""From entities, mentions and sums to the rows of the network."""
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Set
-from functools import cached_property
-from heapq import nlargest
+from collections.abc import Mapping, Set
 
 import numpy as np
 
 from corder.base.entities import ENTITY_TYPES, TYPES, type_of
-from corder.base.history import Change, record_contents
+from corder.base.history import record_contents
 from corder.extract import strength
+from corder.extract.curation.model import CuratedModel
 from corder.extract.fragments import AUTHOR, SUBJECT
 from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node, Value
+from corder.pipeline.changes import ChangeLog
 from corder.pipeline.context import Context
 from corder.pipeline.mentions import Touched
 from corder.store.cache import set_state
-from corder.store.corpus import Corpus, document_id
+from corder.store.corpus import document_id
 from corder.store.mentions import (
     StoredEntity,
     set_shown,
@@ -25,78 +25,13 @@ from corder.store.mentions import (
     stored_entities,
 )
 from corder.store.pages import contents, editions
-from corder.text.words import name_key
-
-_MOST_TIES = 5000
-
-
-class ChangeLog:
-    def __init__(self, before: Mapping[str, StoredEntity], now: Mapping[str, StoredEntity]) -> None:
-        self._before, self._now = before, now
-        self._ties: dict[frozenset[str], Change] = {}
-        self.gone = {id: stored.entity for id, stored in before.items() if id not in now}
-
-    @cached_property
-    def successors(self) -> dict[str, str]:
-        """For each entity that went, the one that now goes by its name, or else by an alias."""
-        owners: dict[str, list[StoredEntity]] = {}
-        for stored in self._now.values() if self.gone else ():
-            for name in (stored.entity.name, *stored.entity.aliases):
-                owners.setdefault(name_key(name), []).append(stored)
-        found = {}
-        for id, old in self.gone.items():
-            for key in map(name_key, (old.name, *old.aliases)):
-                heirs = {
-                    heir.entity.id for heir in owners.get(key, ()) if self._is_new_to(heir, key)
-                }
-                if len(heirs) == 1:
-                    found[id] = heirs.pop()
-                    break
-        return found
-
-    def compare_ties(self, staging: Staging, node: Node) -> None:
-        """Call this before the node is put. A first build has no ties worth listing as new."""
-        if node.label != "Person" or not self._before:
-            return
-        published = staging.get(node.id)
-        old, new = _weights(published) if published else {}, _weights(node)
-        old = {self.successors.get(other, other): weight for other, weight in old.items()}
-        name = self._now[node.id].entity.name
-        for other in sorted((old.keys() ^ new.keys()) & self._now.keys() - {node.id}):
-            self._ties[frozenset((node.id, other))] = Change(
-                "added" if other in new else "removed",
-                "tie",
-                node.id,
-                name,
-                other,
-                self._now[other].entity.name,
-                new[other] if other in new else old[other],
-            )
-
-    def changes(self) -> Iterator[Change]:
-        """The changes. An entity that only took another's place is neither new nor gone."""
-        heirs = set(self.successors.values())
-        for id, stored in self._now.items():
-            if id not in self._before and id not in heirs:
-                yield Change(
-                    "added", stored.entity.type, id, stored.entity.name, weight=stored.mentions
-                )
-        for id, old in self.gone.items():
-            if id not in self.successors:
-                yield Change("removed", old.type, id, old.name, weight=self._before[id].mentions)
-        yield from nlargest(_MOST_TIES, self._ties.values(), key=lambda tie: tie.weight)
-
-    def _is_new_to(self, heir: StoredEntity, key: str) -> bool:
-        """Whether an entity lacked this name before. A namesake that had it inherits nothing."""
-        was = self._before.get(heir.entity.id)
-        return not was or key not in map(name_key, (was.entity.name, *was.entity.aliases))
 
 
 class RowMaker:
     """Makes nodes from the cache as it stands after matching."""
 
     def __init__(self, context: Context, shown: Mapping[str, StoredEntity]) -> None:
-        self._corpus, self._relations = Corpus(context.cache), context.settings.relations
+        self._corpus, self._relations = context.corpus(), context.settings.relations
         size = max((stored.number for stored in shown.values()), default=0) + 1
         self._ids = np.empty(size, object)
         self._types, self._ranks = np.zeros(size, np.int64), np.zeros(size, np.int64)
@@ -115,7 +50,7 @@ class RowMaker:
         if entity.type == "person":
             properties |= {"listed": entity.listed, "groups": entity.groups}
         if entity.homepage:
-            properties["homepage"] = self._corpus.redact(entity.homepage)
+            properties["homepage"] = entity.homepage
         links = (self._ties(stored), Links("BROADER", entity.broader, {}))
         return Node(
             entity.id, TYPES[entity.type].label, properties, tuple(x for x in links if x.others)
@@ -163,25 +98,23 @@ def stage_rows(
     staging: Staging,
     touched: Touched,
     before: Mapping[str, StoredEntity],
-    forgotten: tuple[str, ...],
+    model: CuratedModel,
 ) -> ChangeLog:
     """Put every entity and document that may have changed, and remove those that went."""
     cache, relations = context.cache, context.settings.relations
     shown = _show(cache, stored_entities(cache))
-    log = ChangeLog({id: old for id, old in before.items() if old.shown}, shown)
+    log = ChangeLog(
+        {id: old for id, old in before.items() if old.shown}, shown, model, context.redact
+    )
     repruned = set_state(cache, "pruning", (relations.keep, relations.threshold))
-    redacted_anew = set_state(cache, "forgotten", forgotten)
     maker = RowMaker(context, shown)
     entities = [
         stored
         for id, stored in shown.items()
-        if repruned
-        or redacted_anew
-        or stored.number in touched.entities
-        or before.get(id) != stored
+        if repruned or stored.number in touched.entities or before.get(id) != stored
     ]
     pages = set(editions(cache))
-    documents = sorted(pages if redacted_anew else pages & touched.pages)
+    documents = sorted(pages & touched.pages)
     with context.progress.task(
         "Choosing the strongest ties", len(entities) + len(documents)
     ) as advance:
@@ -224,12 +157,3 @@ def moved_documents(cache: sqlite3.Connection, workspace: sqlite3.Connection) ->
     """For each Document that went, in this run or an earlier one, the one with its content."""
     moves = record_contents(workspace, contents(cache))
     return {document_id(old): document_id(new) for old, new in moves.items()}
-
-
-def _weights(node: Node) -> dict[str, float]:
-    return {
-        other: float(weight)
-        for links in node.links
-        if links.type == "RELATED_TO"
-        for other, weight in zip(links.others, links.properties["weight"], strict=True)
-    }

@@ -28,15 +28,18 @@ from corder.crawler import store
 from corder.crawler.collect import collect
 from corder.crawler.documents import SourceReport
 from corder.demo import serving_demo
+from corder.extract.curation.file import CurationFile, read_curation, read_redactor
 from corder.graph.connection import Connection
 from corder.graph.publish.publisher import Published, check_ownership
 from corder.graph.reader import Reader
 from corder.graph.server import Server
 from corder.pipeline.context import Choices, Context
 from corder.pipeline.documents import admit_due_dates
+from corder.pipeline.erasing import delete_damaged_stores, erase, needs_erasing, note_erased
 from corder.pipeline.job import Job
 from corder.pipeline.network import update_network
 from corder.pipeline.summary import RunSummary, SkippedDocuments, SourceSummary
+from corder.pipeline.unfinished import finishing
 from corder.pipeline.workers import open_workers
 from corder.store.cache import open_for_writing
 from corder.store.corpus import Corpus
@@ -61,13 +64,16 @@ def run(
         ):
             connect = cache(lambda: stack.enter_context(closing(server.connect())))
             workspace = stack.enter_context(open_workspace(project))
-            with job.edit():
-                choices = Choices.read(project, job.settings)
-                derived = stack.enter_context(closing(open_for_writing(project)))
-                context = Context(choices, workspace, derived, workers, project, progress)
-                summary = _recorded_run(job, context, server, connect)
+            file = CurationFile.read(project)
+            choices = Choices.read(project, job.settings, file.curation)
+            derived = stack.enter_context(closing(open_for_writing(project)))
+            context = Context(choices, workspace, derived, workers, project, progress)
+            if job.edit:
+                context = context.with_curation(job.edit(context.corpus(), file.curation))
+            with finishing(project):
+                summary = _recorded_run(job, context, file, server, connect)
             if job.settings.report.file:
-                _write_report(context, connect())
+                _write_report(context.with_curation(read_curation(project)), connect())
             return summary
     except CorderError as error:
         if first and error.exit_code == 1 and not read_settings(project.settings_file).sources:
@@ -89,23 +95,40 @@ def _server_for(project: Project, job: Job, progress: Progress) -> Iterator[Serv
 
 
 def _recorded_run(
-    job: Job, context: Context, server: Server, connect: Callable[[], Connection]
+    job: Job,
+    context: Context,
+    file: CurationFile,
+    server: Server,
+    connect: Callable[[], Connection],
 ) -> RunSummary:
     started, number = perf_counter(), history.begin_run(context.workspace, job.command)
+    published: list[Published] = []
+
+    def update() -> None:
+        nonlocal context, file
+        published.append(update_network(context, number, connect, file))
+        file = CurationFile.read(context.project)
+        context = context.with_curation(file.curation)
+
     try:
         with context.workers.stopping_on_interrupt():
             server.launch()
             reports = _fetch(job, context, connect)
-            published = [update_network(context, number, connect)]
+            update()
             # Only reading the documents shows which of them wait for a date.
             if job.fetch and admit_due_dates(context):
-                published.append(update_network(context, number, connect))
+                update()
+            if needs_erasing(context):
+                erase(context, server, connect(), update if number > 1 else None)
+                delete_damaged_stores(context, server, is_asked=job.command == "forget")
+            note_erased(context)
     except CorderError as error:
-        history.end_run(context.workspace, number, perf_counter() - started, error.message)
+        message = context.redact(error.message)
+        history.end_run(context.workspace, number, perf_counter() - started, message)
         raise
     if job.command == "terms":
         record_inputs(context.project.settings_file, job.settings)
-    summary = _summarise(Corpus(context.cache), reports, published, perf_counter() - started)
+    summary = _summarise(context.corpus(), reports, published, perf_counter() - started)
     encoded = msgspec.json.encode(summary).decode()
     history.end_run(context.workspace, number, summary.seconds, summary.failure, encoded)
     return summary
@@ -114,7 +137,7 @@ def _recorded_run(
 def _write_report(context: Context, connection: Connection) -> None:
     from corder.analysis.report.saving import write_report
 
-    corpus, reader = Corpus(context.cache), Reader(connection, project_id(context.workspace))
+    corpus, reader = context.corpus(), Reader(connection, project_id(context.workspace))
     reader.read(lambda graph: write_report(corpus, graph, context.project, context.settings))
 
 
@@ -155,7 +178,7 @@ def _warm_up(context: Context) -> None:
             context.english.load()
 
     context.workers.warm_up()
-    if context.settings.topics.discover and not Corpus(context.cache).totals.documents:
+    if context.settings.topics.discover and not context.corpus().totals.documents:
         threading.Thread(target=load, daemon=True).start()
 
 
@@ -172,7 +195,11 @@ def _summarise(
 ) -> RunSummary:
     totals = corpus.totals
     skipped = defaultdict(list)
-    unfetched = [(corpus.redact(s.key), s.reason) for report in reports for s in report.skipped]
+    unfetched = [
+        (corpus.redact(s.key), corpus.redact(s.reason))
+        for report in reports
+        for s in report.skipped
+    ]
     for key, reason in (*unfetched, *corpus.skipped()):
         skipped[reason].append(key)
     return RunSummary(
@@ -182,7 +209,9 @@ def _summarise(
         types=totals.types,
         relations=totals.relations,
         sources=tuple(
-            SourceSummary(r.source, r.documents, r.added, r.changed, r.removed, r.kept)
+            SourceSummary(
+                corpus.redact(r.source), r.documents, r.added, r.changed, r.removed, r.kept
+            )
             for r in reports
         ),
         skipped=tuple(
@@ -234,10 +263,20 @@ def _locked(project: Project, command: str) -> Iterator[None]:
         lock.release()
 
 
+class _Redacting(logging.Formatter):
+    def __init__(self, redact: Callable[[str], str]) -> None:
+        super().__init__("%(asctime)s %(message)s")
+        self._redact = redact
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._redact(super().format(record))
+
+
 @contextmanager
 def _logged(project: Project, command: str) -> Iterator[None]:
+    redact = read_redactor(project)
     handler = RotatingFileHandler(project.home / "corder.log", "a", _LOG_BYTES, 3, "utf-8")
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    handler.setFormatter(_Redacting(redact))
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from corder.analysis.terms.records import RelatedTerm
 from corder.base.downloads import spacy_model
 from corder.base.errors import CorderError
-from corder.base.history import Change, erase_terms
+from corder.base.history import Change
 from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node
 from corder.pipeline.context import Context
@@ -28,9 +28,7 @@ Vectors = dict[str, Tracked]
 
 def stage_terms(context: Context, staging: Staging) -> list[Change]:
     """Stage the tracked subjects' terms, and give the changes. An entity needs no Term node."""
-    corpus = Corpus(context.cache)
-    if corpus.redact.forms:
-        erase_terms(context.workspace, corpus.redact.alters)
+    corpus = context.corpus()
     before = get_state(context.cache, "terms", Vectors) or {}
     if not (before or context.settings.terms.track):
         return []

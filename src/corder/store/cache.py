@@ -17,6 +17,9 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 """A condition whose parameter comes from `as_json`."""
 # Raise this when a record that the cache stores changes its shape. The schema counts by itself.
 _RECORDS = 1
+# Raise this when a run can bring an older cache up to date, and questions must wait for that. The
+# run then still knows the last entities, and so which have changed their ids.
+_CONTENTS = 2
 SCHEMA = Path(__file__).with_name("schema.sql").read_text("utf-8")
 _LAYOUT = fingerprint(f"{_RECORDS}{SCHEMA}") % 2**31
 
@@ -25,6 +28,14 @@ Value = TypeVar("Value")
 
 def open_for_reading(project: Project) -> sqlite3.Connection | None:
     """A snapshot of the cache, or None when this release has not filled one."""
+    connection = _open(project)
+    if connection and get_state(connection, "contents", int) != _CONTENTS:
+        connection.close()
+        return None
+    return connection
+
+
+def _open(project: Project) -> sqlite3.Connection | None:
     path = _path(project)
     if not path.exists():
         return None
@@ -44,7 +55,7 @@ def open_for_reading(project: Project) -> sqlite3.Connection | None:
 def open_for_writing(project: Project) -> sqlite3.Connection:
     """The cache, begun anew when it is damaged or has another layout."""
     path = _path(project)
-    if current := open_for_reading(project):
+    if current := _open(project):
         current.close()
     else:
         for suffix in ("", "-wal", "-shm"):
@@ -59,6 +70,11 @@ def open_for_writing(project: Project) -> sqlite3.Connection:
 def version(connection: sqlite3.Connection) -> int | None:
     """The fingerprint of all that the last finished run was given."""
     return get_state(connection, "inputs", int)
+
+
+def set_version(connection: sqlite3.Connection, inputs: int) -> None:
+    set_state(connection, "inputs", inputs)
+    set_state(connection, "contents", _CONTENTS)
 
 
 def is_writable(connection: sqlite3.Connection) -> bool:
@@ -88,6 +104,13 @@ def clear_pages(connection: sqlite3.Connection) -> None:
         connection.execute(f"DELETE FROM {table}")
     connection.execute("INSERT INTO page_index (page_index) VALUES ('delete-all')")
     connection.execute("UPDATE entities SET mentions = 0, documents = 0")
+
+
+def drop_deleted_text(connection: sqlite3.Connection) -> None:
+    """Rid the index of the words of deleted pages, and delete what is only kept to save time."""
+    connection.execute("INSERT INTO page_index (page_index) VALUES ('optimize')")
+    connection.execute("DELETE FROM term_stats")
+    connection.execute("DELETE FROM state WHERE key = 'forgotten'")  # Format 2 kept names there.
 
 
 def as_json(values: Collection[object]) -> str:

@@ -1,32 +1,31 @@
-"""Reading the cache: pages, entities and mentions as of the last finished run.
-
-Every title, address and text leaves here with forgotten people redacted.
-"""
+"""Reading the cache: pages, entities and mentions as of the last finished run."""
 
 import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
 from msgspec import Struct, msgpack
-from msgspec.structs import replace
 
-from corder.base.entities import ENTITY_TYPES, Entity, EntityType
+from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.packing import fingerprint, pack, unpack
 from corder.base.urls import page_key
+from corder.extract.curation.redaction import Redactor
 from corder.extract.fragments import PackedMentions, PageMentions
 from corder.extract.indexing import PageInfo
-from corder.extract.ner.gazetteer import Gazetteer
-from corder.extract.page import Page
+from corder.extract.page import LEFT_OUT, Page
 from corder.extract.resolution.records import MergeCandidate
-from corder.extract.resolution.redaction import Redactor
-from corder.extract.strength import PairSums
+from corder.extract.strength import PairSums, others
 from corder.store.cache import AMONG, as_json, get_state, is_writable
 from corder.store.index import FullTextIndex
 from corder.store.mentions import StoredEntity, decode_entity, packed_mentions, stored_sums
 from corder.store.pages import packed_page, page_infos
 from corder.store.site import cached_tags
+
+if TYPE_CHECKING:
+    from corder.extract.site_model import SiteModel
 
 Value = TypeVar("Value")
 
@@ -44,18 +43,20 @@ def document_id(page: int) -> str:
 
 
 class Corpus:
-    """The cache as questions read it, with forgotten people redacted.
+    """The cache as questions read it.
 
+    `redact` is for text that comes from elsewhere, such as a query or a user's file.
     `memory` outlasts it, and `successor` gives the id that took the place of an old one.
     """
 
     def __init__(
         self,
         db: sqlite3.Connection,
+        redact: Redactor,
         memory: dict[str, Any] | None = None,
         successor: Callable[[str], str | None] = lambda _: None,
     ) -> None:
-        self._db, self._successor = db, successor
+        self._db, self.redact, self._successor = db, redact, successor
         self._memory = {} if memory is None else memory
 
     def memo(self, key: str, make: Callable[[], Value]) -> Value:
@@ -66,13 +67,8 @@ class Corpus:
         return value
 
     @cached_property
-    def redact(self) -> Redactor:
-        """The redactor, for text that comes from elsewhere, such as a query or a user's file."""
-        return Redactor(get_state(self._db, "forgotten", tuple[str, ...]) or ())
-
-    @cached_property
     def index(self) -> FullTextIndex:
-        return FullTextIndex(self._db, self.redact)
+        return FullTextIndex(self._db)
 
     @cached_property
     def fragments(self) -> int:
@@ -129,30 +125,22 @@ class Corpus:
             WHERE shown AND coalesce(type = ?, 1) ORDER BY mentions DESC, id, key"""
         return self.memo(f"names {type}", lambda: self._db.execute(statement, (type,)).fetchall())
 
-    def is_shared_form(self, text: str) -> bool:
-        """Whether pages use this form, such as "M. Velkor", for more than one entity."""
-        forms = (get_state(self._db, "gazetteer", Gazetteer) or Gazetteer()).forms
-        return any(form.text == text and len(form.entities) > 1 for form in forms)
+    def site_model(self) -> "SiteModel":
+        """The entities and their forms before any decision."""
+        from corder.extract.site_model import SiteModel
+
+        model = get_state(self._db, "site model", SiteModel)
+        assert model, "a finished run leaves one"
+        return model
 
     def merge_candidates(self) -> tuple[MergeCandidate, ...]:
         return get_state(self._db, "merge candidates", tuple[MergeCandidate, ...]) or ()
 
     def infos(self, pages: Collection[int] | None = None) -> dict[int, PageInfo]:
-        return page_infos(self._db, pages, self.redact)
+        return page_infos(self._db, pages)
 
     def page(self, id: int) -> Page:
-        page, redact = unpack(packed_page(self._db, id), Page), self.redact
-        if not redact.forms:
-            return page
-        return replace(
-            page,
-            **{name: redact(getattr(page, name)) for name in ("key", "url", "title", "text")},
-            spans=tuple(replace(span, target=redact(span.target)) for span in page.spans),
-            authors=tuple(map(redact, page.authors)),
-            metadata_authors=tuple(map(redact, page.metadata_authors)),
-            declared=tuple((type, redact(name)) for type, name in page.declared),
-            categories=tuple(map(redact, page.categories)),
-        )
+        return unpack(packed_page(self._db, id), Page)
 
     def sample_pages(self, count: int, without: Collection[int]) -> list[int]:
         """A fair sample that rarely changes: ids are hashes, so it is the first pages by id."""
@@ -162,7 +150,7 @@ class Corpus:
     def categories(self) -> Iterator[tuple[str, int]]:
         """Each category that a page names, with that page."""
         rows = self._db.execute("SELECT id, categories FROM pages WHERE categories != '[]'")
-        return ((self.redact(name), page) for page, names in rows for name in json.loads(names))
+        return ((name, page) for page, names in rows for name in json.loads(names))
 
     def addresses(self) -> list[tuple[int, str, str]]:
         """Each page with the key and URL of every copy of it."""
@@ -174,7 +162,7 @@ class Corpus:
             "pages by URL", lambda: {page_key(url): id for id, _, url in self.addresses() if url}
         )
         targets = {span.target for span in unpack(packed_page(self._db, page), Page).spans}
-        keys = (page_key(self.redact(target)) for target in targets if target)
+        keys = (page_key(target) for target in targets if target)
         return {by_url[key] for key in keys if key in by_url} - {page}
 
     def skipped(self) -> list[tuple[str, str]]:
@@ -183,9 +171,9 @@ class Corpus:
             WHEN problem != '' THEN problem
             WHEN content IN (SELECT content FROM readings JOIN pages USING (id))
                 THEN 'a copy of another document'
-            ELSE 'left out by the [documents] settings' END
+            ELSE ? END
         FROM readings WHERE id NOT IN (SELECT id FROM pages)"""
-        return [(self.redact(key), reason) for key, reason in self._db.execute(statement)]
+        return self._db.execute(statement, (LEFT_OUT,)).fetchall()
 
     def packed_mentions(self, page: int) -> PackedMentions:
         packed = packed_mentions(self._db, page)
@@ -212,8 +200,23 @@ class Corpus:
         return dict(self._db.execute(statement, (entity, limit or -1, offset)))
 
     def sums(self, entity: int) -> PairSums:
-        """The entity's unpruned sums, as the target."""
+        """The entity's unpruned sums, as the target, less the ties that users marked wrong."""
+        return self.less_unlinked(entity, self.measured_sums(entity))
+
+    def measured_sums(self, entity: int) -> PairSums:
         return stored_sums(self._db, entity)
+
+    def less_unlinked(self, entity: int, sums: PairSums) -> PairSums:
+        wrong = self.unlinked(entity)
+        return sums[~np.isin(others(sums), wrong)] if wrong else sums
+
+    def unlinked(self, entity: int) -> list[int]:
+        """The entities whose ties with this one users have marked wrong."""
+        return self._unlinked.get(entity, [])
+
+    @cached_property
+    def _unlinked(self) -> dict[int, list[int]]:
+        return get_state(self._db, "unlinked", dict[int, list[int]]) or {}
 
     def cached_tags(
         self, texts: Sequence[str], tag: Callable[[Sequence[str]], Sequence[str]]
@@ -234,7 +237,7 @@ class Corpus:
         )
         made_from = sorted(self._db.execute(statement, [as_json(pages)]))
         code = get_state(self._db, "code", int)
-        key = subject, fingerprint(msgpack.encode((code, inputs, self.redact.forms, made_from)))
+        key = subject, fingerprint(msgpack.encode((code, inputs, made_from)))
         statement = "SELECT stats FROM term_stats WHERE subject = ? AND inputs = ?"
         if row := self._db.execute(statement, key).fetchone():
             return unpack(row[0], kind)
@@ -256,21 +259,13 @@ class Corpus:
             FROM readings WHERE problem = '' ORDER BY id"""
         ).fetchall()
         pages = {content: id for content, counts, id, _, _ in rows if counts}
-        return [
-            (pages[content], self.redact(key), self.redact(url))
-            for content, _, _, key, url in rows
-            if content in pages
-        ]
+        return [(pages[content], key, url) for content, _, _, key, url in rows if content in pages]
 
     def _entities(self, condition: str, *parameters: object) -> list[StoredEntity]:
         statement = "SELECT number, record, mentions, documents FROM entities WHERE shown AND "
         return [
-            StoredEntity(number, self._entity(record), mentions, documents, True)
+            StoredEntity(number, decode_entity(record), mentions, documents, True)
             for number, record, mentions, documents in self._db.execute(
                 statement + condition, parameters
             )
         ]
-
-    def _entity(self, record: bytes) -> Entity:
-        entity = decode_entity(record)
-        return replace(entity, homepage=self.redact(entity.homepage)) if entity.homepage else entity

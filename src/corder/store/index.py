@@ -1,4 +1,4 @@
-"""The full-text index, and the redacted text of the pages that it finds."""
+"""The full-text index, and the text of the pages that it finds."""
 
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from corder.base.packing import unpack
@@ -19,12 +18,8 @@ from corder.extract.indexing import (
     TermCodes,
     any_of,
     find_phrase,
-    index_entry,
-    term_code,
     terms_of,
 )
-from corder.extract.page import Page, Words
-from corder.extract.resolution.redaction import Redactor
 from corder.store.cache import AMONG, as_json
 from corder.store.pages import packed_page, page_infos
 from corder.text.words import Offsets, locate_words
@@ -45,14 +40,8 @@ _HEADING, _ITEM, _ROW = map(BLOCK_KINDS.index, ("heading", "item", "row"))
 
 
 class FullTextIndex:
-    """The FTS5 index.
-
-    It holds the text as it was, so each answer is checked for forgotten names.
-    """
-
-    def __init__(self, db: sqlite3.Connection, redact: Redactor) -> None:
-        self._db, self._redact = db, redact
-        self._forgotten = frozenset(terms_of(" ".join(redact.forms)))
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
 
     def matching(
         self, expression: str, since: str, most: int, naming: Collection[int] | None
@@ -77,14 +66,13 @@ class FullTextIndex:
 
     def headed(self, phrases: Iterable[Terms]) -> list[int]:
         """The pages with any of the phrases in their title or byline."""
-        allowed = any_of(terms for terms in phrases if not self.may_be_redacted(terms))
-        rows = self._db.execute("SELECT rowid FROM page_index WHERE head MATCH ?", (allowed,))
+        rows = self._db.execute(
+            "SELECT rowid FROM page_index WHERE head MATCH ?", [any_of(phrases)]
+        )
         return [id for (id,) in rows]
 
     def holding(self, phrase: str, limit: int = -1) -> list[int]:
         """The pages with this phrase in some case and inflection, by ascending id."""
-        if self._redact.alters(phrase):
-            return []
         statement = "SELECT rowid FROM page_index WHERE page_index MATCH ? ORDER BY rowid LIMIT ?"
         return [id for (id,) in self._db.execute(statement, (any_of([terms_of(phrase)]), limit))]
 
@@ -92,23 +80,15 @@ class FullTextIndex:
         (packed,) = self._db.execute(
             "SELECT codes FROM page_terms WHERE id = ?", (page,)
         ).fetchone()
-        codes = np.frombuffer(packed, np.uint32)
-        if not any(term_code(term) in codes for term in self._forgotten):
-            return codes
-        stored = unpack(packed_page(self._db, page), Page)
-        words = Words.of(replace(stored, text=self._redact(stored.text)))
-        return np.frombuffer(index_entry(words).codes, np.uint32)
+        return np.frombuffer(packed, np.uint32)
 
     def text(self, page: int) -> "PageText":
-        return PageText(self._db, page, self._redact)
+        return PageText(self._db, page)
 
     def concatenated(self, pages: Sequence[int]) -> "ConcatenatedPages":
         statement = f"""SELECT id, factor, codes, forms, blocks, fragment_starts, rows
             FROM page_terms JOIN mentions USING (id) WHERE id {AMONG} ORDER BY id"""
         return ConcatenatedPages(self, self._db.execute(statement, (as_json(pages),)).fetchall())
-
-    def may_be_redacted(self, terms: Terms) -> bool:
-        return not self._forgotten.isdisjoint(terms)
 
 
 @dataclass(frozen=True)
@@ -130,11 +110,10 @@ class _Text(Struct):
 
 
 class PageText:
-    """A page's redacted text. Only the blocks that are asked for get split into words."""
+    """A page's text. Only the blocks that are asked for get split into words."""
 
-    def __init__(self, db: sqlite3.Connection, id: int, redact: Redactor) -> None:
-        self.info = page_infos(db, [id], redact)[id]
-        self._redact = redact
+    def __init__(self, db: sqlite3.Connection, id: int) -> None:
+        self.info = page_infos(db, [id])[id]
         self._text = unpack(packed_page(db, id), _Text).text
         (blocks,) = db.execute("SELECT blocks FROM page_terms WHERE id = ?", (id,)).fetchone()
         table = np.frombuffer(blocks, BLOCK)
@@ -154,8 +133,8 @@ class PageText:
             start, end = int(self._edges[at]), int(self._edges[at + 1]) - 1
             text = self._text[start:end]
             _, starts, ends = locate_words(text)
-            first, shown = int(self._first_words[at]), self._redact(text)
-            self._blocks[at] = TextBlock(first, start, end, shown, starts + start, ends + start)
+            first = int(self._first_words[at])
+            self._blocks[at] = TextBlock(first, start, end, text, starts + start, ends + start)
         return self._blocks[at]
 
     def characters(self, word: int, length: int) -> tuple[int, int]:
@@ -168,10 +147,6 @@ class PageText:
         """The entity, start and end of each mention that starts between two characters."""
         first, last = self._mention_starts.searchsorted(np.array((start, end), np.int32))
         return [(entity, a, b) for entity, _, a, b, *_ in self._mentions[first:last].tolist()]
-
-    def is_redacted(self, word: int) -> bool:
-        block, (start, end) = self.block(word), self.characters(word, 1)
-        return block.text[start - block.start : end - block.start] != self._text[start:end]
 
 
 class ConcatenatedPages:
@@ -204,13 +179,8 @@ class ConcatenatedPages:
         return np.add(starts, self.starts[pages], dtype=np.int64)
 
     def find(self, terms: Terms) -> Places:
-        """The places at which these terms stand in a row, outside forgotten people's names."""
-        places = find_phrase(self._codes, terms)
-        if not self._index.may_be_redacted(terms):
-            return places
-        pages = self.page_at(places)
-        words = zip(pages.tolist(), (places - self.starts[pages]).tolist(), strict=True)
-        return places.compress([not self.text(page).is_redacted(word) for page, word in words])
+        """The places at which these terms stand in a row."""
+        return find_phrase(self._codes, terms)
 
     def page_at(self, places: Places) -> Places:
         return self.starts.searchsorted(places, "right") - 1

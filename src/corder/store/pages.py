@@ -13,7 +13,6 @@ from corder.extract.indexing import (
     index_entry,
 )
 from corder.extract.page import Page, Reading, Words
-from corder.extract.resolution.redaction import Redactor
 from corder.store.cache import AMONG, as_json
 
 
@@ -71,9 +70,7 @@ def packed_page(cache: sqlite3.Connection, id: int) -> bytes:
     return row[0] if row else b""
 
 
-def page_infos(
-    cache: sqlite3.Connection, pages: Collection[int] | None, redact: Redactor
-) -> dict[int, PageInfo]:
+def page_infos(cache: sqlite3.Connection, pages: Collection[int] | None) -> dict[int, PageInfo]:
     """The details of these pages, or with None of all."""
     statement = "SELECT id, key, url, title, date, words FROM pages"
     rows = (
@@ -81,10 +78,7 @@ def page_infos(
         if pages is None
         else cache.execute(f"{statement} WHERE id {AMONG}", [as_json(pages)])
     )
-    return {
-        id: PageInfo(id, redact(key), redact(url), redact(title), date, words)
-        for id, key, url, title, date, words in rows
-    }
+    return {row[0]: PageInfo(*row) for row in rows}
 
 
 def add_pages(cache: sqlite3.Connection, pages: Iterable[AnalysedPage]) -> None:

@@ -8,7 +8,6 @@ from functools import partial
 from corder.base.packing import fingerprint, unpack
 from corder.extract.indexing import find_phrase, terms_of
 from corder.extract.page import Page, Words
-from corder.extract.resolution.redaction import Redactor
 from corder.extract.site_stats import SiteStats
 from corder.store.cache import AMONG, as_json, is_writable
 from corder.store.index import FullTextIndex
@@ -56,11 +55,6 @@ def site_stats(cache: sqlite3.Connection) -> SiteStats:
     return SiteStats(pages, words, counts, samples, partial(cached_tags, cache))
 
 
-def unredacted_index(cache: sqlite3.Connection) -> FullTextIndex:
-    """The index for a run, which must find forgotten people in order to hide them."""
-    return FullTextIndex(cache, Redactor(()))
-
-
 def cached_tags(
     cache: sqlite3.Connection, texts: Sequence[str], tag: Callable[[Sequence[str]], Sequence[str]]
 ) -> Sequence[str]:
@@ -97,7 +91,7 @@ def _samples(
     contexts = {}
     for id in wanted:
         words = Words.of(unpack(packed_page(cache, id), Page))
-        codes = unredacted_index(cache).codes(id)
+        codes = FullTextIndex(cache).codes(id)
         for phrase in wanted[id]:
             terms = terms_of(phrase)
             if places := find_phrase(codes, terms).tolist():
@@ -112,7 +106,7 @@ def _sampled_pages(cache: sqlite3.Connection, phrase: str, number: int) -> list[
     """
     statement = """SELECT id FROM readings WHERE id IN (SELECT value FROM json_each(?))
         ORDER BY content LIMIT ?"""
-    pages = as_json(unredacted_index(cache).holding(phrase, _PAGES_CONSIDERED))
+    pages = as_json(FullTextIndex(cache).holding(phrase, _PAGES_CONSIDERED))
     return [id for (id,) in cache.execute(statement, (pages, number))]
 
 

@@ -26,6 +26,9 @@ TOKEN = re.compile(
 )
 """The same words as a part-of-speech tagger reads them: in compounds, and with punctuation."""
 
+BLANK = "x"
+"""Stands for each letter of a forgotten name, so that there is still a word where there was one."""
+
 _UNDECOMPOSED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
 )

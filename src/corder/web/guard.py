@@ -11,6 +11,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from corder.web.parameters import own_page
 from corder.web.rendering import render
 
 LARGEST_FORM = 200_000
@@ -29,8 +30,6 @@ _HEADERS = {
 Refuse = Callable[[Request, int, str], Response]
 
 _A_MONTH = 30 * 24 * 3600
-# Browsers take `//host` and `/\host` for another site.
-_OWN_PAGE = re.compile(r"/[a-z?]")
 _WRONG_TOKEN = "That is not the token. An explorer that has been restarted may have a new one."
 
 router = APIRouter()
@@ -98,7 +97,7 @@ def sign_in(
     """A redirect to `then` that sets the cookie, or the form again."""
     if not (_is_same(token, request.app.state.token) or _has_cookie(request)):
         return render(request, "sign-in", 401, then=then, problem=_WRONG_TOKEN)
-    response = RedirectResponse(then if _OWN_PAGE.match(then) else "/", 303)
+    response = RedirectResponse(own_page(then, "/"), 303)
     is_secure = request.headers.get("origin", request.scope["scheme"]).startswith("https")
     response.set_cookie(*_cookie(request), _A_MONTH, httponly=True, secure=is_secure)
     return response

@@ -1,6 +1,5 @@
 """The pages that only read: lists, single entities, and answers to questions."""
 
-from collections.abc import Sequence
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request
@@ -11,9 +10,8 @@ from corder.analysis.report.drawing import Drawing
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.errors import UsageError
 from corder.web.parameters import MOST_TOPICS, Offset, Opened, Rows, Text, longer
-from corder.web.rendering import PLURALS, address, beside_the_form, render
+from corder.web.rendering import PAGE, PLURALS, address, beside_the_form, paged, render
 
-_PAGE = 60
 _TIES = 25
 
 router = APIRouter()
@@ -52,14 +50,14 @@ def browse(
     start: Text = "",
     offset: Offset = 0,
 ) -> Response:
-    rows = _paged(network.browse(start, type, _PAGE + 1, offset), offset)
+    rows = paged(network.browse(start, type, PAGE + 1, offset), offset)
     return render(request, "browse", type=type, start=start, **rows)
 
 
 @router.get("/documents")
 def documents(request: Request, network: Opened, name: Text, offset: Offset = 0) -> Response:
     entity = network.entity(name)
-    rows = _paged(network.documents(entity.id, _PAGE + 1, offset), offset)
+    rows = paged(network.documents(entity.id, PAGE + 1, offset), offset)
     return render(request, "documents", entity=entity, **rows)
 
 
@@ -103,16 +101,6 @@ for _type in ENTITY_TYPES:
 
 def _links(drawing: Drawing) -> dict[str, str]:
     return {shape.id: address(shape.id) for shape in (*drawing.discs, *drawing.dots)}
-
-
-def _paged(rows: Sequence[object], offset: int) -> dict[str, Any]:
-    """`rows` holds one more than a page if there is a next page."""
-    return {
-        "rows": rows[:_PAGE],
-        "offset": offset,
-        "earlier": max(offset - _PAGE, 0) if offset else None,
-        "later": offset + _PAGE if len(rows) > _PAGE else None,
-    }
 
 
 @router.get("/search")

@@ -1,6 +1,6 @@
 """Pages from templates, and the address of each thing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -11,10 +11,12 @@ from fastapi import Request
 from jinja2 import FileSystemLoader
 from starlette.responses import HTMLResponse
 
+from corder.analysis.lookup import pinned
 from corder.analysis.report.rendering import TEMPLATES, environment
 from corder.base.entities import TYPES
-from corder.base.errors import Advice, CorderError, LockedError, NotFoundError
+from corder.base.errors import Advice, CorderError, LockedError, NotFoundError, StaleError
 
+PAGE = 60
 PLURALS = {type: info.plural for type, info in TYPES.items()}
 COLOURS = {type: info.colour for type, info in TYPES.items()}
 
@@ -34,14 +36,31 @@ def link(path: str, **parameters: object) -> str:
 _jinja = environment()
 _jinja.loader = FileSystemLoader([Path(__file__).with_name("templates"), TEMPLATES])
 _jinja.auto_reload = False
-_jinja.filters["address"] = address
+_jinja.filters |= {"address": address, "pinned": pinned}
 _jinja.globals |= {"link": link, "PLURALS": PLURALS, "COLOURS": COLOURS}
 
 
 def render(request: Request, page: str, status: int = 200, **values: Any) -> HTMLResponse:
     template = _jinja.get_template(f"{page}.html.jinja")
-    shared = {"edit": request.app.state.edit, "here": request.scope["path"], "problem": ""}
+    state, is_answer = request.app.state, status == 200
+    shared = {
+        "edit": state.edit,
+        "here": request.scope["path"],
+        "problem": "",
+        "once": state.submissions.turn,
+        "notice": is_answer and state.submissions.notice(request.query_params.get("done", "")),
+    }
     return HTMLResponse(template.render(shared | values), status)
+
+
+def paged(rows: Sequence[object], offset: int) -> dict[str, Any]:
+    """A page's values. `rows` holds more than a page if there is a next one."""
+    return {
+        "rows": rows[:PAGE],
+        "offset": offset,
+        "earlier": max(offset - PAGE, 0) if offset else None,
+        "later": offset + PAGE if len(rows) > PAGE else None,
+    }
 
 
 @contextmanager
@@ -54,7 +73,7 @@ def beside_the_form(values: dict[str, Any]) -> Iterator[None]:
 
 
 def status_of(error: CorderError) -> int:
-    return {NotFoundError: 404, LockedError: 409}.get(type(error), 400)
+    return {NotFoundError: 404, LockedError: 409, StaleError: 409}.get(type(error), 400)
 
 
 def explained(error: CorderError) -> str:

@@ -21,9 +21,10 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from corder.analysis.report.rendering import TEMPLATES
 from corder.api.network import Network
 from corder.base.errors import Advice, CorderError, UsageError
-from corder.web import api, editing, guard, pages
+from corder.web import api, curating, feedback, guard, pages
 from corder.web.guard import Guard, without_token
 from corder.web.rendering import explained, render, status_of
+from corder.web.submissions import Submissions
 
 _SHORTEST_TOKEN = 16
 # As in Jupyter. In hexadecimal, no terminal takes the end of the address for punctuation.
@@ -145,14 +146,16 @@ def _warm_up(network: Network) -> None:
             network.experts(topic.name, limit=1)
         network.community_map()
         network.curate.review(1)
+        network.curate.effects()
 
 
 def create_app(network: Network, edit: bool, token: str) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(openapi_url=None, redirect_slashes=False, telemetry={"auto_configure": False})
     app.state.network, app.state.edit, app.state.token = network, edit, token
+    app.state.submissions = Submissions()
     app.include_router(router)
-    for module in (guard, pages, editing, api):
+    for module in (guard, pages, curating, feedback, api):
         app.include_router(module.router)
     for kind in (CorderError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _failed)
@@ -175,7 +178,9 @@ def refuse(request: Request, status: int, message: str) -> Response:
     if status == 401:
         then = without_token(request) if request.method == "GET" else "/"
         return render(request, "sign-in", 401, then=then)
-    return render(request, "error", status, heading=HTTPStatus(status).phrase, message=message)
+    is_refused_form = request.method == "POST" and status < 500
+    heading = "Nothing was changed" if is_refused_form else HTTPStatus(status).phrase
+    return render(request, "error", status, heading=heading, message=message)
 
 
 def _failed(request: Request, error: Exception) -> Response:

@@ -23,15 +23,106 @@ def test_two_names_are_merged_from_the_queue_and_the_merge_is_undone(tab, lab, e
     pair = tab.locator(".pair", has_text="Mario Velkor")
     expect(pair.locator("blockquote")).to_have_count(2)
     pair.get_by_role("button", name="Merge as Maria Velkor").click()
-    expect(tab.get_by_role("status")).to_contain_text("Saved")
+    expect(tab.get_by_role("status")).to_contain_text("Maria Velkor has 2 mentions in 2 documents")
     assert "Mario Velkor" in lab.project.curation_file.read_text("utf-8")
     tab.goto(signed(editable, "person/mario-velkor"))
     assert tab.url.endswith("/person/maria-velkor")
     expect(tab.locator("#people li")).to_have_count(2)
-    tab.goto(signed(editable, "review"))
-    tab.get_by_role("button", name="Undo").click()
+    tab.go_back()
+    tab.get_by_role("status").get_by_role("button", name="Undo").click()
+    expect(tab.get_by_role("status")).to_contain_text('Undone: Merge "Mario Velkor"')
     expect(pair).to_be_visible()
     assert lab.curate.decisions() == ()
+
+
+def test_a_double_click_makes_one_decision(tab, lab, editable):
+    tab.goto(signed(editable, "review"))
+    button = tab.get_by_role("button", name="Merge as Maria Velkor")
+    button.dblclick(delay=30)
+    expect(tab.get_by_role("status")).to_contain_text("Done")
+    assert list(map(str, lab.curate.decisions())) == ['merge "Mario Velkor" into "Maria Velkor"']
+
+
+def test_a_form_that_is_sent_twice_is_carried_out_once(lab, editable):
+    form = {"name": "person:ida-norvell", "once": "abc"}
+    with client_of(editable) as client, ThreadPoolExecutor() as pool:
+        sent = [pool.submit(client.post, "/curate/ignore", data=form) for _ in range(2)]
+        assert len({answer.result().headers["location"] for answer in sent}) == 1
+    assert len(lab.curate.decisions()) == 1
+
+
+@pytest.mark.parametrize("page", ["Mario Velkor", "Maria Velkor"])
+def test_a_form_from_before_someone_elses_merge_is_refused(tab, lab, editable, page):
+    tab.goto(signed(editable, f"edit?name={page}"))
+    lab.curate.merge("Mario Velkor", "Maria Velkor")
+    tab.get_by_role("button", name="Ignore").click()
+    expect(tab.get_by_role("heading")).to_have_text("Nothing was changed")
+    expect(tab.get_by_role("alert")).to_contain_text("now the person Maria Velkor")
+    assert len(lab.curate.decisions()) == 1
+
+
+def test_several_are_ignored_at_once_and_every_decision_is_listed(tab, lab, editable):
+    for number in range(11):
+        lab.curate.rename("Ida Norvell", f"Ida the {number}th")
+    tab.goto(signed(editable, "browse"))
+    for name in ("Maria Velkor", "Mario Velkor"):
+        tab.get_by_label(f"Tick {name}").check()
+    tab.get_by_role("button", name="Ignore the ticked ones").click()
+    expect(tab.get_by_role("status").locator("p")).to_have_count(2)
+    expect(tab.locator(".directory")).not_to_contain_text("Velkor")
+    tab.get_by_role("link", name="Decisions").click()
+    expect(tab.locator(".decisions li")).to_have_count(13)
+    tab.get_by_role("button", name='Undo: Ignore "Maria Velkor"').click()
+    expect(tab.locator(".decisions li")).to_have_count(12)
+    assert [one.name for one in lab.browse("Velkor")] == ["Maria Velkor"]
+
+
+def test_forgetting_shows_near_spellings_first_and_can_be_undone(tab, lab, editable):
+    lab.curate.rename("Maria Velkor", "Maria K. Velkor")
+    tab.goto(signed(editable, "edit?name=Maria Velkor"))
+    tab.get_by_role("link", name="Forget").click()
+    expect(tab.locator(".look-alike strong")).to_have_text(["Mario Velkor"])
+    tab.get_by_label("I am sure").check()
+    tab.get_by_role("button", name="Forget").click()
+    expect(tab.get_by_role("status")).to_contain_text("Forget a person")
+    expect(tab.locator(".decisions li")).to_have_count(2)
+    assert "Maria" not in tab.content()
+    assert [one.name for one in lab.browse("Velkor")] == ["Mario Velkor"]
+    tab.get_by_role("status").get_by_role("button", name="Undo").click()
+    expect(tab.locator(".decisions li")).to_contain_text("Maria K. Velkor")
+
+
+def test_a_topic_marked_wrong_leaves_the_page_and_the_ranking(tab, lab, editable, tmp_path):
+    (tmp_path / "topics.txt").write_text("kelp forests\n", "utf-8")
+    lab.build(topics=tmp_path / "topics.txt")
+
+    def is_tied():
+        tab.goto(signed(editable, "person/ida-norvell"))
+        on_page = "kelp forests" in tab.locator("#topics").inner_text()
+        assert on_page == ("Ida Norvell" in [one.name for one in lab.experts("Kelp forest")])
+        assert on_page == ("Ida Norvell" in [one.name for one in lab.related("kelp forests")])
+        return on_page
+
+    for is_wrong in (True, False):
+        assert is_tied() == is_wrong
+        tab.goto(signed(editable, "correct?name=Ida Norvell"))
+        tab.get_by_label("kelp forests is wrong").set_checked(is_wrong)
+        tab.get_by_role("button", name="Save this list").click()
+        expect(tab.get_by_role("status")).to_contain_text("saved")
+        expect(tab.get_by_label("kelp forests is wrong")).to_be_checked(checked=is_wrong)
+    assert is_tied() and lab.curate.decisions() == ()
+
+
+def test_ratings_take_the_name_on_the_form_and_outlast_someone_who_left(tab, lab, editable):
+    tab.goto(signed(editable, "rate?q=kelp forests&rater=Sam"))
+    for name in ("Tomas Brekke", "Ida Norvell"):
+        tab.get_by_role("radiogroup", name=name).get_by_role("radio", name="2", exact=True).check()
+    tab.get_by_label("Your name").fill("Samira")
+    lab.curate.ignore("Ida Norvell")
+    tab.get_by_role("button", name="Save ratings").click()
+    expect(tab.get_by_role("status")).to_contain_text("Not saved: 1")
+    rows = rows_of(lab.project.folder / "ratings.csv")
+    assert [(row["rater"], row["name"]) for row in rows] == [("Samira", "Tomas Brekke")]
 
 
 def test_ratings_and_corrections_are_saved_for_evaluate(tab, lab, editable):
@@ -44,6 +135,7 @@ def test_ratings_and_corrections_are_saved_for_evaluate(tab, lab, editable):
         rating.get_by_role("radio", name=choice, exact=choice != "know").check()
     tab.get_by_role("button", name="Save ratings").click()
     expect(tab.get_by_role("status")).to_contain_text("saved")
+    expect(tab.get_by_role("radio", checked=True)).to_have_count(3)
     ratings = lab.project.folder / "ratings.csv"
     assert {row["name"]: row["rating"] for row in rows_of(ratings)} == {
         "Tomas Brekke": "2",
@@ -61,7 +153,11 @@ def test_ratings_and_corrections_are_saved_for_evaluate(tab, lab, editable):
         tab.locator(".ordering li:has([name=entry-3])").get_by_role("button", name="up").click()
     tab.get_by_role("button", name="Save this list").click()
     expect(tab.get_by_role("status")).to_contain_text("saved")
+    expect(tab.get_by_role("combobox", name="A missing person").first).to_have_value("Nobody Known")
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Save this list").click()
     corrections = lab.project.folder / "corrections.csv"
+    assert len(rows_of(corrections)) == 3
     ranks = {row["name"]: row["rank"] for row in rows_of(corrections)}
     assert ranks == {"Nobody Known": "1", second: "2", first: ""}
     assert lab.evaluate(corrections).kind == "corrections"
@@ -99,11 +195,17 @@ def test_rename_retype_ignore_and_forget(lab, editable):
         assert decide("merge", "Priya Raman", into="Nobody Known").status_code == 404
         assert decide("forget", "Ida Berg").status_code == 422
         assert decide("forget", "Ida Berg", sure="yes").is_success
-        stale = client.post("/curate/undo", data={"number": 2, "text": "another decision"})
-        assert stale.status_code == 400
+        stale = client.post("/curate/undo", data={"key": "one that has been undone"})
+        assert stale.status_code == 409
         assert {person.name for person in lab.entities("person")} == {"Tomas Brekke", "Priya Raman"}
         assert len(lab.curate.decisions()) == 4
-        for page in ("/review", "/search?q=kelp", "/person/tomas-brekke", "/map", "/api/entities"):
+        for page in (
+            "/decisions",
+            "/search?q=kelp",
+            "/person/tomas-brekke",
+            "/map",
+            "/api/entities",
+        ):
             text = client.get(page).raise_for_status().text
             assert "Norvell" not in text and "Berg" not in text, page
 

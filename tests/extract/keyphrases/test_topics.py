@@ -10,7 +10,6 @@ from corder.extract.keyphrases.phrase_stats import phrase_stats
 from corder.extract.keyphrases.tagging import English
 from corder.extract.keyphrases.topics import discover_topics
 from corder.extract.page import Words, make_page
-from corder.extract.resolution.curation import Curation
 from corder.extract.resolution.resolve import resolve_entities
 from corder.extract.site_stats import SiteStats
 
@@ -48,7 +47,7 @@ def site_of(texts, known=None):
 
 def topics(texts, **settings):
     found = discover_topics(site_of(texts), TopicSettings(**settings), English(None, Progress()))
-    joined = resolve_entities(found.candidates, [], Curation(), found.links)
+    joined = resolve_entities(found.candidates, [], found.links)
     return {entity.name: entity.aliases for entity in joined.entities.values()}
 
 

@@ -6,11 +6,12 @@ from corder.base.progress import Progress
 from corder.base.settings import NameSettings, Settings, TopicSettings
 from corder.crawler.documents import Block, Document, Fetched
 from corder.crawler.readers.read import read
+from corder.extract.curation.model import curated_model
+from corder.extract.curation.resolver import Resolver
 from corder.extract.keyphrases.tagging import English
 from corder.extract.matching import Matcher
 from corder.extract.page import Words, make_page
 from corder.extract.page_stats import page_stats
-from corder.extract.resolution.curation import Curation
 from corder.extract.site_model import learn
 from corder.extract.site_stats import SiteStats
 
@@ -26,13 +27,12 @@ def html(markup, url="https://lab.example/page"):
 
 
 class LittleSite:
-    def __init__(self, *pages, listed=(), curation=None, **names):
+    def __init__(self, *pages, listed=(), decisions=(), **names):
         self.pages = [page(one) if isinstance(one, str) else one for one in pages]
         settings = Settings(names=NameSettings(**names), topics=TopicSettings(discover=False))
         evidence = _summed(self.pages, settings.names)
-        self.model = learn(
-            evidence, settings, listed, curation or Curation(), English(None, Progress())
-        )
+        self.learnt, _ = learn(evidence, settings, listed, (), English(None, Progress()))
+        self.model = curated_model(self.learnt, Resolver(self.learnt, decisions))
         matcher = Matcher(self.model.gazetteer)
         self.mentions = [matcher.find(one) for one in self.pages]
 

@@ -52,10 +52,10 @@ def look_alikes(count):
 
     syllables = "Wei Li Lin Ling Yan Yang Jin Jing An Nan Ming Min Chen Cheng Wan Wang Xin Xing"
     given = (
-        "Ann Anna Anne Hanna Hannah Jon John Jonathan Nathan Nathaniel Rob Robert Bob Marcus Markus "
+        "Ann Anna Anne Hanna Hannah Jon John Jonathan Nathan Nathaniel Rob Robert Bob Markus "
         "Sara Sarah Eric Erik Chris Christian Christina Thomas James Daniel Daniela Maria Mario "
-        "Hiroshi Hitoshi Alex Alexander Alexandra Stefan Stephan Steve Steven Stephen Kate Katherine "
-        "Tom Dan Mark Marc Philip Phillip"
+        "Hitoshi Alex Alexander Alexandra Stefan Stephan Steve Steven Stephen Kate Katherine "
+        "Marcus Hiroshi Tom Dan Mark Marc Philip Phillip"
     )
     family = (
         "Johansson Johannsson Johanson Hoffman Hoffmann Hofmann Meyer Meier Mueller Müller Muller "

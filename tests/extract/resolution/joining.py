@@ -1,13 +1,12 @@
 """Short ways to call `resolve_entities` and to read its result."""
 
-from corder.extract.resolution.curation import Curation
 from corder.extract.resolution.records import TypedName
 from corder.extract.resolution.resolve import resolve_entities
 
 
-def join(*names, kind="person", listed=(), decisions=(), links=()):
+def join(*names, kind="person", listed=(), links=(), forgotten=()):
     candidates = [TypedName(name, kind) if isinstance(name, str) else name for name in names]
-    return resolve_entities(candidates, listed, Curation(tuple(decisions)), links)
+    return resolve_entities(candidates, listed, links, forgotten)
 
 
 def meant(joined, form):

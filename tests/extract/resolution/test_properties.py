@@ -4,8 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corder.base.entities import ENTITY_TYPES
-from corder.extract.resolution.curation import Forget, Ignore, Merge, Rename, Retype, Split
-from corder.extract.resolution.records import ListedName, TypedName
+from corder.extract.resolution.records import Forgotten, ListedName, TypedName
 from corder.extract.resolution.similarity import near_pairs
 from tests.extract.resolution.joining import join
 
@@ -17,35 +16,30 @@ candidates = st.lists(st.builds(TypedName, texts, types, st.integers(0, 3)), max
 rows = st.builds(
     ListedName, types, written, st.tuples(written), st.just(""), st.tuples(st.sampled_from("AB"))
 )
-named = written.filter(lambda text: text.strip("- "))
-decisions = st.one_of(
-    *(st.builds(kind, named, named) for kind in (Merge, Split, Rename)),
-    st.builds(Retype, named, types),
-    st.builds(Ignore, named),
-    st.builds(Forget, named, st.just(())),
+gone = st.builds(
+    Forgotten, st.just("key"), st.frozensets(written, max_size=2), st.just(frozenset())
 )
-inputs = (candidates, st.lists(rows, max_size=4), st.lists(decisions, max_size=5))
+inputs = (candidates, st.lists(rows, max_size=4), st.lists(gone, max_size=1))
 links = st.lists(st.tuples(written, written), max_size=5)
 
 
 @settings(max_examples=150)
 @given(*inputs, links)
-def test_the_result_is_consistent(names, listed, decided, ties):
-    joined = join(*names, listed=listed, decisions=decided, links=ties)
+def test_the_result_is_consistent(names, listed, forgotten, ties):
+    joined = join(*names, listed=listed, forgotten=forgotten, links=ties)
     assert {id for ids in joined.forms.values() for id in ids} == set(joined.entities)
     for id, entity in joined.entities.items():
         assert id == entity.id and id.startswith(f"{entity.type}:") and entity.name
         assert all(id in joined.forms[alias] for alias in entity.aliases)
-        assert not {entity.name, *entity.aliases} & set(joined.forgotten)
-    assert all(joined.forms[form] == () for form in joined.forgotten)
+    assert all(person.spellings.isdisjoint(joined.forms) for person in forgotten)
     assert all({d.first, d.second} <= set(joined.entities) for d in joined.merge_candidates)
 
 
 @given(*inputs, links)
-def test_order_changes_nothing(names, listed, decided, ties):
+def test_order_changes_nothing(names, listed, forgotten, ties):
     backwards = [(second, first) for first, second in reversed(ties)]
-    assert join(*names, listed=listed, decisions=decided, links=ties) == join(
-        *reversed(names), listed=listed[::-1], decisions=decided, links=backwards
+    assert join(*names, listed=listed, forgotten=forgotten, links=ties) == join(
+        *reversed(names), listed=listed[::-1], forgotten=forgotten, links=backwards
     )
 
 

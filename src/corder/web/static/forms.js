@@ -104,16 +104,29 @@ function reorder(list) {
   }
 }
 
-// A decision updates the network, which takes some seconds. A second click would find it busy.
+// While one form is saved, no other can be sent. No button moves, so no click lands on another.
 function showSaving(event) {
-  const button = event.submitter;
-  if (event.target.method !== "post" || !button) return;
-  const text = button.textContent;
-  Object.assign(button, { disabled: true, textContent: "Saving…" });
-  const restore = () => Object.assign(button, { disabled: false, textContent: text });
-  addEventListener("pageshow", restore, { once: true });
+  if (event.target.method !== "post") return;
+  if (document.body.ariaBusy) return event.preventDefault();
+  document.body.ariaBusy = "true";
+  event.submitter?.classList.add("saving");
+}
+
+function endSaving() {
+  document.body.ariaBusy = null;
+  document.querySelector(".saving")?.classList.remove("saving");
+}
+
+// The second click of a double click may land on the next page.
+function ignoreRepeatedClick(event) {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && button?.type === "submit" && button.form?.method === "post") {
+    event.preventDefault();
+  }
 }
 
 document.querySelectorAll("[data-suggest]").forEach(suggest);
 document.querySelectorAll(".ordering").forEach(reorder);
 document.addEventListener("submit", showSaving);
+document.addEventListener("click", ignoreRepeatedClick);
+addEventListener("pageshow", endSaving);
