@@ -139,9 +139,11 @@ def match_all(plan: bytes, batch: Sequence[ToMatch]) -> tuple[list[MatchedPage],
     prepared = _prepared(plan)
     matched = (_match(*prepared, item) for item in batch)
     changed = [page for page in matched if page.now != page.before]
-    gained = strength.weigh(page.now.unpacked() for page in changed if page.now)
-    lost = strength.weigh(page.before.unpacked() for page in changed if page.before)
-    return changed, strength.add([gained, strength.negated(lost)]) if len(lost) else gained
+    return changed, strength.reweigh((_placed(page.before), _placed(page.now)) for page in changed)
+
+
+def _placed(packed: PackedMentions | None) -> PageMentions | None:
+    return packed.unpacked() if packed else None
 
 
 def _read(item: ToRead, suppression: Suppression) -> Reading:

@@ -77,12 +77,34 @@ def owners(placement: PageMentions) -> list[int]:
 
 def weigh(placements: Iterable[PageMentions]) -> PairSums:
     """The sums of every pair that shares a fragment of these pages."""
+    return reweigh((None, placement) for placement in placements)
+
+
+def reweigh(pages: Iterable[tuple[PageMentions | None, PageMentions | None]]) -> PairSums:
+    """What the sums gain when pages change from the first placement to the second.
+
+    A fragment that is the same in both is not weighed, which spares most of a long page.
+    """
     parts = []
-    for placement in placements:
-        own = owners(placement)
-        parts += [_rows(fragment_terms(f, placement, own)) for f in fragments(placement)]
+    for before, now in pages:
+        old, new = _weighable(before), _weighable(now)
+        parts += [_rows(fragment_terms(*new[key])) for key in new if key not in old]
+        parts += [negated(_rows(fragment_terms(*old[key]))) for key in old if key not in new]
     sums = add(parts)
     return sums.compress(targets(sums) != others(sums), axis=0)
+
+
+def _weighable(
+    placement: PageMentions | None,
+) -> dict[object, tuple[Fragment, PageMentions, list[int]]]:
+    """The arguments of `fragment_terms` for each fragment, by all that its result depends on."""
+    if placement is None:
+        return {}
+    own = owners(placement)
+    page = placement.factor, tuple(own)
+    return {
+        (page, f.number, f.mentions.tobytes()): (f, placement, own) for f in fragments(placement)
+    }
 
 
 def terms_for(target: int, placement: PageMentions) -> Iterator[tuple[Fragment, FragmentTerms]]:

@@ -77,7 +77,7 @@ def _likeness(concatenated: ConcatenatedPages, places: Places, words: tuple[str,
 
 def read_query(corpus: Corpus, text: str) -> Query:
     """The parsed query. One that names a forgotten person is empty."""
-    query = parse(corpus.redact(text))
+    query = parse(text)
     return Phrase(()) if corpus.redact.covers(text) else query
 
 

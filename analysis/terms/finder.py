@@ -23,8 +23,7 @@ from corder.base.files import FilePath, user_path
 from corder.base.progress import Progress
 from corder.base.project import Project
 from corder.base.settings import TermSettings
-from corder.extract.curation.decisions import Term
-from corder.extract.curation.file import read_curation
+from corder.extract.curation.decisions import Curation, Term
 from corder.extract.keyphrases.tagging import SAMPLE_WORDS, English, Tagger
 from corder.store.cache import code_version
 from corder.store.corpus import Corpus
@@ -32,10 +31,16 @@ from corder.store.corpus import Corpus
 
 class TermFinder:
     def __init__(
-        self, corpus: Corpus, project: Project, settings: TermSettings, progress: Progress
+        self,
+        corpus: Corpus,
+        project: Project,
+        settings: TermSettings,
+        curation: Curation,
+        progress: Progress,
     ) -> None:
         self._corpus, self._project = corpus, project
         self._settings, self._progress = settings, progress
+        self._curation = curation
         self._english = English(project, progress)
         self.directory = Directory(corpus, settings.categories)
 
@@ -142,7 +147,7 @@ class TermFinder:
         return collection
 
     def _verdicts(self, subject: Subject) -> Verdicts:
-        return Verdicts(self._corpus, read_curation(self._project), subject)
+        return Verdicts(self._corpus, self._curation, subject)
 
     def _ranked(self, collection: Collection, window: Window) -> list[RelatedTerm]:
         """Every term of the windows, the best first."""

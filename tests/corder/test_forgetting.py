@@ -13,10 +13,10 @@ from tests.crawler.fixtures import write
 from tests.projects import corder, own_network
 
 PAGES = {
-    "people/priyanka.md": "# Priyanka Quarnell\n\nPriyanka joined in May. Priyanka runs the "
-    "QuarnellLab with Dr. Tomas Brekke. See [her CV](PriyankaQuarnellCV.pdf).",
-    "news/priyanka-quarnell-prize.md": "Dr. Tomas Brekke thanked P. Quarnell and Quarnell, Priyanka "
-    "for the Quarnell-Wilkinson prize. Dr. Priyanka Shah came too.",
+    "people/priyanka.md": "# Priyanka Quarnell\n\nPriyanka joined in May. Priyanka runs "
+    "the QuarnellLab with Dr. Tomas Brekke. See [her CV](PriyankaQuarnellCV.pdf).",
+    "news/priyanka-quarnell-prize.md": "Dr. Tomas Brekke thanked P. Quarnell and "
+    "Quarnell, Priyanka for the Quarnell-Wilkinson prize. Dr. Priyanka Shah came too.",
     "news/typo.md": "Dr. Priyanka Quarnle met Dr. Tomas Brekke at Kestel Labs.",
     "news/others.md": "Dr. Priyanka Shah wrote to Dr. Paul Fischer. Priyanka was glad.",
     "news/fischer.md": "Dr. Philipp Fischer spoke. Then P. Fischer left. Fischer was tired.",

@@ -93,9 +93,11 @@ class Stores:
 
     def from_terms(self, ask: Callable[[TermFinder], Answer]) -> Answer:
         from corder.analysis.terms.finder import TermFinder
+        from corder.extract.curation.file import read_curation
 
         with self._corpus() as corpus:
-            return ask(TermFinder(corpus, self.project, self.settings().terms, self.progress))
+            choices = self.settings().terms, read_curation(self.project)
+            return ask(TermFinder(corpus, self.project, *choices, self.progress))
 
     def connection(self) -> Connection:
         """A connection for users' own writes, which works even if the network cannot be read."""

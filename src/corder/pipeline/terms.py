@@ -49,7 +49,9 @@ def _vectors(context: Context, corpus: Corpus) -> Vectors:
     settings, vectors = context.settings.terms, {}
     # A failed download must fail the run, and not pass for a subject without terms.
     spacy_model(context.progress, context.project)
-    finder = TermFinder(corpus, context.project, settings, context.progress)
+    finder = TermFinder(
+        corpus, context.project, settings, context.choices.curation, context.progress
+    )
     for query in sorted(set(settings.track)):
         try:
             subject, terms = finder.tracked_terms(query)
