@@ -14,8 +14,8 @@ from typing import NamedTuple
 from corder.extract.curation.decisions import Forget
 from corder.extract.curation.folded import FoldedText
 from corder.extract.ner.casing import is_coined, is_common
-from corder.extract.resolution.given_names import is_given_name
-from corder.extract.resolution.person_names import is_handle, name_parts, parse_person
+from corder.extract.resolution.given_names import familiar_forms, is_given_name
+from corder.extract.resolution.person_names import PARTICLES, is_handle, name_parts, parse_person
 from corder.extract.resolution.similarity import is_rare
 from corder.text.sentences import starts_sentence
 from corder.text.wordlists import sentence_openers, word_set, zipf
@@ -37,7 +37,12 @@ _PREDICATE = re.compile(r"['’]s|[,\n]|$| (?:\w+ed|is|was|has|had|said|says|wor
 _ANY_PREDICATE = re.compile(rf"{_PREDICATE.pattern}| \w+s\b")
 _IN_ADDRESS = re.compile(r"[/~@]|\.(?:pdf|html?|md|docx?|jpe?g|png)\b")
 _SEGMENT_END = re.compile(r"[/@.?#\s]|$")
-_NO_NAMES = word_set("titles") | word_set("job-titles") | set(map(str.lower, sentence_openers()))
+_NO_NAMES = (
+    PARTICLES
+    | word_set("titles")
+    | word_set("job-titles")
+    | set(map(str.lower, sentence_openers()))
+)
 _REACH = 80
 
 
@@ -56,7 +61,9 @@ class PersonFinder:
         several = [name_parts(text) for text, name in names.items() if name.written[1:]]
         self._handles = {fold(text).removeprefix("@") for text in names if is_handle(text)}
         lone = [n.written[0] for t, n in names.items() if not (n.written[1:] or is_handle(t))]
-        self._givens = {name_parts(text).given for text in self._full}
+        # In "Norvell Ida" beside "Ida Norvell", the first word is no given name.
+        several = [one for one in several if fold(one.given) != fold(several[0].family)] or several
+        self._givens = {one.given for one in several if len(one.given.rstrip(".")) > 1}
         self._families = {parts.family.rpartition(" ")[2] for parts in several}
         self._initials = {fold(parts.given)[:1] for parts in several}
         self._words = self._givens | self._families | set(lone)
@@ -189,7 +196,9 @@ def _stands_for_person(text: FoldedText, start: int, end: int, is_family: bool) 
     if not word.islower():
         return True  # Its script has no capitals to go by.
     is_unique = is_family and _is_only_a_name(word)
-    if (text.splits_word(start) and not is_unique) or _follows_name(text, start, is_unique):
+    # A surname may stand in a compound, such as the citation key FischerEtAl2022.
+    may_join = is_family and not _is_inflected(word)
+    if (text.splits_word(start) and not may_join) or _follows_name(text, start, is_unique):
         return False
     is_lower = text.as_written(start, end).islower()
     if is_family and _HEAD.match(text.plain, end):
@@ -197,7 +206,7 @@ def _stands_for_person(text: FoldedText, start: int, end: int, is_family: bool) 
     if is_unique:
         return text.is_edge(end)
     if text.splits_word(end):
-        return False
+        return may_join and text.is_edge(end)
     if is_lower:
         return _is_only_a_name(word) or _is_segment(text, start, end)
     if (following := _NEXT_WORD.match(text.plain, end)) and text.is_capital(following.end()):
@@ -277,7 +286,7 @@ def _full_shapes(spelling: str) -> Iterator[str]:
     *givens, family = [_spelt(word) + r"\.?" * word.endswith(".") for word in words]
     yield _as_spelt(spelling)
     yield _GAP.join([*givens, family])
-    for given in {*givens[:1], _GAP.join(givens)}:
+    for given in {*givens[:1], _GAP.join(givens), *familiar_forms().get(fold(words[0]), ())}:
         yield rf"{given}{_GAP}{family}"
         yield rf"{given}[\s._-](?:{_INITIAL}){{1,3}}{family}"
         yield rf"{family}(?:{_COMMA}|{_GAP}){given}"

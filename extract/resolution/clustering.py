@@ -122,7 +122,7 @@ def _group(index: ClusterIndex, kind: EntityType, tied: Iterable[str]) -> None:
     explained.update(_short_aliases(index, kind))
     open_keys = {key: forms for key, forms in spellings.items() if key not in explained}
     if kind == "person":
-        grouping = group_people(open_keys, index.rosters)
+        grouping = group_people(open_keys, index.counts, index.rosters)
     else:
         grouping = (group_organizations if kind == "organization" else group_by_key)(open_keys)
     grouping.groups += [[key] for key in spellings if key in explained]

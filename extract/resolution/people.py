@@ -25,12 +25,16 @@ from corder.extract.resolution.similarity import (
 # Past this many look-alikes, a short form says nothing about who is meant.
 _MOST_RIVALS = 50
 _MOST_DOUBTS = 5
+_HABIT = 5
+"""A site that plainly writes this many names both ways round does so with the doubtful ones too."""
 _SWAPPED = "same words in another order"
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ö": "Oe"})
 
 
-def group_people(spellings: Spellings, rosters: Mapping[str, Set[str]]) -> Grouping:
+def group_people(
+    spellings: Spellings, counts: Mapping[str, int], rosters: Mapping[str, Set[str]]
+) -> Grouping:
     """The people among these names, given the rosters that each written form stands on."""
     names = {key: _clearest(forms) for key, forms in spellings.items()}
     standing = {
@@ -38,6 +42,9 @@ def group_people(spellings: Spellings, rosters: Mapping[str, Set[str]]) -> Group
         for key, forms in spellings.items()
     }
     swapped = list(inversions(names))
+    if sum(safe for _, _, safe in swapped) >= _HABIT:
+        uses = {key: sum(counts.get(form, 0) for form in spellings[key]) for key in names}
+        swapped = list(_by_habit(swapped, names, uses))
     inverted = {key: other for key, other, safe in swapped if safe}
     lone = dict(turned_by_initials(names))
     names |= lone
@@ -248,6 +255,19 @@ def inversions(names: Mapping[str, PersonName]) -> Iterator[NearPair]:
         for cut in range(1, len(parts)):
             if (other := by_parts.get(parts[cut:] + parts[:cut], name)) is not name:
                 yield name.key, other.key, not name.ordered and _has_family_first(name, other)
+
+
+def _by_habit(
+    swapped: Sequence[NearPair], names: Mapping[str, PersonName], uses: Mapping[str, int]
+) -> Iterator[NearPair]:
+    """The same pairs, each safe in one direction: towards the order that is marked, or usual."""
+    plain = {key for key, _, safe in swapped if safe}
+
+    def given_first(key: str) -> tuple[bool, bool, int, str]:
+        return names[key].ordered, key not in plain, uses[key], key
+
+    for key, other, _ in swapped:
+        yield key, other, not names[key].ordered and given_first(other) > given_first(key)
 
 
 def _has_family_first(name: PersonName, other: PersonName) -> bool:

@@ -1,6 +1,5 @@
 """Random decisions and undos change only the entities that they name, and leave no trace."""
 
-import os
 import random
 import shutil
 import tempfile
@@ -160,7 +159,7 @@ def test_decisions_touch_nothing_else_and_equal_a_clean_build(tmp_path, database
     run_state_machine_as_test(
         lambda: Curating(tmp_path, site, database),
         settings=settings(
-            max_examples=int(os.environ.get("N", 6)),
+            max_examples=6,
             stateful_step_count=14,
             phases=[Phase.generate],
         ),

@@ -115,6 +115,13 @@ def test_variants_on_one_roster_are_two_people(forms):
     assert len(joined.merge_candidates) == 1
 
 
+def test_swapped_order_is_one_person_on_a_site_that_habitually_swaps():
+    usual = [f"{given} Quennel" for given in ("Anna", "Robert", "Thomas", "Helen", "Mary")]
+    swapped = [" ".join(name.split()[::-1]) for name in usual]
+    joined = join(*usual, *swapped, TypedName("Xin Liang", "person", 3), "Liang Xin")
+    assert names(joined) == sorted([*usual, "Xin Liang"])
+
+
 def test_an_initial_that_fits_two_people_links_neither():
     joined = join("Maria Velkor", "Mario Velkor", "M. Velkor")
     assert names(joined) == meant(joined, "M. Velkor") == ["Maria Velkor", "Mario Velkor"]
