@@ -11,10 +11,9 @@ from corder.analysis.communities.stored import stored_communities
 from corder.analysis.lookup import find_entity
 from corder.analysis.search.records import ROLES, Passage
 from corder.analysis.search.snippets import snippet
-from corder.analysis.search.votes import everyone
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.errors import Advice, NotFoundError
-from corder.extract.fragments import SUBJECT
+from corder.extract.fragments import AUTHOR, PARTICIPANT
 from corder.graph.reader import Graph
 from corder.store.corpus import Corpus, document_id
 from corder.store.mentions import StoredEntity
@@ -28,6 +27,8 @@ class EntityRow(Struct, frozen=True):
     aliases: tuple[str, ...]
     mentions: int
     documents: int
+    member: bool | None
+    """For a person, whether they are one of the organisation's own."""
 
 
 class MentionRow(Struct, frozen=True):
@@ -54,8 +55,12 @@ class Card(EntityRow, frozen=True):
     groups: tuple[str, ...]
     homepage: str
     outsider: bool
-    """There is a list of people, and this person is not on it."""
     communities: tuple[Membership, ...]
+    title: str
+    email: str
+    affiliations: tuple[EntityRow, ...]
+    projects: tuple[EntityRow, ...]
+    """A person's, the most often stated first."""
 
 
 class NamingDocument(Struct, frozen=True):
@@ -70,9 +75,9 @@ class NamingDocument(Struct, frozen=True):
 
 def entity_row(stored: StoredEntity) -> EntityRow:
     entity = stored.entity
-    return EntityRow(
-        entity.id, entity.name, entity.type, entity.aliases, stored.mentions, stored.documents
-    )
+    member = not stored.outsider if entity.type == "person" else None
+    counts = stored.mentions, stored.documents
+    return EntityRow(entity.id, entity.name, entity.type, entity.aliases, *counts, member)
 
 
 def browse(
@@ -96,14 +101,27 @@ def mentions(corpus: Corpus, document: str | None, limit: int) -> list[MentionRo
 
 def card(corpus: Corpus, graph: Graph, name: str) -> Card:
     stored = find_entity(corpus, name)
-    entity, person = stored.entity, everyone(corpus).get(stored.number)
+    entity = stored.entity
     memberships = _memberships(entity.id, stored_communities(graph))
     return Card(
         **asdict(entity_row(stored)),
         groups=entity.groups,
         homepage=entity.homepage,
-        outsider=bool(person and person.outsider),
+        outsider=stored.outsider,
         communities=tuple(sorted(memberships, key=lambda m: m.role == "visitor")),
+        title=entity.title or corpus.facts.detail(stored.number, "title"),
+        email=entity.email or corpus.facts.detail(stored.number, "email"),
+        affiliations=stated(corpus, stored.number, "affiliation"),
+        projects=stated(corpus, stored.number, "project"),
+    )
+
+
+def stated(corpus: Corpus, person: int, kind: str) -> tuple[EntityRow, ...]:
+    """A person's organizations or projects, the most often stated first."""
+    found = corpus.facts.others(person, kind)
+    others = corpus.numbered(found).values()
+    return tuple(
+        map(entity_row, sorted(others, key=lambda s: (-len(found[s.number]), s.entity.id)))
     )
 
 
@@ -145,7 +163,7 @@ def _mentions(corpus: Corpus, document: str | None) -> Iterator[MentionRow]:
         stored = corpus.packed_mentions(page.id)
         rows = stored.unpacked().mentions[["entity", "type", "role"]].tolist()
         for text, (entity, type, role) in zip(stored.texts(), rows, strict=True):
-            if role != SUBJECT:
+            if role <= AUTHOR or (role == PARTICIPANT and text):
                 yield MentionRow(page.key, text, ENTITY_TYPES[type], ids[entity])
 
 

@@ -8,6 +8,11 @@ from corder.base.entities import EntityType
 
 BlockKind = Literal["text", "heading", "item", "row", "byline", "code"]
 SpanKind = Literal["link", "code", "person", "organization"]
+EntryPath = tuple[int, ...]
+"""The numbers of the entries that something stands in, from the outermost. Empty for none.
+
+An entry is a list item, a table row, a card, a reference, or a table in a record's list.
+"""
 
 
 class Fetched(Struct, frozen=True):
@@ -48,6 +53,15 @@ class Block(Struct, frozen=True, array_like=True, gc=False):
     margin: bool = False
     """Whether it stands in the page's navigation, banner, sidebar or footer."""
     spans: tuple[Span, ...] = ()
+    entry: EntryPath = ()
+
+
+class Field(Struct, frozen=True, array_like=True, gc=False):
+    """A field of a record, named like `members.first_name`. A private one has no values."""
+
+    name: str
+    values: tuple[str, ...]
+    entry: EntryPath = ()
 
 
 class Document(Struct, frozen=True):
@@ -65,6 +79,11 @@ class Document(Struct, frozen=True):
     categories: tuple[str, ...] = ()
     due: str = ""
     """The earliest date that was passed over for being later than the first fetch."""
+    fields: tuple[Field, ...] = ()
+    data_file: str = ""
+    """The file that it is a record of, if that was not made for us and may hold anything."""
+    site_name: str = ""
+    """What it says that its site is called."""
 
 
 class Skipped(Struct, frozen=True, order=True):

@@ -47,6 +47,8 @@ def find_boilerplate(pages: Sequence[BlockKeys]) -> list[tuple[int, ...]]:
 def content_key(document: Document) -> int:
     """A fingerprint that is equal for copies of a page, even when their menus differ."""
     body = [b.text for b in document.blocks if not b.margin] or [b.text for b in document.blocks]
+    if not body[1:]:  # A record may be nothing but a title and fields.
+        body += [value for field in document.fields for value in field.values]
     return fingerprint("\0".join((document.title, document.date, *document.authors, *body)))
 
 

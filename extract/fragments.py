@@ -1,10 +1,10 @@
 """A page's mentions, and the fragments that they are weighed in."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from msgspec import Struct
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from corder.base.entities import ENTITY_TYPES
 from corder.base.packing import pack, unpack
-from corder.extract.page import Words
+from corder.extract.page import WHOLE_PAGE, Words
 from corder.text.words import Offsets
 
 SECTION_WORDS = 500
@@ -20,7 +20,7 @@ SECTION_WORDS = 500
 MOST_MENTIONS = 1000
 MOST_AUTHORS = 200
 
-TEXT, AUTHOR, SUBJECT = range(3)
+TEXT, AUTHOR, SUBJECT, PARTICIPANT, OWNER = range(5)
 PERSON = ENTITY_TYPES.index("person")
 MENTION = np.dtype(
     [
@@ -30,17 +30,25 @@ MENTION = np.dtype(
         ("end", "i4"),
         ("role", "u1"),
         ("type", "u1"),
+        # The words of the entry that it stands in.
+        ("first", "i4"),
+        ("last", "i4"),
+        ("cited", "?"),
     ]
 )
 Mentions = NDArray[np.void]
-_ROLES = {"text": TEXT, "author": AUTHOR, "subject": SUBJECT}
+Role = Literal["text", "author", "subject", "participant", "owner"]
+_ROLES: tuple[Role, ...] = get_args(Role)
 
 
 class Mention(Struct, frozen=True, array_like=True, gc=False):
     entity: str
     text: str
-    role: Literal["text", "author", "subject"] = "text"
-    """An author counts at the start of each fragment. A subject is whom the page is about."""
+    role: Role = "text"
+    """An author counts at the start of each fragment. So do the others, where it does not name
+    them: a subject, which the page's title names; a participant in the work that the page is the
+    record of; and the owner of a profile.
+    """
     start: int = 0
     end: int = 0
     """Characters of the page's text, for a mention in the text."""
@@ -65,15 +73,52 @@ class Fragment:
 
 
 def mention_rows(
-    words: Words, found: Sequence[Mention], numbers: Mapping[str, tuple[int, int]]
+    words: Words,
+    found: Sequence[Mention],
+    numbers: Mapping[str, tuple[int, int]],
+    together: Container[Mention] = (),
 ) -> Mentions:
-    """Mentions as rows, in the order given. `numbers` gives each entity's number and type."""
-    offsets = words.at([mention.start for mention in found]).tolist()
+    """Mentions as rows, in the order given. `numbers` gives each entity's number and type.
+
+    Those that are `together` stand in a list of bare names, which is one entry and not many.
+    """
+    starts, blocks = [mention.start for mention in found], words.page.blocks
+    places = np.searchsorted([block.start for block in blocks], starts, "right") - 1
+
+    def entry(mention: Mention, place: int) -> tuple[int, int, bool]:
+        if mention.role != "text":
+            return 0, WHOLE_PAGE, False
+        block = blocks[place]
+        is_item = block.kind == "item" and mention in together
+        first, last = words.entry_extents[block.entry[:-1] if is_item else block.entry]
+        return first, last, block.reference is not None
+
     rows = [
-        (numbers[m.entity][0], word, m.start, m.end, _ROLES[m.role], numbers[m.entity][1])
-        for m, word in zip(found, offsets, strict=True)
+        (
+            numbers[m.entity][0],
+            word,
+            m.start,
+            m.end,
+            _ROLES.index(m.role),
+            numbers[m.entity][1],
+            *entry(m, place),
+        )
+        for m, word, place in zip(found, words.at(starts).tolist(), places.tolist(), strict=True)
     ]
     return np.array(rows, MENTION)
+
+
+def reach(one: NDArray[np.void], other: NDArray[np.void]) -> NDArray[np.bool_]:
+    """Whether either of two mentions or blocks stands within the other's entry, pair by pair.
+
+    Siblings do not reach each other, and nothing outside a reference reaches into it.
+    """
+    holds = (one["first"] <= other["first"]) & (other["last"] <= one["last"])
+    is_held = (other["first"] <= one["first"]) & (one["last"] <= other["last"])
+    found: NDArray[np.bool_] = np.where(
+        one["cited"] | other["cited"], holds & is_held, holds | is_held
+    )
+    return found
 
 
 def fragment_starts(words: Words, mentions: Mentions, unit: str) -> Offsets:
@@ -92,12 +137,14 @@ def fragments(placement: PageMentions) -> Iterator[Fragment]:
     in_text = placement.mentions[roles == TEXT]
     in_text = in_text[np.argsort(in_text["word"], kind="stable")]
     authors = placement.mentions[roles == AUTHOR][:MOST_AUTHORS]
-    subjects = placement.mentions[roles == SUBJECT][:MOST_AUTHORS]
+    subjects = placement.mentions[roles >= SUBJECT][:MOST_AUTHORS]
     edges = [*np.searchsorted(in_text["word"], placement.fragment_starts).tolist(), len(in_text)]
     for number, (first, last) in enumerate(pairwise(edges)):
         mentions = in_text[first:last]
         if len(authors) or len(subjects):
-            named = {*mentions["entity"].tolist(), *authors["entity"].tolist()}
+            # One that is named only inside an entry has yet to reach the other entries.
+            outside = mentions["entity"][mentions["last"] == WHOLE_PAGE]
+            named = {*outside.tolist(), *authors["entity"].tolist()}
             unnamed = [entity not in named for entity in subjects["entity"].tolist()]
             implied = _joined(authors, subjects[unnamed])
             implied["word"] = placement.fragment_starts[number]
@@ -126,16 +173,30 @@ def _sections(words: Words, every_block: bool) -> list[int]:
     return starts
 
 
+class FactRow(NamedTuple):
+    """A `Fact`, with entities by number and its place in words."""
+
+    kind: str
+    person: int
+    word: int
+    other: int
+    text: str
+
+
 class PackedMentions(Struct, frozen=True):
     factor: float
     fragment_starts: bytes
     mentions: bytes
     written: bytes
+    facts: bytes
+    """Rows of `FactRow`."""
 
     @classmethod
-    def of(cls, placement: PageMentions, texts: Sequence[str]) -> "PackedMentions":
+    def of(
+        cls, placement: PageMentions, texts: Sequence[str], facts: Sequence[FactRow]
+    ) -> "PackedMentions":
         starts, mentions = placement.fragment_starts.tobytes(), placement.mentions.tobytes()
-        return cls(placement.factor, starts, mentions, pack(texts))
+        return cls(placement.factor, starts, mentions, pack(texts), pack(facts))
 
     def unpacked(self) -> PageMentions:
         starts = np.frombuffer(self.fragment_starts, np.int32)
@@ -148,8 +209,15 @@ class PackedMentions(Struct, frozen=True):
     def counts(self) -> dict[int, int]:
         """Mentions by entity. A subject that the text never names has none, but appears."""
         mentions = self.unpacked().mentions
-        named = Counter(mentions["entity"][mentions["role"] != SUBJECT].tolist())
-        return {entity: named[entity] for entity in mentions["entity"].tolist()}
+        named = Counter(mentions["entity"][mentions["role"] <= AUTHOR].tolist())
+        roles = mentions[["entity", "role"]].tolist()
+        return {
+            entity: max(named[entity], role == PARTICIPANT)
+            for entity, role in sorted(roles, key=lambda row: row[1] == PARTICIPANT)
+        }
+
+    def fact_rows(self) -> list[FactRow]:
+        return unpack(self.facts, list[FactRow])
 
 
 class MatchedPage(Struct, frozen=True):

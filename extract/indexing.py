@@ -15,8 +15,21 @@ from corder.extract.site_stats import Counts
 from corder.text.words import fold, split_words, stem, word_cache
 
 TermCodes = NDArray[np.uint32]
-BLOCK = np.dtype([("word", "i4"), ("start", "i4"), ("kind", "u1")])
-"""A block's first word, its first character, and its place in `BLOCK_KINDS`."""
+BLOCK = np.dtype(
+    [
+        ("word", "i4"),
+        ("start", "i4"),
+        ("kind", "u1"),
+        ("first", "i4"),
+        ("last", "i4"),
+        ("cited", "?"),
+        ("venue", "i4"),
+        ("year", "i2"),
+    ]
+)
+"""A block's first word, its first character, and its place in `BLOCK_KINDS`; the words of its
+entry; whether it is a reference, and the word at which its venue then starts; and its year, or 0.
+"""
 BLOCK_KINDS: tuple[BlockKind, ...] = get_args(BlockKind)
 IN_CODE = 128
 
@@ -37,7 +50,13 @@ class IndexEntry(Struct, frozen=True):
 def index_entry(words: Words) -> IndexEntry:
     page = words.page
     terms = list(map(stem, words.words))
-    head = (page.title, *page.authors, *page.metadata_authors, *(name for _, name in page.declared))
+    head = (
+        page.title,
+        *page.authors,
+        *page.metadata_authors,
+        *page.participants,
+        *(name for _, name in page.declared),
+    )
     codes = np.fromiter(map(term_code, terms), np.uint32, len(terms))
     text, head_text = " ".join(terms), " ".join(terms_of(" ".join(head)))
     return IndexEntry(text, head_text, codes.tobytes(), _forms(words), _blocks(words))
@@ -80,9 +99,21 @@ def _forms(words: Words) -> bytes:
 
 
 def _blocks(words: Words) -> bytes:
-    placed = zip(words.block_starts.tolist(), words.page.blocks, strict=True)
-    rows = [(word, block.start, BLOCK_KINDS.index(block.kind)) for word, block in placed]
-    return np.array(rows or [(0, 0, 0)], BLOCK).tobytes()
+    blocks, extents = words.page.blocks, words.entry_extents
+    venues = words.at([b.start + b.reference.venue if b.reference else 0 for b in blocks]).tolist()
+    rows = [
+        (
+            word,
+            b.start,
+            BLOCK_KINDS.index(b.kind),
+            *extents[b.entry],
+            b.reference is not None,
+            venue,
+            b.year,
+        )
+        for word, venue, b in zip(words.block_starts.tolist(), venues, blocks, strict=True)
+    ]
+    return np.array(rows or [(0, 0, 0, *extents[()], False, 0, 0)], BLOCK).tobytes()
 
 
 class PageInfo(Struct, frozen=True):
@@ -102,11 +133,16 @@ class AnalysedPage(Struct, frozen=True):
     page: bytes
     entry: IndexEntry
     stats: bytes
+    latest: str
+    """Its date, or the end of the last year that a part of it has."""
+    has_years: bool
 
     @classmethod
     def of(
         cls, id: int, edition: int, words: Words, entry: IndexEntry, stats: Counts
     ) -> "AnalysedPage":
         page = words.page
+        year = max((block.year for block in page.blocks), default=0)
+        latest = page.date or (f"{year}-12-31" if year else "")
         info = PageInfo(id, page.key, page.url, page.title, page.date, len(words.words))
-        return cls(info, edition, page.categories, pack(page), entry, pack(stats))
+        return cls(info, edition, page.categories, pack(page), entry, pack(stats), latest, year > 0)

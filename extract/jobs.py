@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from corder.base.errors import UnreadableError
@@ -20,7 +20,9 @@ from corder.extract.boilerplate import block_keys, content_key
 from corder.extract.curation.decisions import Forget
 from corder.extract.curation.redaction import Redactor, whole_text
 from corder.extract.fragments import (
+    FactRow,
     MatchedPage,
+    Mention,
     PackedMentions,
     PageMentions,
     fragment_starts,
@@ -30,8 +32,12 @@ from corder.extract.indexing import AnalysedPage, index_entry
 from corder.extract.matching import Matcher
 from corder.extract.ner.candidates import load_pipeline
 from corder.extract.ner.gazetteer import Gazetteer
-from corder.extract.page import LEFT_OUT, Page, Reading, Words, make_page
+from corder.extract.page import LEFT_OUT, Page, Reading, Words
 from corder.extract.page_stats import page_stats
+from corder.extract.records.facts import find_facts
+from corder.extract.records.outlines import outline
+from corder.extract.records.pages import record_page
+from corder.extract.records.understanding import Understood
 from corder.extract.site_stats import Counts
 
 
@@ -73,6 +79,7 @@ class ToAnalyse(Struct, frozen=True):
     key: str
     boilerplate: tuple[int, ...]
     categories: tuple[str, ...]
+    understood: Understood
     document: bytes
     fetched: bytes = b""
     """The document as it was stored, if it has been redacted."""
@@ -121,7 +128,7 @@ def analyse_all(
     total: Counts = {}
     for item in batch:
         document = unpack(item.document, Document)
-        page = make_page(item.key, document, frozenset(item.boilerplate))
+        page = record_page(item.key, document, frozenset(item.boilerplate), item.understood)
         words = Words.of(replace(page, categories=item.categories))
         stats = (
             _redacted_stats(item, document, settings, suppression.redact)
@@ -167,6 +174,7 @@ def _read(item: ToRead, suppression: Suppression) -> Reading:
         categories=shown.categories,
         content=content_key(document),
         block_keys=block_keys(document).tobytes(),
+        outline=msgpack.encode(outline(shown_key, shown)),
         document=pack(shown),
     )
 
@@ -182,7 +190,8 @@ def _redacted_stats(
     item: ToAnalyse, shown: Document, settings: NameSettings, redact: Redactor
 ) -> Counts:
     key, document = _as_written(item.fetched)
-    stats = page_stats(Words.of(make_page(key, document, frozenset(item.boilerplate))), settings)
+    page = record_page(key, document, frozenset(item.boilerplate), item.understood)
+    stats = page_stats(Words.of(page), settings)
     return redact.statistics(stats, whole_text(key, document), whole_text(item.key, shown))
 
 
@@ -191,10 +200,30 @@ def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> MatchedPage:
         return MatchedPage(item.id, item.before, None)
     words = Words.of(unpack(item.page, Page))
     found = matcher.find(words)
-    mentions = mention_rows(words, found, plan.numbers)
+    stated = find_facts(words.page, found)
+    teams = [(team, one) for team in stated.teams for block in team.blocks for one in block.people]
+    implied = {one.entity for one in found if one.role not in ("text", "subject")}
+    joining = dict.fromkeys(
+        one.entity for team, one in teams if team.is_whole_page and team.kind == "team"
+    )
+    found += [Mention(entity, "", "participant") for entity in joining if entity not in implied]
+    mentions = mention_rows(words, found, plan.numbers, {one for _, one in teams})
     starts = fragment_starts(words, mentions, plan.fragment).astype(np.int32)
-    now = PackedMentions.of(PageMentions(mentions, starts, item.factor), [m.text for m in found])
-    return MatchedPage(item.id, item.before, now)
+    places = words.at([fact.at for fact in stated.facts]).tolist()
+    facts = [
+        FactRow(
+            f.kind,
+            plan.numbers[f.person][0],
+            word,
+            plan.numbers[f.other][0] if f.other else 0,
+            f.text,
+        )
+        for f, word in zip(stated.facts, places, strict=True)
+    ]
+    placement = PageMentions(mentions, starts, item.factor)
+    return MatchedPage(
+        item.id, item.before, PackedMentions.of(placement, [m.text for m in found], facts)
+    )
 
 
 @lru_cache(maxsize=1)

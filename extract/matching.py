@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from corder.extract.fragments import Mention
+from corder.extract.fragments import Mention, Role
 from corder.extract.ner.disambiguation import Disambiguator, Homepages, resolve_short_names
 from corder.extract.ner.gazetteer import Form, Gazetteer, Rank
 from corder.extract.ner.scanning import GazetteerMatcher, Match
@@ -26,10 +26,12 @@ class Matcher:
         self._decided = gazetteer.decided
 
     def find(self, words: Words) -> list[Mention]:
-        """The mentions in the text, in order, then the page's authors and its subjects."""
+        """The mentions in the text, in order, then the page's authors and those in other roles."""
         page = words.page
         matches, bylines = self._scanner.scan(words), list(self._bylines(page))
-        meanings = {form.entities for form in (*bylines, *(match.form for match in matches))}
+        recorded = list(self._recorded(page))
+        forms = (*bylines, *(form for form, _ in recorded), *(match.form for match in matches))
+        meanings = {form.entities for form in forms}
         disambiguator = Disambiguator(
             self._homepages, page, {ids[0] for ids in meanings if len(ids) == 1}, self._decided
         )
@@ -38,9 +40,21 @@ class Matcher:
             for form in bylines
             if (entity := disambiguator.choose(form.entities))
         )
-        in_text = self._in_text(words, matches, authors, disambiguator)
+        people = [
+            *(
+                Mention(owner, "", "owner")
+                for owner in self._homepages.owners(page)
+                if owner.startswith("person:")
+            ),
+            *(
+                Mention(entity, form.text, role)
+                for form, role in recorded
+                if (entity := disambiguator.choose(form.entities))
+            ),
+        ]
+        in_text = self._in_text(words, matches, [*authors, *people], disambiguator)
         subjects = _distinct(
-            [*self._subjects(page, disambiguator), *_in_main_heading(page, in_text)]
+            [*people, *self._subjects(page, disambiguator), *_in_main_heading(page, in_text)]
         )
         return [
             *self._as_decided(in_text),
@@ -78,6 +92,13 @@ class Matcher:
             form = self._scanner.look_up(name, marked=True)
             if form and all(id.startswith(("person:", "organization:")) for id in form.entities):
                 yield form
+
+    def _recorded(self, page: Page) -> Iterator[tuple[Form, Role]]:
+        """The forms of those whom a record's fields name, each with their role."""
+        named: list[tuple[str, Role]] = [(page.profile.name, "owner")] if page.profile else []
+        for name, role in (*named, *((name, "participant") for name in page.participants)):
+            if form := self._scanner.look_up(author_name(name), marked=True):
+                yield form, role
 
     def _subjects(self, page: Page, disambiguator: Disambiguator) -> Iterator[Mention]:
         for owner in self._homepages.owners(page):

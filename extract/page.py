@@ -1,17 +1,22 @@
 """A document as extraction sees it: one text, without boilerplate or code."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.base.entities import EntityType
-from corder.crawler.documents import BlockKind, Document, Span
+from corder.crawler.documents import Block, BlockKind, Document, EntryPath, Span
+from corder.extract.references import Reference, parse_reference
 from corder.text.words import Offsets, locate_words
 
+WHOLE_PAGE = 2**31 - 1
+_YEAR = re.compile(r"(?<![\w.-])(?:19[89]|20[0-4])\d(?![\w.-])")
 LEFT_OUT = "left out by the [documents] settings"
 
 
@@ -22,6 +27,21 @@ class BlockExtent(Struct, frozen=True, array_like=True, gc=False):
     end: int
     kind: BlockKind
     level: int
+    entry: EntryPath = ()
+    reference: Reference | None = None
+    year: int = 0
+    """That of its reference, or on a page without a date that of its heading."""
+
+
+class Profile(Struct, frozen=True):
+    """What a record's fields say of the person that it is about."""
+
+    name: str
+    handles: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    title: str = ""
+    email: str = ""
+    has_namesake: bool = False
 
 
 class Page(Struct, frozen=True):
@@ -38,6 +58,11 @@ class Page(Struct, frozen=True):
     metadata_authors: tuple[str, ...] = ()
     declared: tuple[tuple[EntityType, str], ...] = ()
     categories: tuple[str, ...] = ()
+    speakers: tuple[str, ...] = ()
+    """Those of the authors who may only be guests."""
+    participants: tuple[str, ...] = ()
+    profile: Profile | None = None
+    is_project: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +92,17 @@ class Words:
         np.add.at(edges, self.starts.searchsorted([span.end for span in code]), -1)
         return edges.cumsum()[:-1] > 0
 
+    @cached_property
+    def entry_extents(self) -> dict[EntryPath, tuple[int, int]]:
+        """Each entry's first word, and the word after its last. The empty path is the page."""
+        extents: dict[EntryPath, tuple[int, int]] = {(): (0, WHOLE_PAGE)}
+        edges = pairwise([*self.block_starts.tolist(), len(self.words)])
+        for block, (first, last) in zip(self.page.blocks, edges, strict=False):
+            for depth in range(1, len(block.entry) + 1):
+                path = block.entry[:depth]
+                extents[path] = extents.get(path, (first,))[0], last
+        return extents
+
     def at(self, characters: Collection[int]) -> Offsets:
         """The index of the word at, or next after, each of these characters."""
         wanted = np.fromiter(characters, np.int32, len(characters))
@@ -78,12 +114,14 @@ def make_page(key: str, document: Document, boilerplate: Collection[int] = ()) -
     texts: list[str] = []
     passages: list[BlockExtent] = []
     spans: list[Span] = []
-    at = 0
+    at = year = level = 0
     for position, block in enumerate(document.blocks):
         if block.kind == "code" or position in boilerplate:
             continue
         texts.append(block.text)
-        passages.append(BlockExtent(at, at + len(block.text), block.kind, block.level))
+        if block.level and (not year or block.level <= level) and not document.date:
+            year, level = max(map(int, _YEAR.findall(block.text)), default=0), block.level
+        passages.append(_extent(block, position, at, year))
         spans += [Span(at + s.start, at + s.end, s.kind, s.target) for s in block.spans]
         at += len(block.text) + 1
     return Page(
@@ -101,6 +139,17 @@ def make_page(key: str, document: Document, boilerplate: Collection[int] = ()) -
     )
 
 
+def _extent(block: Block, position: int, start: int, year: int) -> BlockExtent:
+    """A block's extent. A reference or a list item is an entry, even where no markup says so."""
+    reference = None if block.level else parse_reference(block.text)
+    is_entry = not block.entry and (reference is not None or block.kind in ("item", "row"))
+    entry = (-position - 1,) if is_entry else block.entry
+    year = reference.year if reference else year
+    return BlockExtent(
+        start, start + len(block.text), block.kind, block.level, entry, reference, year
+    )
+
+
 class Reading(Struct, frozen=True):
     """A stored document after reading, or the problem that stopped it."""
 
@@ -114,4 +163,5 @@ class Reading(Struct, frozen=True):
     categories: tuple[str, ...] = ()
     content: int = 0
     block_keys: bytes = b""
+    outline: bytes = b""
     document: bytes = b""

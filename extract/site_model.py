@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from corder.base.entities import Entity, EntityType
 from corder.base.settings import Settings
@@ -21,14 +22,21 @@ from corder.extract.ner.classifier import (
 from corder.extract.ner.forms import make_gazetteer
 from corder.extract.ner.gazetteer import Gazetteer
 from corder.extract.ner.handles import classify_handles
+from corder.extract.ner.ownership import own_names, tools
 from corder.extract.ner.shapes import core
 from corder.extract.ner.signals import Signal, pair, unpair
+from corder.extract.resolution.given_names import familiar_forms
+from corder.extract.resolution.person_names import name_parts
 from corder.extract.resolution.records import Forgotten, ListedName, MergeCandidate, TypedName
 from corder.extract.resolution.resolve import resolve_entities
 from corder.extract.site_stats import SiteStats
 
 _FEWEST_FOR_A_WEBMASTER = 3
 _MANY_BEARERS = 5
+_PROFILE_USES = 1_000_000
+"""So many that a person is called what their profile calls them."""
+_REFERENCE_USES = 20
+"""A reference has a name as its bearer publishes it, where a list may turn it round."""
 
 Variants = dict[str, list[str]]
 """By key, the spellings of forgotten people that were not known to be theirs."""
@@ -52,13 +60,9 @@ def learn(
     topics = discover_topics(site, settings.topics, english)
     with english.progress.task("Learning names"):
         usage = CaseStats.of(site)
-        predictions, links = _predictions(site, settings.names.threshold, usage)
-        rosters = _rosters(site)
-        accepted = [
-            TypedName(text, kind, count, tuple(rosters.get(text, ())))
-            for text, (kind, count) in predictions.items()
-            if kind
-        ]
+        predictions, links, own = _predictions(site, settings.names.threshold, usage)
+        listed = [*listed, *_namesakes(site, listed), *_own_row(own, listed)]
+        accepted = _accepted(site, predictions)
         rejected = [text for text, prediction in predictions.items() if not prediction.type]
         candidates, links = [*accepted, *topics.candidates], [*links, *topics.links]
         joined = resolve_entities(candidates, listed, links, forgotten)
@@ -66,20 +70,49 @@ def learn(
     variants = defaultdict(list, joined.variants)
     for key, handle in map(unpair, site.counts(Signal.FORGOTTEN_HANDLE, 1)):
         variants[key].append(handle)
-    return SiteModel(joined.entities, gazetteer, joined.merge_candidates), dict(variants)
+    marked = {id for name in own[:1] for id in joined.forms.get(name, ())}
+    entities = joined.entities | {id: replace(joined.entities[id], own=True) for id in marked}
+    return SiteModel(entities, gazetteer, joined.merge_candidates), dict(variants)
 
 
 def _predictions(
     site: SiteStats, threshold: float, usage: CaseStats
-) -> tuple[Predictions, list[Link]]:
-    """Each string's type, alone and then by what it stands for. The user's patterns win."""
+) -> tuple[Predictions, list[Link], list[str]]:
+    """Each string's type, the links between strings, and the organisation's own names.
+
+    A string is judged alone, and then by what it stands for. The user's patterns win.
+    """
     predictions = _without_pairs(classify(site, threshold, usage))
     acronyms, definitions = classify_acronyms(site, predictions)
     predictions |= acronyms | _shortened(predictions, usage)
-    handles, owners = classify_handles(site, predictions, usage)
-    return predictions | _unowned(site, predictions) | handles | _patterned(
-        site
-    ), definitions + owners
+    own = own_names(site, predictions)
+    itself = {text: TypePrediction("organization", predictions[text].occurrences) for text in own}
+    handles, owners = classify_handles(site, predictions | itself, usage)
+    predictions |= _unowned(site, predictions) | tools(site, predictions) | handles | itself
+    links = [*definitions, *(link for link in owners if itself.keys().isdisjoint(link))]
+    return predictions | _patterned(site), links, own
+
+
+def _accepted(site: SiteStats, predictions: Predictions) -> list[TypedName]:
+    rosters = _rosters(site)
+    profiled, cited = (site.counts(kind, 1) for kind in (Signal.OWN_PROFILE, Signal.IN_REFERENCE))
+
+    def weight(text: str) -> int:
+        return _PROFILE_USES * (text in profiled) + _REFERENCE_USES * cited.get(text, 0)
+
+    return [
+        TypedName(text, kind, count + weight(text) * (kind == "person"), (*rosters.get(text, ()),))
+        for text, (kind, count) in predictions.items()
+        if kind
+    ]
+
+
+def _own_row(names: Sequence[str], listed: Sequence[ListedName]) -> list[ListedName]:
+    """A row that joins the organisation's names, unless the user has listed one of them."""
+    is_listed = any(name in names for row in listed for name in (row.name, *row.aliases))
+    if is_listed or not names:
+        return []
+    return [ListedName("organization", names[0], tuple(names[1:]), is_inferred=True)]
 
 
 def _without_pairs(predictions: Predictions) -> Predictions:
@@ -106,21 +139,35 @@ def _shortened(predictions: Predictions, usage: CaseStats) -> Predictions:
 
 
 def _unowned(site: SiteStats, predictions: Predictions) -> Predictions:
-    """No type for each lone first name that many people of the site bear."""
+    """No type for each lone name that others bear, so that each page must say who is meant."""
     people = [text for text, prediction in predictions.items() if prediction.type == "person"]
     full = {(words[0], words[-1]) for text in people if len(words := text.split()) > 1}
     bearers = Counter(word for name in full for word in name)
     authors = site.counts(Signal.AUTHOR, 1)
+    given = (name_parts(name).given for name in site.counts(Signal.OWN_PROFILE, 1))
+    profiled = {
+        form.title() for name in given for form in (name, *familiar_forms().get(name.lower(), ()))
+    }
+    # A site that has profiles knows its people by their full names.
+    many = 1 if profiled else _MANY_BEARERS
     return {
         text: TypePrediction(None, predictions[text].occurrences)
         for text in people
-        if bearers[text] >= _MANY_BEARERS and text not in authors
+        if (bearers[text] >= many or text in profiled) and text not in authors
     }
 
 
 def _patterned(site: SiteStats) -> Predictions:
     matches = ((*unpair(joined), n) for joined, n in site.counts(Signal.PATTERN, 1).items())
     return {text: TypePrediction(cast(EntityType, kind), count) for kind, text, count in matches}
+
+
+def _namesakes(site: SiteStats, listed: Sequence[ListedName]) -> Iterator[ListedName]:
+    """A row for each of several people with profiles under one name, unless the user lists it."""
+    for name, key, *handles in (row.split("\t") for row in site.counts(Signal.NAMESAKE, 1)):
+        if all(row.name != name for row in listed):
+            aliases = tuple(f"@{handle.removeprefix('@')}" for handle in handles)
+            yield ListedName("person", name, aliases, key.replace("#", "/"), is_inferred=True)
 
 
 def _rosters(site: SiteStats) -> dict[str, list[str]]:

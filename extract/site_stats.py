@@ -25,3 +25,5 @@ class SiteStats:
     A context holds the phrase's words in some case and inflection, with a few words either side.
     """
     cached_tags: TagCache
+    names: Sequence[str] = ()
+    """What the site calls itself in its settings and titles, the likeliest first."""

@@ -7,6 +7,7 @@ For a target E1 and another entity E2, with f(n) = 1 + log2(n):
 
 Num counts the shared fragments. w_i is the page's factor, doubled on the target's own page. The
 weight is directed, and R is the weight over the number of all fragments.
+Mentions in sibling entries, such as two items of a list, do not count for each other.
 
 Zhu, Gonçalves, Uren, Motta, Pacheco, Eisenstadt and Song, "Relation Discovery from Web Data for
 Competency Management", equations 1 to 3.
@@ -22,7 +23,16 @@ from numpy.typing import NDArray
 
 from corder.base.settings import RelationSettings
 from corder.base.urls import matches
-from corder.extract.fragments import PERSON, SUBJECT, Fragment, PageMentions, fragments
+from corder.extract.fragments import (
+    OWNER,
+    PERSON,
+    SUBJECT,
+    Fragment,
+    PageMentions,
+    fragments,
+    reach,
+)
+from corder.extract.page import WHOLE_PAGE
 
 OWN_PAGE = 2.0
 
@@ -45,6 +55,7 @@ class FragmentTerms:
     entities: NDArray[np.int64]
     is_person: NDArray[np.bool_]
     counts: NDArray[np.int64]
+    """The target's mentions that reach the other. With none, they do not share the fragment."""
     relevance: NDArray[np.float64]
     distance: NDArray[np.float64]
     strength: NDArray[np.float64]
@@ -54,25 +65,31 @@ def fragment_terms(
     fragment: Fragment, placement: PageMentions, own: Sequence[int]
 ) -> FragmentTerms:
     """One fragment's terms. `own` holds the entities whose own page this is."""
-    order = fragment.mentions["entity"].argsort()
-    named, offsets = fragment.mentions["entity"][order], fragment.mentions["word"][order]
-    edges = np.concatenate(([True], named[1:] != named[:-1], [True])).nonzero()[0]
-    firsts, counts = edges[:-1], edges[1:] - edges[:-1]
-    nearest = np.minimum.reduceat(np.abs(offsets[:, None] - offsets), firsts, axis=1)
-    distance = 1 + np.add.reduceat(np.log2(np.maximum(nearest, 1)), firsts) / counts[:, None]
+    mentions = fragment.mentions[fragment.mentions["entity"].argsort()]
+    named, offsets = mentions["entity"], mentions["word"]
+    firsts = np.concatenate(([True], named[1:] != named[:-1])).nonzero()[0]
+    apart = np.abs(offsets[:, None] - offsets)
+    if (mentions["last"] != WHOLE_PAGE).any():
+        apart[~reach(mentions[:, None], mentions)] = WHOLE_PAGE
+    nearest = np.minimum.reduceat(apart, firsts, axis=1)
+    is_reached = nearest < WHOLE_PAGE
+    counts = np.add.reduceat(is_reached, firsts, dtype=np.int64)
+    some = np.maximum(counts, 1)
+    distance = 1 + np.add.reduceat(np.log2(np.maximum(nearest, 1)) * is_reached, firsts) / some
     entities = named[firsts].astype(np.int64)
     relevance = np.full(len(entities), placement.factor)
     for entity in own:
         relevance[entities == entity] = OWN_PAGE * placement.factor
-    frequency = 1 + np.log2(counts)
-    strength = (relevance * frequency)[:, None] * frequency / distance
-    is_person = fragment.mentions["type"][order[firsts]] == PERSON
+    frequency = 1 + np.log2(some)
+    strength = relevance[:, None] * frequency * frequency.T / distance
+    is_person = mentions["type"][firsts] == PERSON
     return FragmentTerms(entities, is_person, counts, relevance, distance, strength)
 
 
 def owners(placement: PageMentions) -> list[int]:
     """The entities whose own page this is."""
-    return list(placement.mentions["entity"][placement.mentions["role"] == SUBJECT].tolist())
+    roles = placement.mentions["role"]
+    return list(placement.mentions["entity"][(roles == SUBJECT) | (roles == OWNER)].tolist())
 
 
 def weigh(placements: Iterable[PageMentions]) -> PairSums:
@@ -176,10 +193,13 @@ def _rows(terms: FragmentTerms) -> PairSums:
     rows[:, :, PAIR] = terms.entities[:, None] << 32 | terms.entities
     rows[:, :, SHARED] = 1
     rows[:, :, STRENGTH] = np.rint(units)
-    if (people := np.count_nonzero(terms.is_person)) > 1:
-        both = terms.is_person[:, None] & terms.is_person
-        rows[:, :, COLLABORATION] = np.rint(units * both / (people - 1))
-    return rows.reshape(-1, 4)
+    is_shared = terms.counts > 0
+    if np.count_nonzero(terms.is_person) > 1:
+        both = is_shared & terms.is_person[:, None] & terms.is_person
+        people = both.sum(axis=1)
+        others = np.maximum(np.maximum(people[:, None], people) - 1, 1)
+        rows[:, :, COLLABORATION] = np.rint(units * both / others)
+    return rows[is_shared]
 
 
 def page_factors(

@@ -20,6 +20,7 @@ Value = TypeVar("Value")
 _NUMBERS = {
     "RELATED_TO": ("weight", "cooccurrences", "collaboration"),
     "MENTIONED_IN": ("count", "author", "subject"),
+    "WORKED_WITH": ("works", "weight"),
     "BROADER": (),
 }
 
@@ -29,7 +30,7 @@ class NoNetworkError(CorderError):
 
 
 class Tie(Struct, frozen=True, gc=False, array_like=True):
-    """A RELATED_TO relationship, with the entity at its other end."""
+    """A RELATED_TO or typed relationship, with the entity at its other end."""
 
     id: str
     name: str
@@ -37,6 +38,8 @@ class Tie(Struct, frozen=True, gc=False, array_like=True):
     cooccurrences: int
     collaboration: float | None
     """Between people: the sum of strengths, with long lists of names discounted."""
+    works: int = 0
+    """For a typed tie, the works or documents that state it. Its weight is the collaboration."""
 
     @property
     def type(self) -> EntityType:
@@ -95,11 +98,17 @@ class Graph:
         """Each entity's ties to and from people, strongest first. A person can come twice."""
         return self._ties("ties_with_people", ids)
 
+    def working_ties(self, ids: Iterable[str]) -> dict[str, list[Tie]]:
+        """Each entity's typed ties with people. A topic, which has none, gets its other ties."""
+        return self._ties("working_ties", ids)
+
+    def colleagues(self, ids: Iterable[str]) -> dict[str, set[str]]:
+        """The people whom each of these has worked with."""
+        return self._people("colleagues", ids)
+
     def acquaintances(self, ids: Iterable[str]) -> dict[str, set[str]]:
-        """The people whom each of these has met."""
-        met: dict[str, set[str]] = {id: set() for id in ids}
-        rows = self._connection.read(statement("acquaintances"), ids=list(met))
-        return met | {row["id"]: set(row["others"]) for row in rows}
+        """Each one's colleagues, and the others whom they may have met."""
+        return self._people("acquaintances", ids)
 
     def nodes(self, label: Label, *types: str, ends: str = "") -> list[Node]:
         """The entities or documents with a label, by id, with their relationships of these types.
@@ -122,6 +131,11 @@ class Graph:
             row["id"]: Links(type, row["others"], dict(zip(names, row["columns"], strict=True)))
             for row in self._connection.read(text, prefix=prefix, ends=ends, names=names)
         }
+
+    def _people(self, name: str, ids: Iterable[str]) -> dict[str, set[str]]:
+        people: dict[str, set[str]] = {id: set() for id in ids}
+        rows = self._connection.read(statement(name), ids=list(people))
+        return people | {row["id"]: set(row["others"]) for row in rows}
 
     def _ties(self, name: str, ids: Iterable[str]) -> dict[str, list[Tie]]:
         ties: dict[str, list[Tie]] = {id: [] for id in ids}

@@ -13,7 +13,7 @@ Label = Literal[EntityLabel, "Document", "Community", "Term"]
 Scalar = str | int | float | bool
 Value = Scalar | tuple[Scalar, ...]
 
-INCOMING = ("MENTIONED_IN", "MEMBER_OF", "PART_OF")
+INCOMING = ("MENTIONED_IN", "AUTHORED", "MEMBER_OF", "PART_OF")
 """The types that arrive at the node which owns them. All others leave it."""
 
 Properties = dict[str, Scalar]
@@ -32,8 +32,8 @@ class Links(Struct, frozen=True, array_like=True):
 class Node(Struct, frozen=True, array_like=True):
     """A node, with the relationships that it owns.
 
-    An entity owns the RELATED_TO, BROADER and HAS_TERM that leave it. A document owns the
-    MENTIONED_IN, and a community the MEMBER_OF and PART_OF, that arrive at it.
+    An entity owns the relationships that leave it for other entities. A document owns the
+    MENTIONED_IN and AUTHORED, and a community the MEMBER_OF and PART_OF, that arrive at it.
     """
 
     id: str

@@ -1,7 +1,7 @@
 """The network as sparse matrices, with a row for each person in the order of their ids."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, pairwise, repeat
 from typing import Any, TypeAlias
 
@@ -23,10 +23,8 @@ Rows = Callable[[Label], Iterable[Node]]
 """Gives the nodes that have a label: from Neo4j, or in a run those about to be published."""
 
 _SUBJECT_TYPES: tuple[EntityType, ...] = ("organization", "project", "topic")
-_REGULAR = 1.5
-"""Documents, of which one with more people than `_LONG_LIST` counts only in part."""
-_LONG_LIST = 20
-_FEWEST_MEMBERS = 15
+NAMED_TOGETHER = 0.5
+"""What being named together counts beside joint work. Many sites record little of that."""
 
 Matrix: TypeAlias = Any
 """A `scipy.sparse.csr_array`."""
@@ -51,8 +49,10 @@ class TieMatrices:
     people: list[Person]
     subjects: list[Interest]
     documents: list[KeyDocument]
+    worked: Matrix
+    """People by people: their joint works, each divided by its people less one."""
     collaboration: Matrix
-    """People by people: strength, with each fragment divided by its people less one."""
+    """That, and a little for being named together."""
     interests: Matrix
     """People by subjects: the CORDER weight."""
     passages: Matrix
@@ -80,7 +80,9 @@ def read_ties(rows: Rows) -> TieMatrices:
     related, mentioned = _links(people, "RELATED_TO"), _links(documents, "MENTIONED_IN")
     to_people = {node.id: column for column, node in enumerate(people)}
     to_subjects = {subject.id: column for column, subject in enumerate(subjects)}
-    (collaboration,) = _matrices(related, to_people, "collaboration")
+    (named,) = _matrices(related, to_people, "collaboration")
+    (worked,) = _matrices(_links(people, "WORKED_WITH"), to_people, "weight")
+    worked = (worked + worked.T).tocsr()
     interests, passages = _matrices(related, to_subjects, "weight", "cooccurrences")
     count, author, subject = _matrices(mentioned, to_people, "count", "author", "subject")
     (coverage,) = _matrices(mentioned, to_subjects, "count")
@@ -92,7 +94,8 @@ def read_ties(rows: Rows) -> TieMatrices:
         as_people(people),
         subjects,
         [key_document(node) for node in documents],
-        collaboration,
+        worked,
+        worked + NAMED_TOGETHER * named,
         interests,
         passages,
         count,
@@ -101,28 +104,13 @@ def read_ties(rows: Rows) -> TieMatrices:
     )
 
 
-def find_members(ties: TieMatrices) -> TieMatrices:
-    """The same ties, with the organisation's own people marked: those on its list.
-
-    Without a list, they are the authors, those with a page, and those named in several
-    documents that are not mere lists. Where that leaves hardly anyone, they are everyone.
-    """
-    if ties.has_list:
-        return replace(ties, is_member=np.array([not one.outsider for one in ties.people], bool))
-    named = ties.mentions.sign()
-    standing = np.minimum(1, _LONG_LIST / np.maximum(named.sum(axis=1), 1)) @ named
-    known = (standing >= _REGULAR) | (ties.ownership.sum(axis=0) > 0)
-    enough = known.sum() >= max(_FEWEST_MEMBERS, len(known) / 20)
-    return replace(ties, is_member=known if enough else np.ones(len(known), bool))
-
-
 def graph_ties(graph: Graph, mentioned: str = "") -> TieMatrices:
     """The matrices of what Neo4j holds. `mentioned` narrows the mentions by the start of an id."""
 
     def rows(label: Label) -> list[Node]:
         if label == "Document":
             return graph.nodes(label, "MENTIONED_IN", ends=mentioned)
-        return graph.nodes(label, "RELATED_TO") if label == "Person" else graph.nodes(label)
+        return graph.nodes(label, *("RELATED_TO", "WORKED_WITH") * (label == "Person"))
 
     return read_ties(rows)
 

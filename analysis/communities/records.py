@@ -24,7 +24,7 @@ class Person(Struct, frozen=True):
     id: str
     name: str
     outsider: bool
-    """There is a list of people, and this person is not on it."""
+    """They are not one of the organisation's own."""
     documents: int
 
 
@@ -108,8 +108,7 @@ def left_outside(people: Iterable[Person], communities: Iterable[Community]) -> 
 
 def as_people(nodes: Sequence[Node]) -> list[Person]:
     known: list[Mapping[str, Any]] = [node.properties for node in nodes]
-    has_list = any(each["listed"] for each in known)
     return [
-        Person(node.id, each["name"], has_list and not each["listed"], each["documents"])
+        Person(node.id, each["name"], not each["member"], each["documents"])
         for node, each in zip(nodes, known, strict=True)
     ]

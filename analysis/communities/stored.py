@@ -26,8 +26,7 @@ def stored_communities(graph: Graph) -> list[Community]:
     """The communities of both levels, in order of rank."""
 
     def read() -> list[Community]:
-        has_list = any(person.outsider for person in stored_people(graph))
-        found = graph.rows("communities", Community, has_list=has_list)
+        found = graph.rows("communities", Community)
         peopled = (each for each in map(_with_visitors, found) if each.members)
         return sorted(peopled, key=lambda each: (each.level, each.rank))
 

@@ -23,7 +23,7 @@ _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 ATTRIBUTES = (
     *("name", "type", "aliases", "mentions", "documents"),
-    *("listed", "groups", "community", "community_id"),
+    *("listed", "groups", "community", "community_id", "member"),
 )
 
 
@@ -32,6 +32,7 @@ class Filter(Struct, frozen=True):
     """None for all."""
     min_strength: float = 0
     community: Community | None = None
+    outsiders: bool = False
 
     def takes(self, type: EntityType) -> bool:
         return not self.types or type in self.types
@@ -42,6 +43,7 @@ class Vertex(Struct, frozen=True):
     mentions: int
     documents: int
     place: Place
+    member: bool
     home: Community | None
     """At level 1. For what is not a person, the community whose people it is most tied to."""
 
@@ -73,10 +75,13 @@ def excerpt(graph: Graph, filter: Filter) -> Excerpt:
     homes = {community.id: community for community in communities}
     ties = [tie for tie in ties if tie.strength >= filter.min_strength]
     within = _around(filter.community, people, ties) if filter.community else nodes.keys()
+    left_out = (
+        () if filter.outsiders else {id for id in people if not nodes[id].properties["member"]}
+    )
     vertices = {
         id: _vertex(nodes[id], places[id], homes.get(places[id].community))
         for id in sorted(nodes)
-        if id in within and filter.takes(type_of(id))
+        if id in within and id not in left_out and filter.takes(type_of(id))
     }
     return Excerpt(vertices, [t for t in ties if t.source in vertices and t.target in vertices])
 
@@ -86,6 +91,7 @@ def attributes(vertex: Vertex) -> dict[str, object]:
     values = (
         *(entity.name, entity.type, list(entity.aliases), vertex.mentions, vertex.documents),
         *(entity.listed, list(entity.groups), home.label if home else "", home.id if home else ""),
+        vertex.member,
     )
     return dict(zip(ATTRIBUTES, values, strict=True))
 
@@ -105,7 +111,7 @@ def _vertex(node: Node, place: Place, home: Community | None) -> Vertex:
     broader = sorted(id for links in node.links if links.type == "BROADER" for id in links.others)
     names = (node.id, known["name"], type_of(node.id), known["aliases"])
     entity = Entity(*names, known["listed"], known["groups"], broader=tuple(broader))
-    return Vertex(entity, known["mentions"], known["documents"], place, home)
+    return Vertex(entity, known["mentions"], known["documents"], place, known["member"], home)
 
 
 def _edges(node: Node, fragments: int) -> list[Edge]:

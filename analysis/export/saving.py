@@ -28,12 +28,13 @@ def make_filter(
     types: EntityType | Sequence[EntityType] | None,
     min_strength: float,
     community: str | None,
+    outsiders: bool,
 ) -> Filter:
     if min_strength < 0:
         raise UsageError("Give a strength of 0 or more.")
     chosen = (types,) if isinstance(types, str) else tuple(dict.fromkeys(types or ()))
     within = None if community is None else find_community(corpus, graph, community)
-    return Filter(chosen, min_strength, within)
+    return Filter(chosen, min_strength, within, outsiders)
 
 
 def destination(

@@ -1,31 +1,24 @@
-"""The fragments behind ties: one tie's with their terms in the equation, and all by year."""
+"""The fragments behind a tie, with their terms in the equation."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from math import fsum
 
 import numpy as np
 
 from corder.analysis.lookup import find_entity
-from corder.analysis.network.records import Contribution, Period, Why
+from corder.analysis.network.records import Contribution, Why
+from corder.analysis.network.statements import authorship, stated_ties
 from corder.analysis.search.records import ROLES, Passage
 from corder.analysis.search.snippets import snippet
-from corder.base.entities import Entity, EntityType
-from corder.base.errors import UsageError
-from corder.extract import strength
-from corder.extract.fragments import TEXT, Fragment, fragments
+from corder.base.errors import NotFoundError, UsageError
+from corder.extract.fragments import TEXT, Fragment, fragments, reach
+from corder.extract.page import WHOLE_PAGE
 from corder.extract.strength import fragment_terms, owners
-from corder.store.corpus import Corpus
+from corder.store.corpus import Corpus, document_id
 from corder.store.index import PageText
 from corder.store.mentions import StoredEntity
-
-# A year's strongest ties show in a sample, and this keeps the answer quick for any entity.
-_PAGES_A_YEAR = 200
-# The usual timeline of an entity in more documents than this is kept until the next run.
-_MANY_DOCUMENTS = 50
-PER_YEAR = 5
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,15 @@ class _Share:
 
 
 def explain(corpus: Corpus, one: str, other: str, limit: int) -> Why:
-    first, second = find_entity(corpus, one), find_entity(corpus, other)
+    """The tie between two entities, or between a person and a document that they wrote."""
+    first = find_entity(corpus, one)
+    try:
+        second = find_entity(corpus, other)
+    except NotFoundError:
+        if (page := corpus.find_page(other.strip())) is None:
+            raise
+        names = first.entity.id, first.entity.name, document_id(page), other
+        return Why(*names, 0, 0, 0, (), authorship(corpus, first, page))
     if first == second:
         raise UsageError(f"Both names mean {first.entity.name}. Give two entities.")
     pair = (first.number, second.number)
@@ -63,7 +64,8 @@ def explain(corpus: Corpus, one: str, other: str, limit: int) -> Why:
     )
     a, b = first.entity, second.entity
     score = weight / (corpus.fragments or 1)
-    return Why(a.id, a.name, b.id, b.name, weight, score, len(shares), contributions)
+    stated = stated_ties(corpus, (first, second), limit)
+    return Why(a.id, a.name, b.id, b.name, weight, score, len(shares), contributions, stated)
 
 
 def _shares(corpus: Corpus, page: int, pair: tuple[int, int]) -> Iterator[_Share]:
@@ -74,56 +76,21 @@ def _shares(corpus: Corpus, page: int, pair: tuple[int, int]) -> Iterator[_Share
         if set(fragment.mentions["entity"].tolist()) == set(pair):
             terms = fragment_terms(fragment, on_page, owners(on_page))
             a, b = terms.entities.searchsorted(pair)
-            counts = (int(terms.counts[a]), int(terms.counts[b]))
+            counts = (int(terms.counts[a, b]), int(terms.counts[b, a]))
             distance, strength = float(terms.distance[a, b]), float(terms.strength[a, b])
-            yield _Share(page, fragment, float(terms.relevance[a]), counts, distance, strength)
+            if all(counts):
+                yield _Share(page, fragment, float(terms.relevance[a]), counts, distance, strength)
 
 
 def _passage(
     text: PageText, fragment: Fragment, first: StoredEntity, second: StoredEntity
 ) -> Passage:
     """The snippet in which the two stand closest."""
-    mentions = fragment.mentions[fragment.mentions["word"].argsort(kind="stable")]
-    changes = np.flatnonzero(np.diff(mentions["entity"]))
-    closest = changes[np.diff(mentions["word"])[changes].argmin()]
-    both = mentions[closest : closest + 2]
+    is_first = fragment.mentions["entity"] == first.number
+    these, those = fragment.mentions[is_first, None], fragment.mentions[~is_first]
+    apart = np.where(reach(these, those), np.abs(these["word"] - those["word"]), WHOLE_PAGE)
+    one, other = np.unravel_index(apart.argmin(), apart.shape)
+    both = np.append(these[one], those[other])
     written = both["word"][both["role"] == TEXT].tolist() or both["word"][:1].tolist()
     marked = [(stored.number, stored.entity.id) for stored in (first, second)]
     return snippet(text, written, entities=marked, role=ROLES[both["role"].max()])
-
-
-def timeline(corpus: Corpus, name: str, type: EntityType | None, each: int) -> list[Period]:
-    """For each year, the strongest ties by CORDER's weights over that year's documents alone."""
-    target = find_entity(corpus, name)
-    make = partial(_periods, corpus, target, type, each)
-    is_slow = target.documents > _MANY_DOCUMENTS and (type, each) == (None, PER_YEAR)
-    return list(corpus.memo(f"timeline {target.number}", make)) if is_slow else make()
-
-
-def _periods(
-    corpus: Corpus, target: StoredEntity, type: EntityType | None, each: int
-) -> list[Period]:
-    type = type or ("person" if target.entity.type == "topic" else "topic")
-    years = defaultdict(list)
-    for page in corpus.infos(corpus.appearances(target.number)).values():
-        if page.date:
-            years[int(page.date[:4])].append(page.id)
-    periods: list[Period] = []
-    for year, pages in sorted(years.items()):
-        best = _strongest(corpus, target.number, sorted(pages)[:_PAGES_A_YEAR], type)[:each]
-        earlier = {id for period in periods for id in period.ids}
-        new = tuple(entity.name for entity in best if entity.id not in earlier)
-        names, ids = tuple(e.name for e in best), tuple(e.id for e in best)
-        periods.append(Period(year, len(pages), names, ids, new))
-    return periods
-
-
-def _strongest(corpus: Corpus, target: int, pages: list[int], type: EntityType) -> list[Entity]:
-    sums = strength.weigh_for(target, (corpus.page_mentions(page) for page in pages))
-    sums = corpus.less_unlinked(target, sums)
-    weights = dict(
-        zip(strength.others(sums).tolist(), strength.weights(sums).tolist(), strict=True)
-    )
-    others = [other for other in corpus.numbered(weights).values() if other.entity.type == type]
-    others.sort(key=lambda other: (-weights[other.number], other.entity.id))
-    return [other.entity for other in others]

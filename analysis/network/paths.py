@@ -1,8 +1,11 @@
 """The strongest chain of introductions.
 
+Each link is joint work, or a place in an organization or on a project. Only where those leave no
+chain do people count who are merely named together.
+
 A tie of strength s has the closeness s² / (s² + 0.25²), read as the chance that an introduction
-works: a half for two people named together once, and next to nothing for neighbours on a staff
-list. The best chain has the highest product, so a few close ties beat one slight acquaintance.
+works: a half for one work among five people, and next to nothing for one among thirty.
+The best chain has the highest product, so a few close ties beat one slight acquaintance.
 """
 
 import heapq
@@ -26,8 +29,12 @@ _READ_AT_ONCE = 4
 
 
 def path(corpus: Corpus, graph: Graph, first: str, last: str) -> list[Step]:
-    ends = (find_entity(corpus, name).entity for name in (first, last))
-    return strongest_path(graph.ties_with_people, *ends)
+    def any_ties(ids: Iterable[str]) -> dict[str, list[Tie]]:
+        typed = graph.working_ties(ids)
+        return {id: [*typed[id], *ties] for id, ties in graph.ties_with_people(typed).items()}
+
+    ends = [find_entity(corpus, name).entity for name in (first, last)]
+    return strongest_path(graph.working_ties, *ends) or strongest_path(any_ties, *ends)
 
 
 def strongest_path(read: ReadTies, first: Entity, last: Entity) -> list[Step]:
@@ -94,7 +101,8 @@ def _steps(first: Entity, last: Entity, there: _Route, onward: _Route) -> list[S
     names = {tie.id: tie.name for _, tie in (*there, *onward)} | {last.id: last.name}
     links = [*((tie.id, tie) for _, tie in there), *onward]
     rest = (
-        Step(id, names[id], type_of(id), closeness(tie), tie.cooccurrences) for id, tie in links
+        Step(id, names[id], type_of(id), closeness(tie), tie.cooccurrences, tie.works)
+        for id, tie in links
     )
     return [Step(first.id, first.name, first.type), *rest]
 

@@ -1,9 +1,13 @@
 """What the questions about neighbourhoods answer with. Importing these costs nothing."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from corder.analysis.search.records import Passage
 from corder.base.entities import EntityType
+
+TieType = Literal["WORKED_WITH", "AFFILIATED_WITH", "WORKS_ON", "AUTHORED"]
 
 
 class Related(Struct, frozen=True):
@@ -16,6 +20,7 @@ class Related(Struct, frozen=True):
     cooccurrences: int
     via: tuple[str, ...] = ()
     """For several targets, those that it is tied to. Beyond one hop, what leads to it."""
+    outsider: bool = False
 
 
 class Contribution(Struct, frozen=True):
@@ -33,6 +38,15 @@ class Contribution(Struct, frozen=True):
     passage: Passage
 
 
+class Stated(Struct, frozen=True):
+    """A record or a sentence that states a typed tie."""
+
+    type: TieType
+    people: int
+    """How many people the work has. 0 for a place in an organization or on a project."""
+    passage: Passage
+
+
 class Why(Struct, frozen=True):
     first_id: str
     first: str
@@ -44,6 +58,8 @@ class Why(Struct, frozen=True):
     cooccurrences: int
     contributions: tuple[Contribution, ...]
     """The largest first, up to the limit."""
+    stated: tuple[Stated, ...] = ()
+    """The newest first, up to the limit."""
 
 
 class Step(Struct, frozen=True):
@@ -55,6 +71,8 @@ class Step(Struct, frozen=True):
     closeness: float | None = None
     """From 0 to 1."""
     cooccurrences: int | None = None
+    works: int | None = None
+    """The joint works, or the documents that give a place. 0 if they are only named together."""
 
 
 class Peer(Struct, frozen=True):
@@ -66,6 +84,7 @@ class Peer(Struct, frozen=True):
     interests: tuple[str, ...]
     """The topics and projects that they share, the weightiest first."""
     interest_ids: tuple[str, ...]
+    outsider: bool = False
 
 
 class TeamMember(Struct, frozen=True):

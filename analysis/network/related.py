@@ -8,9 +8,11 @@ that the walker spends there. Haveliwala, "Topic-Sensitive PageRank".
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import geometric_mean
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from corder.analysis.lookup import find_entity
 from corder.analysis.network.records import Peer, Related
@@ -27,6 +29,8 @@ FOLLOWED = 25
 _STEPS = 80
 
 MOST_COMPARED = 100
+
+Row = TypeVar("Row", Related, Peer)
 
 
 class _Similar(Struct):
@@ -55,10 +59,17 @@ def related(
         )
     found = list(dict.fromkeys(find_entity(corpus, name) for name in names))
     if method == "cooccurrence":
-        return grouped(by_cooccurrence(corpus, found), type, limit)
+        return grouped(members_first(corpus, by_cooccurrence(corpus, found)), type, limit)
     targets = [stored.entity for stored in found]
     ranked = by_pagerank(graph, targets, hops) if hops > 1 else by_strength(graph, targets)
-    return grouped(ranked, type, limit)
+    return grouped(members_first(corpus, ranked), type, limit)
+
+
+def members_first(corpus: Corpus, ranked: Iterable[Row]) -> list[Row]:
+    """The same rows, with outsiders marked and moved to the end."""
+    outsiders = corpus.outsiders()
+    rows = (replace(row, outsider=True) if row.id in outsiders else row for row in ranked)
+    return sorted(rows, key=lambda row: row.outsider)
 
 
 def by_strength(graph: Graph, targets: Sequence[Entity]) -> list[Related]:
@@ -177,13 +188,14 @@ def _main_sources(ties: Mapping[str, Sequence[Tie]], ranks: Mapping[str, float])
 def similar(corpus: Corpus, graph: Graph, name: str, limit: int) -> list[Peer]:
     """People by the cosine of their TF-IDF weighted ties to topics and projects."""
     person = find_entity(corpus, name, "person")
-    known = graph.acquaintances([person.entity.id])[person.entity.id]
+    known = graph.colleagues([person.entity.id])[person.entity.id]
     most = max(limit, MOST_COMPARED) if limit else 2**31
     rows = graph.rows(
         "similar", _Similar, id=person.entity.id, documents=corpus.totals.documents, most=most
     )
-    return [
+    peers = (
         Peer(row.id, row.name, row.score, row.id in known, names, ids)
-        for row in rows[: limit or None]
+        for row in rows
         for ids, names in [zip(*row.shared, strict=True)]
-    ]
+    )
+    return members_first(corpus, peers)[: limit or None]

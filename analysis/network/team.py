@@ -27,7 +27,7 @@ _TEAMS_KEPT = 30
 Skills = Mapping[str, Mapping[Candidate, float]]
 """Topic -> candidate -> their share of the best score."""
 Knows = Mapping[str, Set[str]]
-"""By id, the people whom each candidate has met."""
+"""By id, the people whom each candidate has worked with."""
 
 
 def find_team(
@@ -37,14 +37,17 @@ def find_team(
     group: str | None,
     start: Since,
     listed: bool,
+    outsiders: bool,
 ) -> Team:
     if not 0 < len(topics) <= MOST_TOPICS:
         raise UsageError(f"Give at least one topic, and at most {MOST_TOPICS} topics.")
     people, since = candidates(corpus, group, listed=listed), first_day(start)
+    if not outsiders:
+        people = {number: person for number, person in people.items() if not person.outsider}
     found = {topic: rank_people(corpus, topic, "best", people, since) for topic in topics}
     rankings = {topic: ranking for topic, ranking in found.items() if ranking and ranking.people}
     skills = {topic: _shares(ranking) for topic, ranking in rankings.items()}
-    knows = graph.acquaintances({person.id for shares in skills.values() for person in shares})
+    knows = graph.colleagues({person.id for shares in skills.values() for person in shares})
     duties = _duties(choose(skills, knows), skills)
     members = tuple(
         TeamMember(
@@ -73,8 +76,8 @@ def choose(skills: Skills, knows: Knows) -> frozenset[Candidate]:
 
 
 def _shares(ranking: Ranking) -> dict[Candidate, float]:
-    top = ranking.score(ranking.people[0])
-    return {person: ranking.score(person) / top for person in ranking.people[:_CANDIDATES]}
+    best = sorted(ranking.people, key=ranking.score, reverse=True)[:_CANDIDATES]
+    return {person: ranking.score(person) / ranking.score(best[0]) for person in best}
 
 
 def _merit(

@@ -90,10 +90,11 @@ def strangers(context: ReportContext) -> Iterator[Strangers]:
 
 def strangers_of(context: ReportContext, person: str) -> list[Strangers]:
     """The organisation's own people whom `similar` finds, and whom this one has not met."""
+    met = context.graph.acquaintances([person])[person]
     return [
         Strangers(context.person_ref(person), context.person_ref(peer.id), peer.interests)
         for peer in similar(context.corpus, context.graph, person, _PAIRS_TRIED)
-        if peer.score >= _LEAST_SIMILARITY and not peer.works_with and context.is_own(peer.id)
+        if peer.score >= _LEAST_SIMILARITY and peer.id not in met and context.is_own(peer.id)
     ]
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from corder.analysis.communities.matrices import Matrix
 from corder.analysis.communities.stored import outside_communities, stored_communities
 from corder.analysis.lookup import find_entity
-from corder.analysis.network.related import by_strength, grouped
+from corder.analysis.network.related import by_strength, grouped, members_first
 from corder.analysis.report.context import ReportContext, report_context
 from corder.analysis.report.drawing import (
     FEW_PEOPLE,
@@ -58,8 +58,8 @@ def overview_map(corpus: Corpus, graph: Graph, everyone: bool) -> Drawing:
 def ego_network(corpus: Corpus, graph: Graph, name: str, type: EntityType | None) -> EgoNetwork:
     """An entity's strongest ties in a ring, and the ties among those."""
     entity = find_entity(corpus, name).entity
-    ties = grouped(by_strength(graph, [entity]), type, _MOST)
-    best = {tie.type: tie.score or 1 for tie in reversed(ties)}
+    ties = grouped(members_first(corpus, by_strength(graph, [entity])), type, _MOST)
+    best = {tie.type: tie.score or 1 for tie in sorted(ties, key=lambda tie: tie.score)}
     # Weights span orders of magnitude, hence the root.
     ring = [
         ((tie.id, tie.name, TYPES[tie.type].colour), math.sqrt(tie.score / best[tie.type]))

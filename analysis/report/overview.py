@@ -33,9 +33,9 @@ _SHADES = 5
 
 
 def overview(
-    context: ReportContext, origin: Provenance, changes: Sequence[Change], listed: bool
+    context: ReportContext, origin: Provenance, changes: Sequence[Change], outsiders: bool
 ) -> Report:
-    """The report. `listed` leaves out every name that is not one of the organisation's own."""
+    """The report. Only with `outsiders` does it name any who are not the organisation's own."""
     ties = context.ties
     own = [person for person, inside in zip(ties.people, ties.is_member, strict=True) if inside]
     holders = sole_experts(context)
@@ -45,7 +45,7 @@ def overview(
         people=len(own),
         others=len(ties.people) - len(own),
         map=community_map(context),
-        sections=_sections(context, listed),
+        sections=_sections(context, outsiders),
         described=len(context.main),
         brokers=tuple(brokers(context, min(_ROWS, max(len(own) // 5, 3)))),
         sole_holders=tuple(varied(holders, each=2))[:_ROWS],
@@ -54,11 +54,11 @@ def overview(
         distant_groups=tuple(distant_groups(context, _ROWS // 2)),
         heat_map=heat_map(context),
         outside=tuple(left_outside(own, context.top_level)),
-        changes=_news(context, changes, listed),
+        changes=_news(context, changes, outsiders),
     )
 
 
-def _sections(context: ReportContext, listed: bool) -> tuple[Section, ...]:
+def _sections(context: ReportContext, outsiders: bool) -> tuple[Section, ...]:
     everyone = {community.id: community.members for community in context.communities}
     parts = defaultdict(list)
     for community in context.own:
@@ -67,7 +67,7 @@ def _sections(context: ReportContext, listed: bool) -> tuple[Section, ...]:
         Section(
             badge,
             whole,
-            () if listed else tuple(m for m in everyone[whole.id] if not context.is_own(m.id)),
+            tuple(m for m in everyone[whole.id] if outsiders and not context.is_own(m.id)),
             tuple(part for part in parts[whole.id] if part.topics and part.size >= SMALLEST),
             _evidence(context, whole) if badge.number <= len(context.main) else None,
         )
@@ -81,7 +81,7 @@ def _evidence(context: ReportContext, whole: Community) -> Quote | None:
 
 
 def _news(
-    context: ReportContext, changes: Sequence[Change], listed: bool
+    context: ReportContext, changes: Sequence[Change], outsiders: bool
 ) -> tuple[Change, ...] | None:
     """The last run's changes, the largest first. None after a first build."""
     added = {change.id for change in changes if change.change == "added" and not change.other_id}
@@ -91,7 +91,7 @@ def _news(
     def is_news(change: Change) -> bool:
         people = [id for id in (change.id, change.other_id) if id in context.rows]
         own = all(map(context.is_own, people))
-        return own or not (listed or change.kind == "tie")
+        return own or (outsiders and change.kind != "tie")
 
     news = (change for change in changes if change.kind != "term" and is_news(change))
     return tuple(sorted(news, key=lambda change: (-change.weight, change.id, change.other_id)))

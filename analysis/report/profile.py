@@ -22,21 +22,23 @@ _MAP_HEIGHT = 300
 _LEAST = 0.15
 
 
-def profile(context: ReportContext, origin: Provenance, entity: Entity, listed: bool) -> Profile:
-    """One person's profile. `listed` leaves out colleagues who are not the organisation's own."""
+def profile(context: ReportContext, origin: Provenance, entity: Entity, outsiders: bool) -> Profile:
+    """One person's profile. Its colleagues are the organisation's own, unless `outsiders`."""
     if entity.id not in context.rows:
         raise NotFoundError(f"{entity.name} is not in Neo4j.", Advice("Run {}.", "refresh"))
     ties, person = context.ties, context.rows[entity.id]
     topics = _subjects(context, person, "topic", _LEAST / 5)
     colleagues = [
         (other, amount)
-        for other, amount in leading(ranked(ties.collaboration, person), _LEAST)
-        if ties.is_member[other] or not listed
+        for other, amount in ranked(ties.worked, person)
+        if ties.is_member[other] or outsiders
     ][:_COLLEAGUES]
+    number = context.corpus.numbers().get(entity.id, 0)
     return Profile(
         origin=origin,
         person=context.person_ref(entity.id),
         outsider=ties.people[person].outsider,
+        title=entity.title or context.corpus.facts.detail(number, "title"),
         groups=entity.groups,
         documents=ties.people[person].documents,
         role=next((m.role for c in context.top_level for m in c.members if m.id == entity.id), ""),

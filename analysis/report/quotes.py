@@ -7,16 +7,15 @@ from msgspec.structs import replace
 
 from corder.analysis.report.context import ReportContext
 from corder.analysis.report.records import Quote
-from corder.analysis.search.records import Passage, Role
+from corder.analysis.search.records import ROLES, Passage, Role
 from corder.analysis.search.snippets import CONTEXT_WORDS, snippet
-from corder.extract.fragments import AUTHOR, SUBJECT, TEXT
+from corder.extract.fragments import TEXT, reach
 from corder.store.index import PageText
 from corder.text.sentences import sentence_spans
 from corder.text.words import Offsets
 
 _PAGES_TRIED = 4
 _MENTIONS_TRIED = 50
-_ROLES: dict[int, Role] = {AUTHOR: "author", SUBJECT: "subject"}
 
 
 def quote(
@@ -50,10 +49,11 @@ def _passages(context: ReportContext, person: str, topic: str) -> Iterator[Passa
     for page in pages[:_PAGES_TRIED]:
         mentions = context.corpus.page_mentions(page).mentions
         theirs, its = (mentions[mentions["entity"] == number] for number, _ in entities)
-        words, named = its["word"][its["role"] == TEXT], theirs["word"][theirs["role"] == TEXT]
-        words = words[:_MENTIONS_TRIED]
+        its = its[its["role"] == TEXT][:_MENTIONS_TRIED]
+        its = its[reach(its[:, None], theirs).any(axis=1)]
+        words, named = its["word"], theirs["word"][theirs["role"] == TEXT]
         nearest = words[_distances(words, named).argsort(kind="stable")[:3]]
-        role = _ROLES.get(int(theirs["role"].max()), "named")
+        role = ROLES[theirs["role"].max()]
         text = context.corpus.index.text(page)
         yield from (_sentences(text, word, entities, role) for word in nearest.tolist())
 

@@ -141,6 +141,7 @@ class Profile(Struct, frozen=True):
     origin: Provenance
     person: PersonRef
     outsider: bool
+    title: str
     groups: tuple[str, ...]
     documents: int
     role: str

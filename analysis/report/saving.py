@@ -31,7 +31,7 @@ def write_report(
     settings: Settings,
     out: FilePath | None = None,
     name: str | None = None,
-    listed: bool = False,
+    outsiders: bool = False,
 ) -> Path:
     """The file that now holds the report, or the profile of the person with this name."""
     person = None if name is None else find_person(corpus, name)
@@ -41,7 +41,7 @@ def write_report(
             f"A report cannot be written as “{path.name}”. Give a name that ends in .html or .md. "
             "For a PDF, print the HTML file from a browser."
         )
-    text = render(report_content(corpus, graph, project, settings, person, listed), format)
+    text = render(report_content(corpus, graph, project, settings, person, outsiders), format)
     with replacing(path) as draft:
         draft.write_text(text, "utf-8", "replace", newline="\n")
     project.note_output(path)
@@ -54,7 +54,7 @@ def report_content(
     project: Project,
     settings: Settings,
     person: Entity | None = None,
-    listed: bool = False,
+    outsiders: bool = False,
 ) -> Report | Profile:
     with open_workspace(project) as workspace:
         date, changes = history.last_success(workspace), history.changes_since(workspace, None)
@@ -70,8 +70,8 @@ def report_content(
         algorithm=settings.communities.algorithm,
     )
     if person:
-        return profile(context, origin, person, listed)
-    return overview(context, origin, changes, listed)
+        return profile(context, origin, person, outsiders)
+    return overview(context, origin, changes, outsiders)
 
 
 def _default_file(project: Project, settings: Settings, person: Entity | None) -> Path:

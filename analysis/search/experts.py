@@ -1,6 +1,7 @@
 """Who knows about something, and the passages that say so."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -14,19 +15,20 @@ from corder.analysis.search.retrieval import first_day, phrases_of, retrieve
 from corder.analysis.search.votes import Candidate, Votes, candidates, everyone
 from corder.extract.fragments import TEXT
 from corder.store.corpus import Corpus
+from corder.store.index import ConcatenatedPages, Flags, Places
 
 PASSAGES = 3
 
 
 class Ranking:
-    """The people for one query, the best first. Their evidence is made only when asked for."""
+    """The people for one query, members first. Their evidence is made only when asked for."""
 
     def __init__(self, search: Search, method: Method, people: Mapping[int, Candidate]) -> None:
         self._search = search
         self._votes = votes = _vote(search, method)
         wrong = _marked_wrong(search, search.query)
         found = [people[n] for n in votes.scores if n in people and n not in wrong]
-        self.people = sorted(found, key=lambda person: (-self.score(person), person.id))
+        self.people = sorted(found, key=lambda one: (one.outsider, -self.score(one), one.id))
         self._voters = search.concatenated.mentions["entity"][votes.mentions]
 
     def score(self, person: Candidate) -> float:
@@ -89,7 +91,13 @@ def search_among(
     query = read_query(corpus, text)
     narrowed = people if len(people) < len(everyone(corpus)) else None
     pages = retrieve(corpus, query, since, naming=narrowed)
-    return Search(corpus, query, pages) if pages else None
+    return Search(corpus, query, pages, partial(_is_evidence, since)) if pages else None
+
+
+def _is_evidence(since: str, pages: ConcatenatedPages, places: Places) -> Flags:
+    """Whether each match is recent enough, and not in the name of a journal or a conference."""
+    counts = ~pages.is_in_venue(places)
+    return counts & ~pages.is_before(places, int(since[:4])) if since else counts
 
 
 def _marked_wrong(search: Search, query: Query) -> set[int]:

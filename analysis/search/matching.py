@@ -27,6 +27,8 @@ AS_CODE = 3.0
 IDF_POWER = 2
 BM25_K1, BM25_B = 4.0, 0.75
 
+Wanted = Callable[[ConcatenatedPages, Places], Flags]
+
 
 @dataclass(frozen=True)
 class Matches:
@@ -39,7 +41,9 @@ class Matches:
     weights: Scores
 
     @classmethod
-    def of(cls, pages: ConcatenatedPages, phrase: ExpandedPhrase) -> "Matches":
+    def of(
+        cls, pages: ConcatenatedPages, phrase: ExpandedPhrase, wanted: Wanted | None
+    ) -> "Matches":
         found = [(pages.find(terms), len(terms)) for terms in phrase.terms]
         found.append((_mentions(pages, phrase), 0))
         everywhere = np.concatenate([places for places, _ in found])
@@ -48,6 +52,8 @@ class Matches:
         weights[: len(found[0][0])] = _likeness(pages, found[0][0], phrase.typed.words)
         weights *= np.where(pages.forms[everywhere] & IN_CODE, AS_CODE, 1)
         kept = np.unique(everywhere, return_index=True)[1]
+        if wanted:
+            kept = kept[wanted(pages, everywhere[kept])]
         return cls(everywhere[kept], lengths[kept], pages.page_at(everywhere[kept]), weights[kept])
 
     def distances(self, places: Places, pages: Places) -> Scores:
@@ -63,9 +69,7 @@ def _mentions(concatenated: ConcatenatedPages, expanded: ExpandedPhrase) -> Plac
     if not expanded.entities:
         return np.zeros(0, np.int64)
     rows = np.flatnonzero(np.isin(concatenated.mentions["entity"], expanded.entities))
-    return concatenated.mention_places[rows].compress(
-        concatenated.mentions["role"][rows] != SUBJECT
-    )
+    return concatenated.mention_places[rows].compress(concatenated.mentions["role"][rows] < SUBJECT)
 
 
 def _likeness(concatenated: ConcatenatedPages, places: Places, words: tuple[str, ...]) -> Scores:
@@ -82,12 +86,17 @@ def read_query(corpus: Corpus, text: str) -> Query:
 
 
 class Search:
-    def __init__(self, corpus: Corpus, query: Query, pages: Sequence[int]) -> None:
+    def __init__(
+        self, corpus: Corpus, query: Query, pages: Sequence[int], wanted: Wanted | None = None
+    ) -> None:
+        """`wanted` tells at which places a match counts. By default it does at all."""
         self.corpus, self.query = corpus, query
         self.concatenated = corpus.index.concatenated(pages)
         phrases = dict.fromkeys(p for part in positive_parts(query) for p in phrases_of(part))
         self.expanded = {phrase: ExpandedPhrase.of(corpus, phrase) for phrase in phrases}
-        self.matches = {p: Matches.of(self.concatenated, e) for p, e in self.expanded.items()}
+        self.matches = {
+            p: Matches.of(self.concatenated, e, wanted) for p, e in self.expanded.items()
+        }
 
     def blend(self, query: Query, score: Callable[[Phrase], Scores], strictness: float) -> Scores:
         """Scores for a query, from the scores for its phrases.

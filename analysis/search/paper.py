@@ -13,7 +13,7 @@ from corder.analysis.search.matching import Search
 from corder.analysis.search.query import Phrase, Plain, evaluate, positive_parts
 from corder.analysis.search.retrieval import phrases_of
 from corder.analysis.search.votes import Votes, spread, summed
-from corder.extract.fragments import PERSON, SUBJECT, TEXT
+from corder.extract.fragments import OWNER, PERSON, SUBJECT, TEXT
 from corder.extract.strength import OWN_PAGE
 from corder.store.index import ConcatenatedPages, Places, Scores
 
@@ -85,7 +85,7 @@ def _people(concatenated: ConcatenatedPages, fragments: Places) -> tuple[Places,
         np.r_[concatenated.mention_places[named], starts[each]],
     )
     keys = concatenated.fragment_at(places) << 32 | concatenated.mentions["entity"][rows]
-    subject = concatenated.mentions["role"][rows] == SUBJECT
+    subject = concatenated.mentions["role"][rows] >= SUBJECT
     kept = np.flatnonzero(~(subject & np.isin(keys, keys[~subject])))
     order = kept[np.lexsort((places[kept], keys[kept]))]
     return rows[order], places[order], keys[order]
@@ -112,8 +112,7 @@ def _relevance(search: Search) -> Scores:
         for part in positive_parts(search.query)
         for n in search.expanded[phrases_of(part)[0]].entities
     ]
-    own = np.isin(concatenated.mentions["entity"], named) & (
-        concatenated.mentions["role"] == SUBJECT
-    )
+    mentions = concatenated.mentions
+    own = np.isin(mentions["entity"], named) & np.isin(mentions["role"], (SUBJECT, OWNER))
     is_own = np.bincount(concatenated.mention_pages[own], minlength=len(concatenated.pages)) > 0
     return concatenated.factors * np.where(is_own, OWN_PAGE, 1)

@@ -7,10 +7,10 @@ Nearness. Each match is shared among the names around it:
     near  = the sum over pages of sqrt(the person's shares there), over mentions ** 0.25
 
 So a long list of names gains no more than one name, and ten pages say more than one page that says
-it ten times. The subject of a page has a pull on every match in it, and a match in its title
-counts in full for each author.
+it ten times. A match is shared only within its entry. Whoever a page is the record or the profile
+of has a pull on every match in it, and a match in its title counts in full for each author.
 
-Presence. Everyone on a page, its authors too, gains the square of its BM25 score:
+Presence. Everyone on a page whom a match can reach gains the square of its BM25 score:
 
     present = the sum over pages of BM25 ** 2, over mentions ** 0.4
 
@@ -26,13 +26,17 @@ import numpy as np
 from corder.analysis.search.matching import Matches, Search
 from corder.analysis.search.query import Phrase
 from corder.analysis.search.votes import Candidate, Votes, spread, strongest, summed
-from corder.extract.fragments import AUTHOR, PERSON, SUBJECT, TEXT
+from corder.extract.fragments import AUTHOR, PERSON, TEXT, reach
+from corder.extract.page import WHOLE_PAGE
 from corder.store.index import ConcatenatedPages, Places, Scores
 
 REACH, BLOCK_GAP, HEADING_GAP = 40, 80, 160
 NEIGHBOURS = 10
 """The names on either side of a match that can share it."""
-OWN_PAGE_PULL = 0.5
+PAGE_PULLS = np.array([0, 0, 0.5, 2, 1])
+"""The pull on every match of a page, by role: text, author, subject, participant and owner."""
+PRESENCES = np.array([1, 1, 1, 2, 2])
+"""What presence on a page counts, by role."""
 IN_A_LIST = 0.5
 """What a name in a list item or a table row counts."""
 STRICTNESS = 3
@@ -68,11 +72,13 @@ def proximity_scores(search: Search, people: Mapping[int, Candidate]) -> Votes:
     )
     persons, pages = pairs >> 32, pairs & 0xFFFFFFFF
     mentions = np.array([people[number].mentions for number in entities.tolist()], np.int64)
-    gains = _gains(
-        search, persons, pages, np.bincount(pair_of, near, len(pairs)).astype(float), mentions
-    )
+    presence = _presence(search, rows, near)
+    present = presence[strongest(pair_of, presence)]
+    nearness = np.bincount(pair_of, near, len(pairs)).astype(float)
+    gains = _gains(search, persons, pages, nearness, present, mentions)
     # A byline or a page of their own shows more than a name that stands far from every match.
-    shown = strongest(pair_of, near + 1e-3 * (concatenated.mentions["role"][rows] != TEXT))
+    is_implied = concatenated.mentions["role"][rows] != TEXT
+    shown = strongest(pair_of, near + 1e-3 * is_implied + 1e-9 * presence)
     matches = _tied_matches(search, rows, shares)[shown]
     return Votes.of(rows[shown], matches, gains, *summed(entities[persons], gains))
 
@@ -93,13 +99,25 @@ def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -
     return search.blend(search.query, to_phrase, STRICTNESS)
 
 
+def _presence(search: Search, rows: Places, near: Scores) -> Scores:
+    """What each mention counts as presence: nothing in an entry that no match reaches."""
+    mentions = search.concatenated.mentions[rows]
+    is_reached = (mentions["last"] == WHOLE_PAGE) | (near > 0)
+    return np.where(is_reached, PRESENCES[mentions["role"]], 0.0)
+
+
 def _gains(
-    search: Search, persons: Places, pages: Places, near: Scores, mentions: Places
+    search: Search, persons: Places, pages: Places, near: Scores, present: Scores, mentions: Places
 ) -> Scores:
     """What each page adds to the score of each person on it."""
     prior, factors = ASSUMED_MENTIONS + mentions[persons], search.concatenated.factors[pages]
     proximity = factors * near**PAGE_POWER / prior**PROXIMITY_PRIOR_POWER
-    presence = factors * search.page_scores(search.query)[pages] ** 2 / prior**PRESENCE_PRIOR_POWER
+    presence = (
+        present
+        * factors
+        * search.page_scores(search.query)[pages] ** 2
+        / prior**PRESENCE_PRIOR_POWER
+    )
     return _scaled(proximity, persons) + PRESENCE * _scaled(presence, persons)
 
 
@@ -110,14 +128,17 @@ def _scaled(gains: Scores, persons: Places) -> Scores:
 def _shares(concatenated: ConcatenatedPages, rows: Places, matches: Matches) -> _Shares:
     """How each match is shared among the mentions in `rows`, which are people's and in order."""
     roles = concatenated.mentions["role"][rows]
-    named, subjects = np.flatnonzero(roles == TEXT), np.flatnonzero(roles == SUBJECT)
+    named, subjects = np.flatnonzero(roles == TEXT), np.flatnonzero(PAGE_PULLS[roles])
     match, name = _neighbours(concatenated, rows[named], matches)
     pulls = _pull(
         concatenated, matches.places, concatenated.mention_places[rows[named]], match, name
     )
     own_match, subject = spread(*_on_pages(concatenated, rows[subjects], matches.pages))
     match, mentions = np.r_[match, own_match], np.r_[named[name], subjects[subject]]
-    pulls = np.r_[pulls, np.full(len(subject), OWN_PAGE_PULL)]
+    pulls = np.r_[pulls, PAGE_PULLS[roles[subjects[subject]]]]
+    blocks = concatenated.blocks[concatenated.block_at(matches.places)]
+    kept = reach(blocks[match], concatenated.mentions[rows[mentions]])
+    match, mentions, pulls = match[kept], mentions[kept], pulls[kept]
     amounts = matches.weights[match] * pulls / (1 + np.bincount(match, pulls)[match])
     return _Shares(mentions, matches.places[match], amounts)
 

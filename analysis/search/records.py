@@ -8,8 +8,9 @@ from msgspec import Struct
 Method = Literal["best", "corder", "cooccurrence"]
 METHODS: tuple[Method, ...] = ("best", "corder", "cooccurrence")
 Since = date | str | int | None
-Role = Literal["named", "author", "subject"]
-ROLES: tuple[Role, ...] = ("named", "author", "subject")
+Role = Literal["named", "author", "subject", "participant"]
+ROLES: tuple[Role, ...] = ("named", "author", "subject", "participant", "subject")
+"""By a mention's role."""
 
 
 class Mark(Struct, frozen=True):
@@ -27,11 +28,14 @@ class Passage(Struct, frozen=True):
     """Its URL. For one record of a file, with `#` and its id."""
     title: str
     date: str
+    """The document's, or the year of the reference or the section that the passage is in."""
     text: str
     marks: tuple[Mark, ...]
     """In order, and never overlapping."""
     role: Role = "named"
-    """What ties the person to the passage: their name, their byline, or a page of their own."""
+    """What ties the person to the passage: their name, their byline, a page of their own, or
+    their part in the work that the page records.
+    """
 
 
 class Expert(Struct, frozen=True):
@@ -42,7 +46,7 @@ class Expert(Struct, frozen=True):
     """How many documents the score comes from."""
     groups: tuple[str, ...]
     outsider: bool
-    """There is a list of people, and they are not on it."""
+    """They are not one of the organisation's own."""
     evidence: tuple[Passage, ...]
 
 

@@ -40,9 +40,8 @@ def snippet(
         text += block.text[start - block.start : end - block.start].replace("\n", " ")
     text += " …" * any(end < block.end for block, _, end in windows[-1:])
     info = page.info
-    return Passage(
-        document_id(info.id), _address(info), info.title, info.date, text, tuple(marks), role
-    )
+    date = next((str(block.year) for block, _, _ in windows if block.year), info.date)
+    return Passage(document_id(info.id), _address(info), info.title, date, text, tuple(marks), role)
 
 
 def _windows(page: PageText, around: Iterable[int]) -> list[tuple[TextBlock, int, int]]:
@@ -64,8 +63,9 @@ def _windows(page: PageText, around: Iterable[int]) -> list[tuple[TextBlock, int
 
 def _address(info: PageInfo) -> str:
     """A page's address: its URL, with the record's id where a file holds several."""
+    file = unquote(info.url).rpartition("/")[2]
     is_record = info.url.startswith("file:") and not unquote(info.url).endswith(info.key)
-    return f"{info.url}#{info.key}" if is_record else info.url or info.key
+    return f"{info.url}#{info.key.rpartition(f'{file}#')[2]}" if is_record else info.url or info.key
 
 
 def _apart(marks: Collection[Mark], start: int, end: int) -> list[Mark]:

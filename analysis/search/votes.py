@@ -6,16 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec import Struct
 
-from corder.base.entities import ENTITY_TYPES
 from corder.base.errors import Advice, CorderError, NotFoundError
-from corder.extract.fragments import MENTION, SUBJECT, TEXT
 from corder.store.corpus import Corpus
-from corder.store.index import Places, Scores, joined
+from corder.store.index import Places, Scores
 from corder.text.words import name_key
-
-_ORGANIZATION = ENTITY_TYPES.index("organization")
-# As in "Ida Norvell, a senior scientist at Kestel Labs".
-_AFFILIATION_WORDS = 10
 
 
 class Candidate(Struct, frozen=True, gc=False):
@@ -30,13 +24,10 @@ class Candidate(Struct, frozen=True, gc=False):
 
 def everyone(corpus: Corpus) -> dict[int, Candidate]:
     def read() -> dict[int, Candidate]:
-        people = [(s.number, s.entity, s.mentions) for s in corpus.entities("person")]
-        has_list = any(one.listed for _, one, _ in people)
+        people = ((stored, stored.entity) for stored in corpus.entities("person"))
         return {
-            n: Candidate(
-                n, one.id, one.name, one.groups, one.listed, has_list and not one.listed, mentions
-            )
-            for n, one, mentions in people
+            s.number: Candidate(s.number, e.id, e.name, e.groups, e.listed, s.outsider, s.mentions)
+            for s, e in people
         }
 
     return corpus.memo("people to rank", read)
@@ -56,7 +47,7 @@ def candidates(
     if group is not None:
         people = _in_group(people, group)
     if organization is not None:
-        people = {n: people[n] for n in _affiliated(corpus, organization) if n in people}
+        people = {n: people[n] for n in corpus.facts.affiliated(organization) if n in people}
     return people
 
 
@@ -75,20 +66,6 @@ def _in_group(people: Mapping[int, Candidate], group: str) -> dict[int, Candidat
     known = f"The groups are {', '.join(sorted(groups)[:30])}."
     advice = known if groups else "Groups come from the `groups` column of the list of people."
     raise NotFoundError(f"No group is called “{group[:200]}”. {advice}")
-
-
-def _affiliated(corpus: Corpus, organization: int) -> list[int]:
-    """The entities named just before an organization, or that share its own page."""
-    mentions, pages = joined(corpus.mentions_around(organization), MENTION)
-    entities, roles = mentions["entity"], mentions["role"]
-    its_pages = pages[(entities == organization) & (roles == SUBJECT)]
-    places = pages << 32 | mentions["word"]
-    bodies = (mentions["type"] == _ORGANIZATION) & (roles == TEXT)
-    following = places[bodies].searchsorted(places)
-    follows = np.append(entities[bodies], -1)[following] == organization
-    closely = np.append(places[bodies], 0)[following] - places <= _AFFILIATION_WORDS
-    tied = (follows & closely & (roles == TEXT)) | (roles == SUBJECT) | np.isin(pages, its_pages)
-    return list(np.unique(entities[tied]).tolist())
 
 
 @dataclass(frozen=True)

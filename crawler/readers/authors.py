@@ -135,7 +135,9 @@ def _as_byline(block: Block, is_byline: bool) -> Block:
     spans = (
         s for s in block.spans if s.kind != "person" or _is_person(block.text[s.start : s.end])
     )
-    return Block(block.text, "byline" if is_byline else "text", 0, block.margin, tuple(spans))
+    return Block(
+        block.text, "byline" if is_byline else "text", 0, block.margin, tuple(spans), block.entry
+    )
 
 
 def _is_person(text: str) -> bool:

@@ -15,7 +15,10 @@ from corder.crawler.readers import formats
 # Each is imported only when its format is met.
 _SPLITTERS = {
     formats.JSON_LINES: "records:split_json_lines",
-    formats.CSV: "records:split_csv",
+    formats.CSV: "data:split_csv",
+    formats.YAML: "data:split_yaml",
+    formats.JSON: "data:split_json",
+    formats.XLSX: "data:split_workbook",
     formats.MBOX: "mail:split_file",
     formats.WARC: "warc:split_file",
     formats.FEED: "feeds:split_file",
@@ -39,7 +42,7 @@ def split(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
     first_contents: dict[str, int] = {}
     for fetched in _records(key, media_type, stream):
         content = fingerprint(fetched.body)
-        own = fetched.key
+        own = key + fetched.key if fetched.key.startswith("#") else fetched.key
         if not own or first_contents.get(own, content) != content:
             own = f"{own or key}#{content:016x}"
         if own not in first_contents:
@@ -50,8 +53,8 @@ def split(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
 def _records(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
     kind = formats.essence(media_type)
     split_file = resolve_name(f"{__package__}.{_SPLITTERS[kind]}")
-    # Only a feed's links can be relative to the file itself.
-    address = (key,) if kind == formats.FEED else ()
+    # A feed's links can be relative to the file, and a data file's ids hold only within it.
+    address = () if kind in (formats.JSON_LINES, formats.MBOX, formats.WARC) else (key,)
     yield from split_file(stream, media_type, *address)
 
 

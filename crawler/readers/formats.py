@@ -20,6 +20,9 @@ RECORD = "application/x.corder-record+json"
 
 JSON_LINES = "application/jsonl"
 CSV = "text/csv"
+YAML = "application/yaml"
+JSON = "application/x.corder-data+json"
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MBOX = "application/mbox"
 WARC = "application/warc"
 FEED = "application/rss+xml"
@@ -34,6 +37,9 @@ _SUFFIXES = {
     MAIL: ".eml",
     JSON_LINES: ".jsonl .ndjson",
     CSV: ".csv .tsv",
+    YAML: ".yml .yaml",
+    JSON: ".json",
+    XLSX: ".xlsx .xlsm",
     MBOX: ".mbox .mbx",
     WARC: ".warc",
     FEED: ".rss .atom .xml",
@@ -47,6 +53,8 @@ _BY_HEADER = {kind: kind for kind in _SUFFIXES} | {
     "application/x-ndjson": JSON_LINES,
     "application/jsonlines": JSON_LINES,
     "text/tab-separated-values": CSV,
+    "application/x-yaml": YAML,
+    "text/yaml": YAML,
     "application/atom+xml": FEED,
     "application/xml": FEED,
     "text/xml": FEED,
@@ -70,8 +78,7 @@ _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _TRANSLATED_PAGE = re.compile(r"\.html\.(?!gz|br|xz|in|js|py)[a-z]{2}(-[a-z]{2})?(\.[\w-]{4,})?$")
 
 NO_READER = "not a kind of file that corder reads"
-
-
+NO_PEOPLE = "a data file that names no people"
 TOO_LARGE = f"larger than {LARGEST_FILE // 1_000_000} MB"
 
 

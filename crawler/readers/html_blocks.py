@@ -10,15 +10,18 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from corder.base.entities import LONGEST_NAME
 from corder.base.errors import UnreadableError
-from corder.crawler.documents import Block, BlockKind, Span, SpanKind
+from corder.crawler.documents import Block, BlockKind, EntryPath, Span, SpanKind
 from corder.crawler.readers.html_marks import (
     BREAK,
     CLOSE_BLOCK,
+    CLOSE_ENTRY,
     CLOSE_MARGIN,
     CLOSE_SPAN,
     CODE,
+    DEFINITION,
     LINE,
     OPEN_BLOCK,
+    OPEN_ENTRY,
     OPEN_LINK,
     OPEN_MARGIN,
     OPEN_SPAN,
@@ -35,6 +38,7 @@ _ROW: tuple[BlockKind, int] = ("row", 0)
 _BYLINE: tuple[BlockKind, int] = ("byline", 0)
 _KINDS: dict[str, tuple[BlockKind, int]] = {
     "item": ("item", 0),
+    "term": ("item", 0),
     "row": _ROW,
     **{f"h{level}": ("heading", level) for level in range(1, 7)},
 }
@@ -45,6 +49,7 @@ _SPAN_KINDS: dict[str, SpanKind] = {
 }
 # Spans within more spans than this are left out.
 _DEEPEST_SPAN = 8
+_DEEPEST_ENTRY = 12
 _START = attrgetter("start")
 
 
@@ -71,6 +76,38 @@ def blocks_of(body: LexborNode | None, base: str) -> tuple[Block, ...]:
     return tuple(builder.blocks)
 
 
+class _Entries:
+    """The entries that are open. In a definition list, each starts at a term after a definition."""
+
+    def __init__(self) -> None:
+        self.path: EntryPath = ()
+        self._count = 0
+        self._outside: list[EntryPath] = []
+        self._is_defined = False
+
+    def open_block(self, kind: str) -> None:
+        if kind == "term" and self._is_defined and self.path:
+            self.path = self._within(self.path[:-1])
+        self._is_defined = False
+        self._outside.append(self.path)
+        if kind in ("item", "row"):
+            self.path = self._within(self.path)
+
+    def close_block(self) -> None:
+        self.path = self._outside.pop()
+
+    def follow(self, letter: str) -> None:
+        self._is_defined = letter == DEFINITION
+        if letter == OPEN_ENTRY:
+            self.open_block("item")
+        elif letter == CLOSE_ENTRY:
+            self.close_block()
+
+    def _within(self, path: EntryPath) -> EntryPath:
+        self._count += 1
+        return (*path[: _DEEPEST_ENTRY - 1], self._count)
+
+
 class _Builder:
     """Gathers text into a block until a mark ends it."""
 
@@ -81,6 +118,7 @@ class _Builder:
         self._code = code
         self._kinds: list[tuple[BlockKind, int]] = [("text", 0)]
         self._margins = 0
+        self._entries = _Entries()
         self._spans: list[Span] = []
         self._open: list[tuple[int, str]] = []
         self._by_author = False
@@ -115,8 +153,12 @@ class _Builder:
     def _follow(self, letter: str, argument: str) -> None:
         if letter == OPEN_BLOCK:
             self._kinds.append(_ROW if self._kinds[-1] is _ROW else _KINDS[argument])
+            self._entries.open_block(argument)
         elif letter == CLOSE_BLOCK:
             self._kinds.pop()
+            self._entries.close_block()
+        elif letter in (OPEN_ENTRY, CLOSE_ENTRY, DEFINITION):
+            self._entries.follow(letter)
         elif letter in (OPEN_MARGIN, CLOSE_MARGIN):
             self._margins += 1 if letter == OPEN_MARGIN else -1
         elif letter == CODE and (code := self._code[int(argument)]):
@@ -129,7 +171,9 @@ class _Builder:
         spans = self._spans
         if len(spans) > 1:
             spans.sort(key=_START)
-        self.blocks.append(Block(text.rstrip(), kind, level, self._margins > 0, tuple(spans)))
+        self.blocks.append(
+            Block(text.rstrip(), kind, level, self._margins > 0, tuple(spans), self._entries.path)
+        )
         self._spans, self._by_author = [], False
 
     def _carry_spans_over(self, text: str) -> None:

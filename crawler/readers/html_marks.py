@@ -5,11 +5,13 @@ A mark is a sign and its argument between two NULs, a character that parsed HTML
 
 from selectolax.lexbor import LexborNode
 
+from corder.crawler.readers.html_entries import cards, repeat_spanning_cells
 from corder.crawler.readers.html_roles import CANDIDATES, role_of
 from corder.text.cleaning import tidy_lines
 
 BREAK, LINE, CODE = "B", "N", "P"
 OPEN_BLOCK, CLOSE_BLOCK = "[", "]"
+OPEN_ENTRY, CLOSE_ENTRY, DEFINITION = "<", ">", "D"
 OPEN_MARGIN, CLOSE_MARGIN = "{", "}"
 OPEN_LINK, OPEN_SPAN, CLOSE_SPAN = "@", "(", ")"
 
@@ -32,7 +34,7 @@ _UNSEEN_TAGS = frozenset(
 )
 _PERMALINK_SIGNS = {"¶", "#", "§", "🔗", "↩"}
 _BLOCK_TAGS = (
-    "address article aside blockquote caption center dd details dialog div dl fieldset figcaption "
+    "address article aside blockquote caption center details dialog div fieldset figcaption "
     "figure footer form header hgroup hr legend main menu nav ol p section summary table td th ul"
 )
 
@@ -42,9 +44,13 @@ def _mark(letter: str, argument: str = "") -> bytes:
 
 
 _CLOSE_SPAN = _mark(CLOSE_SPAN)
+_ENTRY = _mark(OPEN_ENTRY), _mark(CLOSE_ENTRY)
 _AROUND = {
     **dict.fromkeys(_BLOCK_TAGS.split(), (_mark(BREAK), _mark(BREAK))),
-    **dict.fromkeys(("li", "dt"), (_mark(OPEN_BLOCK, "item"), _mark(CLOSE_BLOCK))),
+    "li": (_mark(OPEN_BLOCK, "item"), _mark(CLOSE_BLOCK)),
+    "dl": _ENTRY,
+    "dt": (_mark(OPEN_BLOCK, "term"), _mark(CLOSE_BLOCK)),
+    "dd": (_mark(BREAK), _mark(DEFINITION)),
     **{f"h{n}": (_mark(OPEN_BLOCK, f"h{n}"), _mark(CLOSE_BLOCK)) for n in range(1, 7)},
     **dict.fromkeys(("code", "kbd", "samp", "tt"), (_mark(OPEN_SPAN, "code"), _CLOSE_SPAN)),
     **dict.fromkeys(("button", "label", "sup"), (b" ", b" ")),
@@ -63,6 +69,9 @@ def marked_text(body: LexborNode) -> tuple[str, list[str]]:
     """The visible text with its marks, and the code blocks they refer to. Changes the tree."""
     code = _lift_code(body)
     _mark_roles(body)
+    repeat_spanning_cells(body)
+    for card in cards(body):
+        _surround(card, _ENTRY)
     _mark_tags(body)
     return body.text(), code
 

@@ -1,6 +1,7 @@
 """A web page, with what its meta tags and JSON-LD say of it."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ _DATE_TAGS = (
     "dcterms.date",
     "date",
 )
+_TITLE_BREAK = re.compile(r" (?:[|·•»–—-]|::) ")
 _SOURCES = "meta,title,base,time,script[type='application/ld+json']"
 
 
@@ -76,6 +78,11 @@ class Metadata:
         )
         return tuple(dict.fromkeys(pair for pair in found if 0 < len(pair[1]) <= LONGEST_NAME))
 
+    def site_name(self) -> str:
+        """Its own name for the site, or else the last part of its title."""
+        _, *parts = _TITLE_BREAK.split(self.first("<title>"))
+        return (self.first("og:site_name") or "".join(parts[-1:]))[:LONGEST_NAME]
+
     def categories(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(tidy, self.tags.get("article:section", ())))))
 
@@ -96,6 +103,7 @@ def read_document(fetched: Fetched) -> Document:
         metadata_authors=metadata.authors(),
         declared=metadata.declared(),
         categories=metadata.categories(),
+        site_name=metadata.site_name(),
     )
 
 

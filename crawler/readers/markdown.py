@@ -11,6 +11,7 @@ from corder.base.errors import UnreadableError
 from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import date_in_address, sure_date
+from corder.crawler.readers.fields import fields_of, title_of
 from corder.crawler.readers.html_blocks import blocks_of_markup
 from corder.crawler.readers.plain import under_title
 from corder.crawler.readers.records import strings
@@ -35,26 +36,33 @@ def read_document(fetched: Fetched) -> Document:
     text = re.sub(r"\r\n?", "\n", decode(fetched.body, fetched.media_type))
     fields, text = _front_matter(text)
     blocks = blocks_of_markup(pyromark.html(text, options=_OPTIONS), fetched.url or fetched.key)
-    title = tidy(" ".join(_values(fields, "title")))
+    own = fields_of(fields)
+    fields = _by_name(fields)
+    title = title_of(own)
     return Document(
         under_title(title, blocks),
         title=title or next((block.text for block in blocks if block.kind == "heading"), ""),
         date=_date(fields),
         authors=split_authors(_values(fields, "authors", "author")),
         categories=tuple(map(tidy, _values(fields, "categories", "category"))),
+        fields=own,
     )
 
 
 def _front_matter(text: str) -> tuple[dict[str, Any], str]:
-    """The fields by their lower-case names, and the rest of the text."""
+    """The fields, and the rest of the text."""
     match = _FRONT_MATTER.match(text, endpos=_LONGEST_FRONT_MATTER)
     # Two rules with prose between them are no front matter.
     if not match or (match[1] == "---" and not _YAML_FIELD.search(match[2])):
         return {}, text
     fields = _toml(match[2]) if match[1] == "+++" else _yaml(match[2])
+    return fields, text[match.end() :]
+
+
+def _by_name(fields: dict[str, Any]) -> dict[str, Any]:
+    """The page's own fields, by their lower-case names."""
     nested = [table for name in ("extra", "params") if isinstance(table := fields.get(name), dict)]
-    lowered = {key.lower(): value for table in (*nested, fields) for key, value in table.items()}
-    return lowered, text[match.end() :]
+    return {key.lower(): value for table in (*nested, fields) for key, value in table.items()}
 
 
 def _toml(source: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from corder.base.errors import UnreadableError
 from corder.crawler.documents import Block, Document, Fetched
 from corder.text.cleaning import decode, is_binary, tidy
 
-_BULLET = re.compile(r"(?:[-*+•◦▪–]|\d\d?[.)]) ")
+_BULLET = re.compile(r"(?:[-*+•◦▪–]|\d\d?[.)]|\[\d{1,3}\]) ")
 _RULE = re.compile(r"([-=~*#])\1{2,}")
 _SENTENCE_END = re.compile(r"[.!?:][\"'”’)\]]*$")
 # Nobody wraps text wider than this, so a longer line is a whole paragraph.

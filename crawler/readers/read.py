@@ -31,7 +31,7 @@ def read(fetched: Fetched) -> Document:
     if len(fetched.body) > LARGEST_FILE:
         raise UnreadableError("too large")
     document = with_bylines(_parse(fetched))
-    if not document.blocks and not document.authors:
+    if not (document.blocks or document.authors or any(f.values for f in document.fields)):
         raise UnreadableError("no text")
     dates = _dates(document, fetched)
     return replace(

@@ -11,10 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from corder.base.errors import UnreadableError
-from corder.base.tables import Columns, read_csv
-from corder.crawler.documents import Document, Fetched
+from corder.base.packing import fingerprint
+from corder.base.tables import Columns
+from corder.crawler.documents import Document, Fetched, Field
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import readings, shows_day_first
+from corder.crawler.readers.fields import fields_of
 from corder.crawler.readers.formats import RECORD
 from corder.crawler.readers.plain import paragraphs, under_title
 from corder.crawler.readers.privacy import PRIVATE_VALUES, mark_in_fields
@@ -27,7 +29,7 @@ _LINE_ADVICE = 'Each line must be one JSON object, such as {"text": "..."}.'
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
 _CONTENT = ("text", "title", "authors", "author")
 
-_COLUMNS = Columns(
+COLUMNS = Columns(
     {
         "text": ("body", "content", "full text", "abstract"),
         "id": (),
@@ -39,7 +41,9 @@ _COLUMNS = Columns(
         **dict.fromkeys(PRIVATE_VALUES, ()),
     },
     required=("text",),
+    keeps_others=True,
 )
+_OWN = {*COLUMNS.spellings, "author", "categories"}
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -53,10 +57,20 @@ class Record(Struct, frozen=True, omit_defaults=True):
     authors: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
     privacy_mark: str = ""
+    fields: tuple[Field, ...] = ()
+    """All others."""
+    file: str = ""
+    """The data file that it is from, if any."""
 
     def as_fetched(self) -> Fetched:
         body = msgspec.json.encode(self)
-        return Fetched(self.id or self.url, RECORD, body, self.url, privacy_mark=self.privacy_mark)
+        # One without an id is known by its text, and stays the same when other fields change.
+        key = (
+            self.id
+            or self.url
+            or f"#{fingerprint(msgspec.json.encode(replace(self, fields=()))):016x}"
+        )
+        return Fetched(key, RECORD, body, self.url, privacy_mark=self.privacy_mark)
 
 
 def read_document(fetched: Fetched) -> Document:
@@ -74,6 +88,8 @@ def read_document(fetched: Fetched) -> Document:
         date=record.date,
         authors=split_authors(record.authors),
         categories=tuple(dict.fromkeys(filter(None, map(tidy, record.categories)))),
+        fields=record.fields,
+        data_file=record.file,
     )
 
 
@@ -121,6 +137,7 @@ def _record(fields: Mapping[str, object]) -> Record:
         privacy_mark=mark_in_fields(
             (name, str(fields[name]).lower()) for name in PRIVATE_VALUES if name in fields
         ),
+        fields=fields_of({name: value for name, value in fields.items() if name not in _OWN}),
     )
 
 
@@ -158,7 +175,3 @@ def _fields(number: int, line: str) -> dict[str, object]:
     if fields.keys().isdisjoint(_CONTENT):
         raise UnreadableError(f'line {number}: there is no "text" key. {_LINE_ADVICE}')
     return fields
-
-
-def split_csv(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
-    return fetch_records(read_csv(text_lines(stream, media_type), _COLUMNS))

@@ -31,7 +31,7 @@ _FILES_PER_COMMIT = 500
 # Some file systems count in steps of two seconds, so a younger file can change unnoticed.
 _SETTLED_NS = 2_000_000_000
 # Part of each stamp. Raise it when the rules for storing a file change, to have all read again.
-_RULES = 2
+_RULES = 3
 
 
 class Folder:

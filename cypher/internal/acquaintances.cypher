@@ -3,6 +3,9 @@
 UNWIND $ids AS id
 MATCH (person:Corder {id: id})
 CALL (person) {
+  MATCH (person)-[:WORKED_WITH]-(other:Corder:Person)
+  RETURN other
+  UNION
   MATCH (person)-[tie:RELATED_TO]-(other:Corder:Person) WHERE tie.collaboration >= 0.05
   RETURN other
   UNION

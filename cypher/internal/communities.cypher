@@ -8,7 +8,7 @@ RETURN community.id AS id, community.label AS label, community.level AS level,
   coalesce(head([(community)-[:PART_OF {corder: true}]->(parent) | parent.id]), '') AS parent,
   [(person)-[member:MEMBER_OF {corder: true}]->(community) | member {
     .role, .share, .centrality, id: person.id, name: person.name, documents: person.documents,
-    outsider: $has_list AND NOT coalesce(person.listed, false)
+    outsider: NOT coalesce(person.member, false)
   }] AS members, [] AS visitors,
   COLLECT {
     UNWIND community.document_ids AS id

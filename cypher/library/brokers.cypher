@@ -1,9 +1,9 @@
 // Your people who do the most work across communities, while keeping a foot in their own.
 MATCH (person:Corder:Person {member: true})-[:MEMBER_OF {level: 1, home: true}]->(home:Corder)
-MATCH (person)-[tie:RELATED_TO {corder: true}]->(colleague:Person {member: true})
+MATCH (person)-[tie:WORKED_WITH {corder: true}]-(colleague:Person {member: true})
 MATCH (colleague)-[:MEMBER_OF {level: 1, home: true}]->(theirs:Corder)
-WHERE tie.collaboration > 0
-WITH person, home, theirs, colleague, toFloat(tie.collaboration) AS work
+WHERE tie.weight > 0
+WITH person, home, theirs, colleague, toFloat(tie.weight) AS work
 ORDER BY work DESC, colleague.id
 WITH person, home, theirs, sum(work) AS work, collect(colleague.name)[..2] AS through
 ORDER BY work DESC, theirs.rank

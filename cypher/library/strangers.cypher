@@ -19,7 +19,8 @@ WITH first, second, topic, weight ORDER BY weight DESC, topic.id
 WITH first, second, collect(topic.name) AS topics, sum(weight) AS weight
 ORDER BY weight DESC, first.id, second.id
 WHERE NOT EXISTS { (first)-[:MEMBER_OF {level: 1, home: true}]->()<-[:MEMBER_OF {home: true}]-(second) }
-  // Two people have met if they have a tie of some strength, or share a document that is no list.
+  AND NOT EXISTS { (first)-[:WORKED_WITH]-(second) }
+  // They may also have met if they have a tie of some strength, or share a page that is no list.
   AND NOT EXISTS { (first)-[tie:RELATED_TO]-(second) WHERE tie.collaboration >= 0.05 }
   AND NOT EXISTS { (first)-[:MENTIONED_IN]->(page)<-[:MENTIONED_IN]-(second) WHERE page.people <= 12 }
 RETURN first.name AS first, second.name AS second, topics, weight,

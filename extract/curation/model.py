@@ -70,6 +70,9 @@ def _merged(cluster: Cluster, resolver: Resolver) -> Entity:
         groups=tuple(dict.fromkeys(group for part in parts for group in part.groups)),
         homepage=next((part.homepage for part in parts if part.homepage), ""),
         broader=tuple(origin for part in parts for origin in part.broader),
+        title=next((part.title for part in parts if part.title), ""),
+        email=next((part.email for part in parts if part.email), ""),
+        own=any(part.own for part in parts),
         origins=() if cluster.origins == [cluster.id] else tuple(cluster.origins),
     )
 

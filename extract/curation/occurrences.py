@@ -139,6 +139,8 @@ class PersonFinder:
     def _as_handle(self, text: FoldedText) -> Iterator[Span]:
         for start, end in _matches(_either(map(re.escape, self._handles)), text):
             is_marked = text.plain[start - 1 : start] == "@" or _is_segment(text, start, end)
+            # As the whole value of a field, it is their id.
+            is_marked |= text.plain[start - 1 : start] + text.plain[end : end + 1] == "\n\n"
             is_whole = not (text.splits_word(start) or text.splits_word(end))
             if is_whole and (is_marked or is_coined(text.plain[start:end])):
                 yield start, end

@@ -67,6 +67,12 @@ class Redactor:
             metadata_authors=tuple(map(take, document.metadata_authors)),
             declared=tuple((type, take(name)) for type, name in document.declared),
             categories=tuple(map(take, document.categories)),
+            site_name=take(document.site_name),
+            data_file=take(document.data_file),
+            fields=tuple(
+                replace(f, name=take(f.name), values=tuple(map(take, f.values)))
+                for f in document.fields
+            ),
             blocks=tuple(_redacted_block(block, take) for block in document.blocks),
         )
 
@@ -137,6 +143,8 @@ def whole_text(key: str, document: Document) -> str:
     """All of a document's texts as one, in the order in which `Redactor.document` takes them."""
     texts = [key, document.url, document.title, *document.authors, *document.metadata_authors]
     texts += [*(name for _, name in document.declared), *document.categories]
+    texts += [document.site_name, document.data_file]
+    texts += [text for field in document.fields for text in (field.name, *field.values)]
     for block in document.blocks:
         texts += [block.text, *(span.target for span in block.spans)]
     return _BETWEEN_TEXTS.join(texts)

@@ -52,7 +52,8 @@ def is_coined(word: str) -> bool:
 
 def casing_of(text: str, kind: EntityType | None, decided: bool) -> Casing:
     """How strictly a form's case must match. What the user has `decided` matches most loosely."""
-    if kind == "topic":
+    is_tool = not decided and " " not in text and text[0].isupper()
+    if kind == "topic" and not is_tool:
         return Casing.EXACT if is_acronym(text) and text.isalpha() else Casing.ANY
     if " " in text:
         return Casing.ANY if decided else Casing.CAPITALS

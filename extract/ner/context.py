@@ -1,6 +1,7 @@
 """Signals about a name from the words, bylines, markup and links around it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -126,6 +127,12 @@ def _is_person(candidate: CandidateMention) -> bool:
 def bylines(page: Page) -> Iterator[Observation]:
     for name in filter(None, map(author_name, page.authors)):
         yield Signal.TEAM_AUTHOR if is_team(name) else Signal.AUTHOR, name
+    yield from ((Signal.AUTHOR, name) for name in page.participants if name[0] != "@")
+    if page.profile:
+        yield Signal.AUTHOR, page.profile.name
+        yield Signal.OWN_PROFILE, page.profile.name
+        if page.profile.has_namesake:
+            yield Signal.NAMESAKE, "\t".join((page.profile.name, page.key, *page.profile.handles))
     host = page.url.partition("://")[2].partition("/")[0]
     for name in {"", *map(author_name, page.metadata_authors)}:
         yield Signal.METADATA_AUTHOR, pair(host, name)
@@ -147,13 +154,21 @@ def inline_code(page: Page) -> set[str]:
     return {page.text[s.start : s.end].strip("@()") for s in page.spans if s.kind == "code"}
 
 
-def project_names(page: Page) -> Iterator[Observation]:
+def reference_names(page: Page, candidates: Sequence[CandidateMention]) -> Iterator[Observation]:
+    starts = [one.start for one in candidates]
+    for block in (block for block in page.blocks if block.reference):
+        inside = candidates[bisect_left(starts, block.start) : bisect_left(starts, block.end)]
+        yield from ((Signal.IN_REFERENCE, one.text) for one in inside)
+
+
+def project_names(page: Page, candidates: Sequence[CandidateMention]) -> Iterator[Observation]:
     """The heading of a page that is filed as a project's, and names such as "Project Heron 2"."""
-    if _PROJECT_PAGE.search(page.url or page.key):
+    if page.is_project or _PROJECT_PAGE.search(page.url or page.key):
         headings = (page.text[block.start : block.end] for block in page.blocks if block.level == 1)
         name = bare_name(_SUBTITLE.split(next(headings, page.title))[0])
         if "projects" not in name.lower():
             yield Signal.OWN_PAGE, name
+            yield from ((Signal.ON_PROJECT_PAGE, one.text) for one in candidates)
     for found in _PROJECT_TITLE.finditer(page.text):
         role = _NO_TITLE_AFTER.search(page.text[max(found.start() - 20, 0) : found.start()])
         yield Signal.COUNTABLE if role else Signal.PROJECT_TITLE, found[0]

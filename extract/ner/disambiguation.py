@@ -40,7 +40,7 @@ class Homepages:
 
     def owners(self, page: Page) -> list[str]:
         """The entities whose homepage this page is, or lies under."""
-        return self.owners_at(page.url) or self.owners_at(page.key)
+        return self.owners_at(page.url) or self.owners_at(page.key.replace("#", "/"))
 
     def owners_at(self, address: str) -> list[str]:
         """The owners of the nearest homepage above an address: the member, not the institute."""

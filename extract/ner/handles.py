@@ -11,7 +11,7 @@ from corder.extract.ner.classifier import Link, Predictions, TypePrediction
 from corder.extract.ner.context import Observation, inline_code
 from corder.extract.ner.shapes import bare_name, head, is_full_name
 from corder.extract.ner.signals import Signal, pair, unpair
-from corder.extract.page import Page
+from corder.extract.page import Page, Profile
 from corder.extract.resolution.person_names import is_handle
 from corder.extract.site_stats import SiteStats
 from corder.text.wordlists import word_set
@@ -26,6 +26,7 @@ _AFTER_NAME = re.compile(rf",? (?:\((?:aka )?@?|@){_NAME}(?:\)|$|[\n,.])", re.AS
 
 _ROBOT = re.compile(r"bot\d*$|^[\d_-]+$", re.IGNORECASE)
 _SHORTEST_GUESS = 6
+_OWN_ACCOUNTS = 4
 
 
 def handle_signals(
@@ -37,9 +38,27 @@ def handle_signals(
     for span in page.spans:
         if account := _ACCOUNT.fullmatch(span.target):
             yield from _linked(bare_name(page.text[span.start : span.end]), account[1])
+    if page.profile and not page.profile.has_namesake:
+        own = _own_handles(page, page.profile)
+        yield from ((Signal.ACCOUNT, pair(handle, page.profile.name)) for handle in own)
     for candidate in candidates:
         if (after := _AFTER_NAME.match(page.text, candidate.end)) and is_full_name(candidate.text):
             yield Signal.NICKNAMED, pair(after[1], candidate.text)
+
+
+def _own_handles(page: Page, profile: Profile) -> set[str]:
+    """A profile's ids, and the accounts that it links to by a handle or by their site's name."""
+    links = [
+        span.target
+        for span in page.spans
+        for text in [page.text[span.start : span.end].lower()]
+        if text.startswith("@") or f"/{text}." in span.target
+    ]
+    accounts = (_ACCOUNT.fullmatch(link) for link in (*profile.links, *links[:_OWN_ACCOUNTS]))
+    return {
+        *(handle.removeprefix("@") for handle in profile.handles),
+        *(one[1] for one in accounts if one),
+    }
 
 
 def _linked(text: str, handle: str) -> Iterator[Observation]:
@@ -70,6 +89,8 @@ def classify_handles(
     # Written without its "@", a handle is the same person, whatever it looked like.
     known = {handle[1:].lower(): owners.get(handle, handle) for handle in sorted(settled)}
     bare = [t for t in predictions if t.lower() in known and (predictions[t].type or is_coined(t))]
+    # But @ida does not make every Ida the same.
+    bare = [text for text in bare if text not in known[text.lower()].split()]
     settled |= {text: TypePrediction("person", predictions[text].occurrences) for text in bare}
     return settled, [*owners.items(), *((t, known[t.lower()]) for t in bare if not is_handle(t))]
 

@@ -1,4 +1,4 @@
-"""Finding a gazetteer's forms among a page's words, outside inline code and addresses."""
+"""Finding a gazetteer's forms among a page's words, outside inline code, addresses and venues."""
 
 import re
 from collections import defaultdict
@@ -79,7 +79,7 @@ class GazetteerMatcher:
 
 def _symbols(words: Words) -> str:
     symbols = list(map(_symbol, words.words))
-    for first, end in address_ranges(words):
+    for first, end in (*address_ranges(words), *_word_ranges(words, _venues(words.page))):
         symbols[first:end] = _MASKED * (end - first)
     return "".join(symbols)
 
@@ -117,14 +117,23 @@ def masked_characters(page: Page) -> bytes:
     """For each character of the text, whether it is masked."""
     masked = bytearray(len(page.text) + 1)
     code = [(span.start, span.end) for span in page.spans if span.kind == "code"]
-    for start, end in (*code, *_addresses(page.text)):
+    for start, end in (*code, *_addresses(page.text), *_venues(page)):
         masked[start:end] = b"\1" * (end - start)
     return bytes(masked)
 
 
 def address_ranges(words: Words) -> Iterator[tuple[int, int]]:
     """Each address's first word, and the word after its last."""
-    ranges = list(_addresses(words.page.text))
+    return _word_ranges(words, _addresses(words.page.text))
+
+
+def _venues(page: Page) -> Iterator[tuple[int, int]]:
+    """Where each reference says where it was published, which tells nothing of its authors."""
+    return ((b.start + b.reference.venue, b.end) for b in page.blocks if b.reference)
+
+
+def _word_ranges(words: Words, characters: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    ranges = [(start, end) for start, end in characters if start < end]
     firsts = words.at([start for start, _ in ranges])
     ends = words.starts.searchsorted([end for _, end in ranges])
     return zip(firsts.tolist(), ends.tolist(), strict=True)

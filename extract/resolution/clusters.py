@@ -110,6 +110,9 @@ def combine(first: ListedName | None, second: ListedName | None) -> ListedName |
         homepage=first.homepage or second.homepage,
         groups=tuple(dict.fromkeys(first.groups + second.groups)),
         broader=tuple(dict.fromkeys(first.broader + second.broader)),
+        title=first.title or second.title,
+        email=first.email or second.email,
+        is_inferred=first.is_inferred and second.is_inferred,
     )
 
 
@@ -120,7 +123,11 @@ def display_name(cluster: Cluster, index: ClusterIndex) -> str:
     if cluster.type == "person":
         return _person_name(forms, index)
     cased = _best(forms, lambda form: not (form.isupper() and " " in form))
-    return _most_used(cased, index)
+    name = _most_used(cased, index)
+    # Google is not called "Google Group" for one such mention.
+    short = name.rpartition(" ")[0]
+    is_usual = short in cluster.forms and index.counts.get(short, 0) > 2 * index.counts.get(name, 0)
+    return short if is_usual else name
 
 
 def assign_ids(clusters: Sequence[Cluster], index: ClusterIndex) -> dict[Cluster, str]:

@@ -23,6 +23,7 @@ from corder.base.tables import (
 from corder.crawler.readers.authors import split_authors
 from corder.extract.resolution.records import ListedName
 from corder.text.cleaning import decode, is_binary, tidy
+from corder.text.wordlists import word_set
 
 _SKOS_FORMATS = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}
 _OTHER_SUFFIXES = {".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".json", ".jsonl"}
@@ -32,6 +33,8 @@ _OTHER_COLUMNS = {
     "ticker": ("ticker symbol",),
     "homepage": ("website", "url", "web page"),
     "groups": ("group", "teams", "team", "department"),
+    "job title": ("position", "role", "job", "title"),
+    "email": ("email address", "work email", "mail"),
     "broader": ("broader topic", "broader term", "parent"),
 }
 _NAME_PARTS = {
@@ -163,7 +166,14 @@ def _entry(line: int, row: dict[str, str], type: EntityType) -> ListedName:
         homepage=tidy(row.get("homepage", "")),
         groups=_several(row, "groups"),
         broader=_several(row, "broader"),
+        title=_job_title(row) if type == "person" else "",
+        email=tidy(row.get("email", ""))[:LONGEST_NAME] if type == "person" else "",
     )
+
+
+def _job_title(row: dict[str, str]) -> str:
+    title = tidy(row.get("job title", ""))[:LONGEST_NAME]
+    return "" if title.lower().rstrip(".") in word_set("titles") else title  # "Dr" is none.
 
 
 def _person(line: int, row: dict[str, str]) -> str:

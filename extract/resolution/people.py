@@ -262,9 +262,11 @@ def _by_habit(
 ) -> Iterator[NearPair]:
     """The same pairs, each safe in one direction: towards the order that is marked, or usual."""
     plain = {key for key, _, safe in swapped if safe}
+    short = {name.parts for name in names.values() if not name.is_full}
 
     def given_first(key: str) -> tuple[bool, bool, int, str]:
-        return names[key].ordered, key not in plain, uses[key], key
+        is_abbreviated = (key[0], names[key].parts[-1]) in short
+        return names[key].ordered, is_abbreviated, uses[key] * (1 if key in plain else _HABIT), key
 
     for key, other, _ in swapped:
         yield key, other, not names[key].ordered and given_first(other) > given_first(key)

@@ -15,6 +15,10 @@ class ListedName(Struct, frozen=True):
     groups: tuple[str, ...] = ()
     broader: tuple[str, ...] = ()
     """Names of the topics above this one in a taxonomy."""
+    title: str = ""
+    email: str = ""
+    is_inferred: bool = False
+    """Whether it is not the user's, but parts namesakes or joins the organisation's names."""
 
 
 class TypedName(Struct, frozen=True, gc=False):

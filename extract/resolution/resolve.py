@@ -80,8 +80,16 @@ def _entity(cluster: Cluster, index: ClusterIndex, ids: Mapping[Cluster, str]) -
         )
     above = {ids[c] for term in row.broader for c in index.find(term) if c in ids}
     broader = tuple(sorted(above - {ids[cluster]}))
+    details = row.groups, row.homepage, broader
     return Entity(
-        ids[cluster], name, cluster.type, aliases, True, row.groups, row.homepage, broader
+        ids[cluster],
+        name,
+        cluster.type,
+        aliases,
+        not row.is_inferred,
+        *details,
+        title=row.title,
+        email=row.email,
     )
 
 

@@ -14,6 +14,7 @@ from corder.base.workspace import project_id
 from corder.cypher import statement
 from corder.graph.additions import tables
 from corder.graph.additions.copying import update_copy
+from corder.graph.additions.reserved import rename_reserved
 from corder.graph.additions.succession import Succession
 from corder.graph.connection import Connection
 from corder.graph.errors import StatementError, TooLargeError, UnreachableError
@@ -38,6 +39,7 @@ class Published(Struct, frozen=True):
     nodes_removed: int = 0
     relationships_written: int = 0
     relationships_removed: int = 0
+    warnings: tuple[str, ...] = ()
 
 
 def check_ownership(connection: Connection, workspace: sqlite3.Connection) -> None:
@@ -60,7 +62,8 @@ def publish(
     in the workspace until it returns.
     """
     restorer = Restorer(connection, workspace, staging, succession, progress)
-    attempt = partial(_attempt, connection, staging, workspace, progress, fragments)
+    renames: list[str] = []
+    attempt = partial(_attempt, connection, staging, workspace, progress, fragments, renames)
     try:
         published = _with_retries(connection, attempt)
         connection.with_retries(restorer.restore)
@@ -97,12 +100,16 @@ def _attempt(
     workspace: sqlite3.Connection,
     progress: Progress,
     fragments: int,
+    renames: list[str],
     limit: int,
 ) -> Published:
     project = project_id(workspace)
     found = settled_network(connection, project)
     network = found or NetworkState()
     update_copy(connection, workspace)
+    if renamed := rename_reserved(connection, workspace):
+        renames += renamed
+        update_copy(connection, workspace)
     is_known = _compare(connection, staging, network, progress)
     with (
         publishing(connection, project, network, limit) as transactions,
@@ -121,7 +128,7 @@ def _attempt(
             transactions.mark_complete()
             stamp = network.stamp
     staging.rows.mark_published(stamp)
-    return Published(stamp, **writer.counts)
+    return Published(stamp, **writer.counts, warnings=tuple(renames))
 
 
 def _compare(

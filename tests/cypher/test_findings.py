@@ -18,6 +18,9 @@ MATCH (a {id: $a}), (b {id: $b})
 CREATE (a)-[:RELATED_TO {corder: true, weight: $w, collaboration: $w, cooccurrences: $n}]->(b),
        (b)-[:RELATED_TO {corder: true, weight: $w, collaboration: $w, cooccurrences: $n}]->(a)
 """
+WORK = """
+MATCH (a {id: $a}), (b {id: $b}) CREATE (a)-[:WORKED_WITH {corder: true, weight: $w, works: 1}]->(b)
+"""
 PAGE = """
 CREATE (page:Corder:Document {people: $people})
 WITH page MATCH (n) WHERE n.id IN $ids CREATE (n)-[:MENTIONED_IN {corder: true}]->(page)
@@ -38,6 +41,9 @@ class Lab:
     def tie(self, a, b, weight, passages=3):
         self.write(TIE, a=a, b=b, w=weight, n=passages)
 
+    def work(self, a, b, weight):
+        self.write(WORK, a=a, b=b, w=weight)
+
     def page(self, ids, people=2):
         self.write(PAGE, ids=list(ids), people=people)
 
@@ -53,10 +59,11 @@ def lab(database):
 
 
 def test_a_broker_works_both_at_home_and_abroad(lab):
-    lab.tie("a", "b", 3.0)
-    lab.tie("a", "x", 1.0)
+    lab.work("a", "b", 3.0)
+    lab.work("a", "x", 1.0)
+    lab.tie("b", "y", 9.0)
     assert lab.ask("brokers", "person", "share", "visits") == [("a", 0.25, ["c2"])]
-    lab.tie("x", "y", 1.0)
+    lab.work("x", "y", 1.0)
     assert lab.ask("brokers", "person", "share") == [("x", 0.5), ("a", 0.25)]
     lab.write("MATCH (x {id: 'x'}) SET x.member = false")
     assert lab.ask("brokers", "person") == []
@@ -77,6 +84,7 @@ def test_a_sole_expert_has_most_of_the_weight_and_half_of_the_documents(lab):
     ("meet", "have_met"),
     [
         (lambda lab: None, False),
+        (lambda lab: lab.work("x", "a", 0.03), True),
         (lambda lab: lab.tie("a", "x", 0.04), False),
         (lambda lab: lab.tie("a", "x", 0.05), True),
         (lambda lab: lab.page("ax", people=13), False),

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from corder import CorderError
@@ -38,7 +40,7 @@ def brokers(rows, demo):
 
 def colleagues(rows, demo):
     assert rows[0]["colleague"] == "Tomas Brekke"
-    assert set(column(rows, "colleague")[:4]) < CHEMISTS
+    assert set(column(rows, "colleague")) == CHEMISTS - {"Ida Norvell"} | {"Wen Okafor"}
 
 
 def communities(rows, demo):
@@ -134,9 +136,9 @@ def topic_map(rows, demo):
 
 
 def years(rows, demo):
-    assert [(row["year"], row["documents"]) for row in rows] == [
-        (period.year, period.documents) for period in demo.timeline("Tomas Brekke")
-    ]
+    dates = (document.date for document in demo.documents("Tomas Brekke", limit=0))
+    counts = Counter(int(date[:4]) for date in dates if date)
+    assert [(row["year"], row["documents"]) for row in rows] == sorted(counts.items()) != []
 
 
 def company_terms(rows, demo):

@@ -9,15 +9,19 @@ from hypothesis import strategies as st
 
 from corder.extract import strength
 from corder.extract.fragments import AUTHOR, MENTION, PERSON, SUBJECT, TEXT, PageMentions
+from corder.extract.page import WHOLE_PAGE
 
 A, B, C = 1, 2, 3
+OUTSIDE = (0, WHOLE_PAGE, False)
 
 
 def page(offsets, starts=(0,), factor=1.0, authors=(), subjects=()):
     rows = [(e, word, 0, 0, TEXT, PERSON) for e, words in offsets.items() for word in words]
     rows += [(e, 0, 0, 0, AUTHOR, PERSON) for e in authors]
     rows += [(e, 0, 0, 0, SUBJECT, PERSON) for e in subjects]
-    return PageMentions(np.array(rows, MENTION), np.array(starts, np.int32), factor)
+    return PageMentions(
+        np.array([(*row, *OUTSIDE) for row in rows], MENTION), np.array(starts, np.int32), factor
+    )
 
 
 def by_pair(sums, values=None):

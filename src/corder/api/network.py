@@ -176,7 +176,7 @@ class Network:
         return summary.status(
             self.project,
             self.settings.sources,
-            lambda: self._stores.from_cache(lambda corpus: corpus.totals),
+            lambda: self._stores.from_cache(lambda corpus: (corpus.totals, corpus.fields())),
         )
 
     def changes(self, since: date | None = None, limit: int = 0) -> list[history.Change]:
@@ -198,7 +198,7 @@ class Network:
     # Entities
 
     def entities(self, type: EntityType | None = None, limit: int = 0) -> list[EntityRow]:
-        """The most mentioned first. A limit of 0 gives all, here and everywhere."""
+        """The most mentioned first, and outsiders last. A limit of 0 gives all, as everywhere."""
         return self.browse("", type, limit)
 
     def entity(self, name: str) -> EntityRow:
@@ -301,7 +301,7 @@ class Network:
         return self._stores.from_graph(related, several(name), type, method, limit, hops)
 
     def why(self, first: str, second: str, limit: int = 10) -> Why:
-        """The fragments that make up the tie from one entity to another."""
+        """The records that state a tie, and the fragments that make up its strength."""
         from corder.analysis.network.evidence import explain
 
         return self._stores.from_cache(explain, first, second, limit)
@@ -324,18 +324,19 @@ class Network:
         group: str | None = None,
         since: Since = None,
         listed: bool = False,
+        outsiders: bool = False,
     ) -> Team:
-        """A few people who between them cover the topics. Each topic is a query."""
+        """A few members who between them cover the topics. Each topic is a query."""
         from corder.analysis.network.team import find_team
 
-        return self._stores.from_graph(find_team, several(topics), group, since, listed)
+        return self._stores.from_graph(find_team, several(topics), group, since, listed, outsiders)
 
     def timeline(self, name: str, type: EntityType | None = None, each: int = 5) -> list[Period]:
         """Year by year, the `each` strongest ties of one type in documents with a date.
 
         The type is by default topics, and people for a topic.
         """
-        from corder.analysis.network.evidence import timeline
+        from corder.analysis.network.timeline import timeline
 
         return self._stores.from_cache(timeline, name, type, each)
 
@@ -397,17 +398,22 @@ class Network:
         return self._stores.from_graph(ego_network, name, type)
 
     def report(
-        self, out: FilePath | None = None, person: str | None = None, listed: bool = False
+        self,
+        out: FilePath | None = None,
+        person: str | None = None,
+        listed: bool = False,
+        outsiders: bool = False,
     ) -> Path:
         """Write the report, or one person's profile, and give the file's path.
 
         The suffix of `out` chooses HTML or Markdown. By default the file is the one that
-        `[report]` names, or else `report.html` or `NAME.html` in the project's folder.
+        `[report]` names, or else `report.html` or `NAME.html` in the project's folder. It names
+        outsiders only with `outsiders`, and never with `listed`.
         """
         from corder.analysis.report.saving import write_report
 
         return self._stores.from_graph(
-            write_report, self.project, self.settings, out, person, listed
+            write_report, self.project, self.settings, out, person, outsiders and not listed
         )
 
     # Other tools
@@ -455,6 +461,7 @@ class Network:
         min_strength: float = 0,
         community: str | None = None,
         table: TableName | None = None,
+        outsiders: bool = False,
     ) -> Path:
         """Write the network in the format that the file's suffix names, and give its path.
 
@@ -464,20 +471,24 @@ class Network:
         from corder.analysis.export.saving import destination, make_filter, save
 
         path = destination(self.project, self.settings, file, table)
-        filter = self._stores.from_graph(make_filter, type, min_strength, community)
+        filter = self._stores.from_graph(make_filter, type, min_strength, community, outsiders)
         self._stores.from_graph(save, filter, path, table, self.settings.terms.namespace)
         self.project.note_output(path)
         return path
 
     def to_networkx(
-        self, type: Types = None, min_strength: float = 0, community: str | None = None
+        self,
+        type: Types = None,
+        min_strength: float = 0,
+        community: str | None = None,
+        outsiders: bool = False,
     ) -> nx.DiGraph:
         """The entities, by id, and their stored ties. The filters are those of `export`."""
         from corder.analysis.export.excerpt import excerpt
         from corder.analysis.export.graphs import as_networkx
         from corder.analysis.export.saving import make_filter
 
-        filter = self._stores.from_graph(make_filter, type, min_strength, community)
+        filter = self._stores.from_graph(make_filter, type, min_strength, community, outsiders)
         return self._stores.from_graph(lambda _, graph: as_networkx(excerpt(graph, filter)))
 
     def browser(self, open: bool = True) -> str:

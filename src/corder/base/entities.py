@@ -76,6 +76,11 @@ class Entity(Struct, frozen=True):
     """Ids of the topics above this one in the user's taxonomy."""
     origins: tuple[str, ...] = ()
     """The ids that its parts have without the user's decisions. Empty if that is its own."""
+    title: str = ""
+    email: str = ""
+    """A person's job title and address on the user's list."""
+    own: bool = False
+    """Whether this is the organisation itself."""
 
     @property
     def origin(self) -> str:

@@ -23,6 +23,18 @@ _HOST = re.compile(r"(\*\.)?([\w.-]+|\[[0-9a-fA-F:]+\])(:\d{1,5})?")
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 Algorithm = Literal["leiden", "louvain"]
+FieldKind = Literal[
+    "authors",
+    "speakers",
+    "people",
+    "reviewers",
+    "organizations",
+    "projects",
+    "topics",
+    "job",
+    "text",
+    "ignored",
+]
 ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 HIGHEST_RESOLUTION = 1000
 
@@ -132,6 +144,24 @@ class NameSettings(Section, frozen=True):
     patterns: NamePatterns = NamePatterns()
 
 
+class FieldRule(Section, frozen=True):
+    """What a field of the records holds, where corder would understand it otherwise."""
+
+    field: str
+    holds: FieldKind
+    files: str = ""
+    """A pattern for the files that this is true of. Empty for all."""
+
+
+class FieldUse(Struct, frozen=True):
+    """How a field was understood."""
+
+    field: str
+    kind: str
+    by: Literal["name", "values", "setting"]
+    records: int
+
+
 class TopicSettings(Section, frozen=True):
     discover: bool = True
     most: Count = 0
@@ -202,6 +232,7 @@ class Settings(Section, frozen=True):
     crawl: CrawlSettings = CrawlSettings()
     documents: DocumentSettings = DocumentSettings()
     names: NameSettings = NameSettings()
+    fields: tuple[FieldRule, ...] = ()
     topics: TopicSettings = TopicSettings()
     relations: RelationSettings = RelationSettings()
     communities: CommunitySettings = CommunitySettings()

@@ -20,6 +20,7 @@ FENCE = "```"
 SEPARATORS = ",;\t|"
 # The header is looked for in this many lines.
 LINES_ABOVE_HEADER = 50
+_HEADING = re.compile(r"\W*[^\W\d].{0,80}", re.DOTALL)
 
 
 class NoHeaderError(UnreadableError):
@@ -33,6 +34,8 @@ class Columns(Struct, frozen=True):
     """Each column's other headings, best first."""
     required: Sequence[str]
     """A header is a row that has one of these."""
+    keeps_others: bool = False
+    """Whether rows have the other columns too, under their headings."""
 
     def find(self, cells: Sequence[str]) -> dict[str, int]:
         """The position of each column in a header. Nothing, if this row is no header."""
@@ -43,6 +46,9 @@ class Columns(Struct, frozen=True):
             if (known := [name for name in map(_plain, (column, *others)) if name in headings])
         }
         return {} if found.keys().isdisjoint(self.required) else found
+
+
+_ANY = Columns({}, (), keeps_others=True)
 
 
 def read_csv(lines: Iterable[str], columns: Columns) -> Iterator[Row]:
@@ -63,6 +69,39 @@ def read_grid(grid: Iterable[Sequence[str]], columns: Columns) -> Iterator[Row]:
     line, header = top[_best_header(top, columns)]
     trimmed = ((at, cells[: len(header)]) for at, cells in chain(top[line:], rest))
     return _rows(header, trimmed, columns)
+
+
+def any_csv(lines: Iterable[str]) -> Iterator[Row]:
+    """The rows under the first line that has the most headings, whatever those are."""
+    rest = iter(lines)
+    top = list(islice(rest, LINES_ABOVE_HEADER))
+    tries = [
+        (at, separator, split_line(line[:10_000], separator))
+        for at, line in enumerate(top)
+        for separator in SEPARATORS
+    ]
+    if not tries:
+        return iter(())
+    at, separator, header = tries[_widest([cells for _, _, cells in tries])]
+    return _rows(header, _cells(chain(top[at + 1 :], rest), separator, at + 2), _ANY)
+
+
+def any_grid(grid: Sequence[Sequence[str]]) -> Iterator[Row]:
+    """The same for cells that are already apart."""
+    if not grid:
+        return iter(())
+    at = _widest(grid[:LINES_ABOVE_HEADER])
+    body = ((line, cells[: len(grid[at])]) for line, cells in enumerate(grid[at + 1 :], at + 2))
+    return _rows(grid[at], body, _ANY)
+
+
+def _widest(rows: Sequence[Sequence[str]]) -> int:
+    """The first row with about as many cells as any, all of them headings."""
+    filled = [[cell for cell in cells if cell.strip()] for cells in rows]
+    widths = [len(cells) * all(map(_HEADING.fullmatch, cells)) for cells in filled]
+    return next(
+        at for at, width in enumerate(widths) if width > 0.6 * max(widths) or not any(widths)
+    )
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -138,6 +177,11 @@ def _single_cells(lines: Iterable[str], first: int) -> Iterator[Cells]:
 
 def _rows(header: Sequence[str], body: Iterable[Cells], columns: Columns) -> Iterator[Row]:
     positions = columns.find(header)
+    if columns.keeps_others:
+        others = {
+            cell.strip(): at for at, cell in enumerate(header) if at not in positions.values()
+        }
+        positions = others | positions
     headings = [cell.strip() for cell in header]
     for line, raw in body:
         cells = [cell.replace("\0", "").strip() for cell in raw]

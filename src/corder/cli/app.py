@@ -17,6 +17,10 @@ Group = Annotated[str | None, typer.Option(help="Only the members of this listed
 
 Listed = Annotated[bool, typer.Option("--listed", help="Only people on the list of people.")]
 
+Outsiders = Annotated[
+    bool, typer.Option("--outsiders", help="Include people who are not the organisation's own.")
+]
+
 
 Since = Annotated[
     str | None, typer.Option(metavar="DATE", help="Only documents from this date or year on.")

@@ -11,16 +11,17 @@ from corder.api.network import Network
 from corder.base.errors import UsageError
 from corder.cli.app import Format, Limit, Name, OfType, app, network
 from corder.cli.output import note, say, show, show_one
-from corder.cli.summary import counted, describe_skipped, describe_types
+from corder.cli.summary import counted, describe_fields, describe_skipped, describe_types
 
 
 @app.command()
 def entities(
     context: typer.Context, type: OfType = None, limit: Limit = 50, format: Format = "table"
 ) -> None:
-    """List people, organizations, projects and topics, the most mentioned first."""
+    """List people, organizations, projects and topics: the most mentioned first, outsiders last."""
     rows = network(context).entities(type, limit)
-    show(rows, format, ("name", "type", "mentions", "documents", "aliases"))
+    columns = ("name", "type", *["member"] * (type == "person"), "mentions", "documents", "aliases")
+    show(rows, format, columns)
 
 
 @app.command()
@@ -107,7 +108,7 @@ def _decoded(value: str) -> object:
 
 @app.command()
 def status(context: typer.Context, format: Format = "table") -> None:
-    """Show what the network holds, what was skipped, and the last runs."""
+    """Show what the network holds, how fields were read, what was skipped, and the last runs."""
     state = network(context).status()
     if format != "table":
         show_one(state, format)
@@ -116,6 +117,8 @@ def status(context: typer.Context, format: Format = "table") -> None:
     say(f"Documents  {state.documents:,}")
     say(f"Entities   {describe_types(state.types)}")
     say(f"Relations  {counted(state.relations, 'tie')}\n")
+    if state.fields:
+        say("\n".join((*describe_fields(state.fields), "")))
     if state.skipped:
         say("\n".join((*describe_skipped(state.skipped), "")))
     columns = ("started", "command", "outcome", "seconds", "message")

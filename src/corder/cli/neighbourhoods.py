@@ -1,13 +1,33 @@
 """Questions about the people and things around an entity."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import typer
 from msgspec.structs import asdict
 
-from corder.analysis.network.records import Contribution, Peer, Related, Step, TeamMember
-from corder.cli.app import Format, Group, Limit, Listed, Name, OfType, Since, app, network
-from corder.cli.output import marked, note, show
+from corder.analysis.network.records import (
+    Contribution,
+    Peer,
+    Related,
+    Stated,
+    Step,
+    TeamMember,
+    Why,
+)
+from corder.cli.app import (
+    Format,
+    Group,
+    Limit,
+    Listed,
+    Name,
+    OfType,
+    Outsiders,
+    Since,
+    app,
+    network,
+)
+from corder.cli.output import marked, note, say, show
 
 First = Annotated[str, typer.Argument(metavar="A", help="A name, an alias or an id.")]
 Second = Annotated[str, typer.Argument(metavar="B", help="Another.")]
@@ -30,7 +50,7 @@ def related(
     Example: corder related "Ida Norvell" --type topic
     """
     rows = network(context).related(names, type, method, limit, hops)
-    columns = ["type", "name", "score", "cooccurrences", *["via"] * any(row.via for row in rows)]
+    columns = ["type", "name", "score", "cooccurrences", *_filled(rows, "via", "outsider")]
     show(rows, format, columns, f"{', '.join(names)}: no such ties.", Related.__struct_fields__)
 
 
@@ -39,14 +59,23 @@ def why(
     context: typer.Context,
     first: First,
     second: Second,
+    stated: Annotated[
+        bool, typer.Option("--stated", help="Only what states joint work, a place or authorship.")
+    ] = False,
     limit: Limit = 10,
     format: Format = "table",
 ) -> None:
-    """Show the passages and the terms of the equation that make up a tie.
+    """Show the records that state a tie, and the passages that make up its strength.
 
     Example: corder why "Ida Norvell" "ocean acidification"
     """
     tie = network(context).why(first, second, limit)
+    if stated or (tie.stated and not tie.contributions):
+        _show_stated(tie, format)
+        return
+    if tie.stated and format == "table":
+        _show_stated(tie, format)
+        say()
     rows = [_with_text(row) if format == "table" else row for row in tie.contributions]
     columns = ("weight", "w", "n(A)", "n(B)", "d", "address", "passage")
     apart = f"{tie.first} and {tie.second} share no fragment. Try `corder path`."
@@ -68,7 +97,9 @@ def path(
     """
     rows = network(context).path(first, second, limit)
     apart = f"No chain of people leads from {first} to {second}."
-    show(rows, format, ("name", "closeness", "cooccurrences"), apart, Step.__struct_fields__)
+    show(
+        rows, format, ("name", "closeness", "works", "cooccurrences"), apart, Step.__struct_fields__
+    )
 
 
 @app.command()
@@ -80,7 +111,7 @@ def similar(
     Example: corder similar "Hana Sedláková"
     """
     rows = network(context).similar(name, limit)
-    columns = ("name", "score", "works_with", "interests")
+    columns = ("name", "score", "works_with", *_filled(rows, "outsider"), "interests")
     show(rows, format, columns, f"Nobody shares a topic with {name}.", Peer.__struct_fields__)
 
 
@@ -91,6 +122,7 @@ def team(
     group: Group = None,
     since: Since = None,
     listed: Listed = False,
+    outsiders: Outsiders = False,
     limit: Limit = 0,
     format: Format = "table",
 ) -> None:
@@ -98,18 +130,29 @@ def team(
 
     Example: corder team microplastics "underwater gliders" forecasting
     """
-    found = network(context).team(topics, group, since, listed)
+    found = network(context).team(topics, group, since, listed, outsiders)
     rows = found.members[: limit or None]
-    columns = [
-        "name",
-        "topics",
-        "score",
-        "knows",
-        *["outsider"] * any(row.outsider for row in rows),
-    ]
+    columns = ("name", "topics", "score", "knows", *_filled(rows, "outsider"))
     show(rows, format, columns, "", TeamMember.__struct_fields__)
     for topic in found.uncovered:
         note(f"Nobody was found for “{topic}”.")
+
+
+def _filled(rows: Sequence[object], *columns: str) -> list[str]:
+    """Those of the columns in which some row has a value."""
+    return [column for column in columns if any(getattr(row, column) for row in rows)]
+
+
+def _show_stated(tie: Why, format: str) -> None:
+    def row(one: Stated) -> dict[str, object]:
+        passage = marked(one.passage) if format == "table" else one.passage
+        source = {"date": one.passage.date, "address": one.passage.address}
+        return {"type": one.type, "people": one.people, **source, "passage": passage}
+
+    empty = f"No record ties {tie.first} to {tie.second}."
+    show(
+        list(map(row, tie.stated)), format, ("type", "people", "date", "address", "passage"), empty
+    )
 
 
 def _with_text(row: Contribution) -> dict[str, object]:

@@ -9,7 +9,7 @@ from corder.analysis.communities.records import Community, Person
 from corder.analysis.export import TableName
 from corder.base.entities import EntityType
 from corder.base.errors import UsageError
-from corder.cli.app import Format, Limit, Listed, app, network
+from corder.cli.app import Format, Limit, Listed, Outsiders, app, network
 from corder.cli.output import note, say, show
 
 _NAMES_IN_A_TABLE = 6
@@ -48,7 +48,7 @@ def communities(
     empty = "No communities: too few people are named together or share a topic."
     show(rows, format, ("label", "size", "members", "topics"), empty)
     if format == "table" and any(m.outsider for c in found for m in c.members[:_NAMES_IN_A_TABLE]):
-        note("* is not on the list of people.")
+        note("* is not one of the organisation's own people.")
 
 
 @app.command()
@@ -61,12 +61,13 @@ def report(
         str | None, typer.Option(metavar="NAME", help="Write this person's one-page profile.")
     ] = None,
     listed: Listed = False,
+    outsiders: Outsiders = False,
 ) -> None:
     """Write a report on the communities, as one file that works offline and prints well.
 
     Example: corder report --person "Ida Norvell" --out ida.html
     """
-    say(str(network(context).report(out, person, listed)))
+    say(str(network(context).report(out, person, listed, outsiders)))
 
 
 def _flat(community: Community, whole: bool) -> dict[str, object]:
@@ -111,9 +112,10 @@ def export(
     table: Annotated[
         TableName | None, typer.Option(help="By default ties in .csv, and the matrix in .xlsx.")
     ] = None,
+    outsiders: Outsiders = False,
 ) -> None:
     """Write the network for Gephi, a spreadsheet, an RDF store or VOSviewer.
 
     Example: corder export people.gexf --type person
     """
-    note(f"Wrote {network(context).export(file, type, min_strength, community, table)}")
+    note(f"Wrote {network(context).export(file, type, min_strength, community, table, outsiders)}")

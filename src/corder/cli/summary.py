@@ -2,15 +2,20 @@
 
 import shutil
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from textwrap import shorten
 
 from corder.api.network import Network
 from corder.base.entities import TYPES
+from corder.base.settings import FieldUse
 from corder.cli.output import quoted
 from corder.pipeline.summary import RunSummary, SkippedDocuments
 
 _REASONS_SHOWN = 8
+_LONGEST_LIST = 200
+_REASONS = {"name": "", "values": " (by its values)", "setting": " (by your setting)"}
 
 
 def describe(summary: RunSummary) -> Iterator[str]:
@@ -58,3 +63,15 @@ def invocation(network: Network) -> str:
     path = folder.relative_to(here) if folder.is_relative_to(here) else folder
     program = "corder" if shutil.which("corder") else quoted(sys.argv[0])
     return program if folder == here else f"{program} -C {quoted(str(path))}"
+
+
+def describe_fields(fields: Sequence[FieldUse]) -> list[str]:
+    """A line for each kind of field, with the most used fields first."""
+    by_kind = defaultdict(list)
+    for use in sorted(fields, key=lambda use: -use.records):
+        by_kind[use.kind].append(use.field + _REASONS[use.by] * (use.kind != "text"))
+    lines = (
+        f"  {kind:14}{shorten(', '.join(names), _LONGEST_LIST, placeholder=' …')}"
+        for kind, names in sorted(by_kind.items())
+    )
+    return ["Fields were read as follows. [[fields]] in corder.toml corrects that.", *lines]

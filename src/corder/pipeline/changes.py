@@ -66,7 +66,7 @@ class ChangeLog:
 
     def compare_ties(self, staging: Staging, node: Node) -> None:
         """Call this before the node is put. A first build has no ties worth listing as new."""
-        if node.label != "Person" or not self._before:
+        if node.label != "Person" or not staging.rows.stamp():
             return
         published = staging.get(node.id)
         old, new = _weights(published) if published else {}, _weights(node)

@@ -6,11 +6,11 @@ from functools import partial
 from itertools import chain
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from corder.base.budget import ANALYSING, OWN_RECOGNISER, READING
 from corder.base.packing import fingerprint, unpack
-from corder.base.settings import DocumentSettings
+from corder.base.settings import DocumentSettings, Settings
 from corder.base.urls import document_matches
 from corder.base.workspace import transaction
 from corder.crawler import store
@@ -18,6 +18,8 @@ from corder.crawler.documents import Document
 from corder.extract import jobs
 from corder.extract.boilerplate import find_boilerplate
 from corder.extract.page import Reading
+from corder.extract.records.outlines import Outline
+from corder.extract.records.understanding import Understanding, Understood, understand
 from corder.pipeline.context import Context
 from corder.store import pages
 from corder.store.cache import code_version, get_state, set_state
@@ -31,10 +33,11 @@ class Selected(Struct, frozen=True):
     digest: int
     boilerplate: tuple[int, ...]
     categories: tuple[str, ...]
+    understood: Understood
 
     @property
     def edition(self) -> int:
-        return fingerprint(repr((self.digest, self.boilerplate, self.categories)))
+        return fingerprint(repr((self.digest, self.boilerplate, self.categories, self.understood)))
 
 
 class _Dated(Struct, frozen=True):
@@ -84,7 +87,10 @@ def _naming_the_forgotten(context: Context) -> Iterator[int]:
 def analyse_pages(context: Context) -> set[int]:
     """Bring the pages, their index and their summed evidence up to date. Gives the changed ids."""
     cache = context.cache
-    selected = select(pages.readings(cache), context.settings.documents)
+    selected, understanding = select(pages.readings(cache), context.settings)
+    set_state(cache, "fields", understanding.fields)
+    set_state(cache, "without people", sorted(understanding.without_people))
+    set_state(cache, "site names", understanding.site_names)
     editions = {id: choice.edition for id, choice in selected.items()}
     known = pages.editions(cache)
     outdated = sorted(id for id, edition in known.items() if editions.get(id) != edition)
@@ -95,7 +101,14 @@ def analyse_pages(context: Context) -> set[int]:
         is_redacted = context.redact and choice.digest != store.digest(context.workspace, id)
         fetched = store.load(context.workspace, id) if is_redacted else b""
         return jobs.ToAnalyse(
-            id, editions[id], choice.key, choice.boilerplate, choice.categories, document, fetched
+            id,
+            editions[id],
+            choice.key,
+            choice.boilerplate,
+            choice.categories,
+            choice.understood,
+            document,
+            fetched,
         )
 
     stats, names = CountWriter(cache), context.settings.names
@@ -125,19 +138,27 @@ def skip_pages(context: Context, reasons: Mapping[int, str]) -> set[int]:
     return analyse_pages(context)
 
 
-def select(readings: Iterable[Reading], settings: DocumentSettings) -> dict[int, Selected]:
-    """The readable, wanted documents, one for each set of copies, with their boilerplate."""
+def select(
+    readings: Iterable[Reading], settings: Settings
+) -> tuple[dict[int, Selected], Understanding]:
+    """The readable, wanted documents, one for each set of copies, with what the others tell."""
+    wanted = list(_originals(r for r in readings if _is_wanted(r, settings.documents)))
+    decode = msgpack.Decoder(Outline).decode
+    in_order = sorted((reading for reading, _ in wanted), key=lambda r: (r.key, r.id))
+    understanding = understand({r.id: decode(r.outline) for r in in_order}, settings.fields)
     by_source = defaultdict(list)
-    for reading, categories in _originals(r for r in readings if _is_wanted(r, settings)):
-        by_source[reading.source].append((reading, categories))
-    selected = {}
+    for reading, categories in wanted:
+        if reading.id not in understanding.without_people:
+            by_source[reading.source].append((reading, categories))
+    selected, nothing = {}, Understood()
     for originals in by_source.values():
         boilerplates = find_boilerplate(
             [np.frombuffer(r.block_keys, np.int64) for r, _ in originals]
         )
-        for (reading, categories), boilerplate in zip(originals, boilerplates, strict=True):
-            selected[reading.id] = Selected(reading.key, reading.digest, boilerplate, categories)
-    return selected
+        for (r, categories), boilerplate in zip(originals, boilerplates, strict=True):
+            understood = understanding.documents.get(r.id, nothing)
+            selected[r.id] = Selected(r.key, r.digest, boilerplate, categories, understood)
+    return selected, understanding
 
 
 def _is_wanted(reading: Reading, settings: DocumentSettings) -> bool:

@@ -50,7 +50,7 @@ def site_model(context: Context) -> tuple[SiteModel, Variants]:
     """
     cache, choices, redact = context.cache, context.choices, context.redact
     pages_now = sorted(pages.editions(cache).items())
-    settings = choices.settings.names, choices.settings.topics
+    settings = choices.settings.names, choices.settings.topics, site_stats(cache).names
     inputs = get_state(cache, "code", int), pages_now, settings, choices.listed, redact.people
     if not set_state(cache, "site model inputs", fingerprint(pack(inputs))):
         return context.corpus().site_model(), {}
@@ -151,5 +151,9 @@ def _reached(context: Context, gazetteer: Gazetteer, factors: Mapping[int, float
     reached = {id for id, factor in factors.items() if matched_at.get(id) != factor}
     if homepages := decided_homepages(last, gazetteer):
         owners_at, infos = Homepages(homepages).owners_at, pages.page_infos(cache, None).values()
-        reached.update(page.id for page in infos if owners_at(page.url) or owners_at(page.key))
+        reached.update(
+            page.id
+            for page in infos
+            if owners_at(page.url) or owners_at(page.key.replace("#", "/"))
+        )
     return reached.union(*map(FullTextIndex(cache).holding, phrases))

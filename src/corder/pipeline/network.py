@@ -33,10 +33,9 @@ from corder.store.cache import (
     code_version,
     get_state,
     set_state,
-    set_version,
     version,
 )
-from corder.store.mentions import count_fragments, stored_entities
+from corder.store.mentions import count_fragments, stored_entities, take_former_entities
 
 _EXTRACTION = ("corder.text", "corder.crawler.readers", "corder.extract", "corder.store")
 _DERIVATION = ("corder.pipeline", "corder.analysis.communities", "corder.analysis.terms")
@@ -130,7 +129,7 @@ def stage_network(
         if curation == context.choices.curation:
             break
         context = context.with_curation(curation)
-    set_version(context.cache, inputs())
+    set_state(context.cache, "inputs", inputs())
     return _restage(context, staging, model, changed)
 
 
@@ -138,7 +137,7 @@ def _restage(context: Context, staging: Staging, learnt: SiteModel, changed: set
     cache = context.cache
     before = stored_entities(cache)
     model, touched = find_mentions(context, learnt, changed, before)
-    log = stage_rows(context, staging, touched, before, model)
+    log = stage_rows(context, staging, touched, before or take_former_entities(cache), model)
     set_state(cache, "fragments", count_fragments(cache))
     set_state(cache, "merge candidates", model.merge_candidates)
     _stage_communities(context, staging)
@@ -165,22 +164,10 @@ def _stage_communities(context: Context, staging: Staging) -> None:
     """Stage the communities of the staged rows, so that both go out in one transaction."""
     # A run that changes nothing never gets here, and need not wait for SciPy.
     from corder.analysis.communities.discover import as_nodes, discover
-    from corder.analysis.communities.matrices import find_members, read_ties
+    from corder.analysis.communities.matrices import read_ties
 
     with context.progress.task("Finding communities"):
-        people = list(staging.nodes("Person"))
-        ties = find_members(
-            read_ties(lambda label: people if label == "Person" else staging.nodes(label))
-        )
-        members = {
-            p.id for p, is_member in zip(ties.people, ties.is_member, strict=True) if is_member
-        }
-        for node in people:
-            if node.properties.get("member") is not (node.id in members):
-                staging.put(
-                    replace(node, properties=node.properties | {"member": node.id in members})
-                )
-        communities = discover(ties, context.settings.communities)
+        communities = discover(read_ties(staging.nodes), context.settings.communities)
         staging.keep_only("Community", (community.id for community in communities))
         for node in as_nodes(communities):
             staging.put(node)

@@ -2,24 +2,30 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
+from functools import partial
+from math import fsum
 
 import numpy as np
+from msgspec.structs import replace
 
 from corder.base.entities import ENTITY_TYPES, TYPES, type_of
 from corder.base.history import record_contents
 from corder.extract import strength
 from corder.extract.curation.model import CuratedModel
-from corder.extract.fragments import AUTHOR, SUBJECT
+from corder.extract.fragments import AUTHOR, OWNER, SUBJECT
 from corder.graph.publish.staging import Staging
 from corder.graph.rows import Links, Node, Value
 from corder.pipeline.changes import ChangeLog
 from corder.pipeline.context import Context
+from corder.pipeline.members import find_members
 from corder.pipeline.mentions import Touched
 from corder.store.cache import set_state
 from corder.store.corpus import document_id
+from corder.store.facts import Statement
 from corder.store.mentions import (
     StoredEntity,
+    set_outsiders,
     set_shown,
     set_tie_count,
     stored_entities,
@@ -48,10 +54,16 @@ class RowMaker:
             "documents": stored.documents,
         }
         if entity.type == "person":
-            properties |= {"listed": entity.listed, "groups": entity.groups}
+            properties |= self._personal(stored)
+        if entity.own:
+            properties["own"] = True
         if entity.homepage:
             properties["homepage"] = entity.homepage
-        links = (self._ties(stored), Links("BROADER", entity.broader, {}))
+        links = (
+            self._ties(stored),
+            Links("BROADER", entity.broader, {}),
+            *self._typed_ties(stored),
+        )
         return Node(
             entity.id, TYPES[entity.type].label, properties, tuple(x for x in links if x.others)
         )
@@ -66,7 +78,44 @@ class RowMaker:
             properties["date"] = info.date
         mentions = self._mentions(id)
         properties["people"] = sum(type_of(other) == "person" for other in mentions.others)
-        return Node(document_id(id), "Document", properties, (mentions,))
+        flags = zip(mentions.others, mentions.properties["author"], strict=True)
+        authors = tuple(other for other, wrote in flags if wrote and type_of(other) == "person")
+        authored = [Links("AUTHORED", authors, {})] if authors else []
+        return Node(document_id(id), "Document", properties, (mentions, *authored))
+
+    def _personal(self, stored: StoredEntity) -> dict[str, Value]:
+        person, detail = stored.entity, partial(self._corpus.facts.detail, stored.number)
+        details = {
+            "title": person.title or detail("title"),
+            "email": person.email or detail("email"),
+        }
+        return {
+            "listed": person.listed,
+            "member": not stored.outsider,
+            "groups": person.groups,
+            **{name: value for name, value in details.items() if value},
+        }
+
+    def _typed_ties(self, stored: StoredEntity) -> Iterator[Links]:
+        if stored.entity.type != "person":
+            return
+        facts, number = self._corpus.facts, stored.number
+        # A pair has one relationship, from the lower id.
+        works = {
+            id: shared for id, shared in self._by_id(facts.works(number)) if id > stored.entity.id
+        }
+        weights = (fsum(1 / (work.people - 1) for work in shared) for shared in works.values())
+        yield Links(
+            "WORKED_WITH",
+            tuple(works),
+            {"works": tuple(map(len, works.values())), "weight": tuple(weights)},
+        )
+        for type, kind in (("AFFILIATED_WITH", "affiliation"), ("WORKS_ON", "project")):
+            stated = dict(self._by_id(facts.others(number, kind)))
+            yield Links(type, tuple(stated), {"documents": tuple(map(len, stated.values()))})
+
+    def _by_id(self, found: Mapping[int, list[Statement]]) -> list[tuple[str, list[Statement]]]:
+        return sorted((self._ids[number], statements) for number, statements in found.items())
 
     def _ties(self, stored: StoredEntity) -> Links:
         keep, threshold = self._relations.keep, self._relations.threshold
@@ -88,7 +137,9 @@ class RowMaker:
         properties = {
             "count": tuple(counts[entity] for entity in named),
             "author": tuple(entity in roles[AUTHOR] for entity in named),
-            "subject": tuple(entity in roles[SUBJECT] for entity in named),
+            "subject": tuple(
+                entity in roles[SUBJECT] or entity in roles[OWNER] for entity in named
+            ),
         }
         return Links("MENTIONED_IN", tuple(self._ids[named]), dict(properties))
 
@@ -102,7 +153,7 @@ def stage_rows(
 ) -> ChangeLog:
     """Put every entity and document that may have changed, and remove those that went."""
     cache, relations = context.cache, context.settings.relations
-    shown = _show(cache, stored_entities(cache))
+    shown = _with_outsiders(context, _show(cache, stored_entities(cache)))
     log = ChangeLog(
         {id: old for id, old in before.items() if old.shown}, shown, model, context.redact
     )
@@ -146,6 +197,18 @@ def _show(cache: sqlite3.Connection, known: Mapping[str, StoredEntity]) -> dict[
         more = {id for below in more for id in known[below].entity.broader if id in known} - shown
     set_shown(cache, {id: id in shown for id, old in known.items() if old.shown != (id in shown)})
     return {id: known[id] for id in sorted(shown)}
+
+
+def _with_outsiders(context: Context, shown: dict[str, StoredEntity]) -> dict[str, StoredEntity]:
+    people = [one for one in shown.values() if one.entity.type == "person"]
+    members = find_members(context.corpus(), people)
+    changed = [
+        replace(one, outsider=not one.outsider)
+        for one in people
+        if one.outsider == (one.number in members)
+    ]
+    set_outsiders(context.cache, {one.number: one.outsider for one in changed})
+    return shown | {one.entity.id: one for one in changed}
 
 
 def _count_ties(cache: sqlite3.Connection, stored: StoredEntity, node: Node) -> None:

@@ -221,7 +221,10 @@ def _summarise(
         notes=tuple(corpus.redact(note) for report in reports for note in report.notes),
         written=_written(published),
         seconds=round(seconds, 2),
-        warnings=tuple(corpus.redact(warning) for report in reports for warning in report.warnings),
+        warnings=(
+            *(corpus.redact(warning) for report in reports for warning in report.warnings),
+            *(warning for one in published for warning in one.warnings),
+        ),
         failure=corpus.redact(" ".join(report.failure for report in reports if report.failure)),
     )
 

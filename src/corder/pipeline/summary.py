@@ -9,6 +9,7 @@ from msgspec import Struct, json
 from corder.base import history
 from corder.base.entities import ENTITY_TYPES
 from corder.base.project import Project
+from corder.base.settings import FieldUse
 from corder.base.workspace import open_workspace
 
 if TYPE_CHECKING:
@@ -62,6 +63,8 @@ class Status(Struct, frozen=True):
     last_run: history.Run | None
     runs: tuple[history.Run, ...]
     """The latest first."""
+    fields: tuple[FieldUse, ...] = ()
+    """How the fields of front matter and data files were understood."""
 
 
 def last_runs(project: Project) -> tuple[tuple[history.Run, ...], RunSummary | None]:
@@ -73,14 +76,18 @@ def last_runs(project: Project) -> tuple[tuple[history.Run, ...], RunSummary | N
     return tuple(runs), json.decode(summary, type=RunSummary) if summary else None
 
 
-def status(project: Project, sources: tuple[str, ...], totals: Callable[[], "Totals"]) -> Status:
+def status(
+    project: Project,
+    sources: tuple[str, ...],
+    contents: Callable[[], tuple["Totals", tuple[FieldUse, ...]]],
+) -> Status:
     runs, summary = last_runs(project)
     if not summary:
         types = dict.fromkeys(map(str, ENTITY_TYPES), 0)
         return Status(0, 0, 0, types, sources, (), next(iter(runs), None), runs)
-    now = totals()
+    now, fields = contents()
     counts = (now.documents, sum(now.types.values()), now.relations)
-    return Status(*counts, now.types, sources, summary.skipped, runs[0], runs)
+    return Status(*counts, now.types, sources, summary.skipped, runs[0], runs, fields)
 
 
 def changes(project: Project, since: date | None) -> list[history.Change]:

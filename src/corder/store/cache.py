@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection
+from contextlib import closing, suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -17,9 +18,6 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 """A condition whose parameter comes from `as_json`."""
 # Raise this when a record that the cache stores changes its shape. The schema counts by itself.
 _RECORDS = 1
-# Raise this when a run can bring an older cache up to date, and questions must wait for that. The
-# run then still knows the last entities, and so which have changed their ids.
-_CONTENTS = 2
 SCHEMA = Path(__file__).with_name("schema.sql").read_text("utf-8")
 _LAYOUT = fingerprint(f"{_RECORDS}{SCHEMA}") % 2**31
 
@@ -28,14 +26,6 @@ Value = TypeVar("Value")
 
 def open_for_reading(project: Project) -> sqlite3.Connection | None:
     """A snapshot of the cache, or None when this release has not filled one."""
-    connection = _open(project)
-    if connection and get_state(connection, "contents", int) != _CONTENTS:
-        connection.close()
-        return None
-    return connection
-
-
-def _open(project: Project) -> sqlite3.Connection | None:
     path = _path(project)
     if not path.exists():
         return None
@@ -53,28 +43,39 @@ def _open(project: Project) -> sqlite3.Connection | None:
 
 
 def open_for_writing(project: Project) -> sqlite3.Connection:
-    """The cache, begun anew when it is damaged or has another layout."""
+    """The cache, begun anew when it is damaged or has another layout.
+
+    It then keeps the last entities, so that the next run can tell which have changed their ids.
+    """
     path = _path(project)
-    if current := _open(project):
+    if current := open_for_reading(project):
         current.close()
     else:
+        entities = _last_entities(path)
         for suffix in ("", "-wal", "-shm"):
             path.with_name(path.name + suffix).unlink(missing_ok=True)
     connection = connect(path)
     connection.execute("PRAGMA cache_size = -262144")
     if not current:
-        connection.executescript(f"BEGIN;{SCHEMA}PRAGMA user_version = {_LAYOUT};COMMIT;")
+        connection.executescript(f"BEGIN;{SCHEMA}PRAGMA user_version = {_LAYOUT};")
+        connection.executemany("INSERT INTO former_entities VALUES (?, ?)", entities)
+        connection.commit()
     return connection
+
+
+def _last_entities(path: Path) -> list[tuple[bytes, int]]:
+    if path.exists():
+        with closing(sqlite3.connect(path)) as old:
+            for table in ("entities WHERE shown", "former_entities"):
+                with suppress(sqlite3.DatabaseError):
+                    if rows := old.execute(f"SELECT record, mentions FROM {table}").fetchall():
+                        return rows
+    return []
 
 
 def version(connection: sqlite3.Connection) -> int | None:
     """The fingerprint of all that the last finished run was given."""
     return get_state(connection, "inputs", int)
-
-
-def set_version(connection: sqlite3.Connection, inputs: int) -> None:
-    set_state(connection, "inputs", inputs)
-    set_state(connection, "contents", _CONTENTS)
 
 
 def is_writable(connection: sqlite3.Connection) -> bool:
@@ -100,7 +101,16 @@ def clear_readings(connection: sqlite3.Connection) -> None:
 
 def clear_pages(connection: sqlite3.Connection) -> None:
     """Delete the pages, and all that was derived from them."""
-    for table in ("pages", "page_texts", "page_terms", "counts", "mentions", "appearances", "ties"):
+    for table in (
+        "pages",
+        "page_texts",
+        "page_terms",
+        "counts",
+        "mentions",
+        "appearances",
+        "facts",
+        "ties",
+    ):
         connection.execute(f"DELETE FROM {table}")
     connection.execute("INSERT INTO page_index (page_index) VALUES ('delete-all')")
     connection.execute("UPDATE entities SET mentions = 0, documents = 0")
@@ -110,7 +120,6 @@ def drop_deleted_text(connection: sqlite3.Connection) -> None:
     """Rid the index of the words of deleted pages, and delete what is only kept to save time."""
     connection.execute("INSERT INTO page_index (page_index) VALUES ('optimize')")
     connection.execute("DELETE FROM term_stats")
-    connection.execute("DELETE FROM state WHERE key = 'forgotten'")  # Format 2 kept names there.
 
 
 def as_json(values: Collection[object]) -> str:

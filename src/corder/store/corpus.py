@@ -8,19 +8,23 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from msgspec import Struct, msgpack
+from numpy.typing import NDArray
 
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.packing import fingerprint, pack, unpack
+from corder.base.settings import FieldUse
 from corder.base.urls import page_key
+from corder.crawler.readers.formats import NO_PEOPLE
 from corder.extract.curation.redaction import Redactor
 from corder.extract.fragments import PackedMentions, PageMentions
-from corder.extract.indexing import PageInfo
+from corder.extract.indexing import BLOCK, PageInfo
 from corder.extract.page import LEFT_OUT, Page
 from corder.extract.resolution.records import MergeCandidate
 from corder.extract.strength import PairSums, others
 from corder.store.cache import AMONG, as_json, get_state, is_writable
+from corder.store.facts import FactStore
 from corder.store.index import FullTextIndex
-from corder.store.mentions import StoredEntity, decode_entity, packed_mentions, stored_sums
+from corder.store.mentions import StoredEntity, packed_mentions, select_entities, stored_sums
 from corder.store.pages import packed_page, page_infos
 from corder.store.site import cached_tags
 
@@ -71,6 +75,14 @@ class Corpus:
         return FullTextIndex(self._db)
 
     @cached_property
+    def facts(self) -> FactStore:
+        return FactStore(self._db)
+
+    def fields(self) -> tuple[FieldUse, ...]:
+        """How the records' fields were understood."""
+        return get_state(self._db, "fields", tuple[FieldUse, ...]) or ()
+
+    @cached_property
     def fragments(self) -> int:
         """N in the equations."""
         return get_state(self._db, "fragments", int) or 0
@@ -82,8 +94,8 @@ class Corpus:
     def entities(
         self, type: EntityType | None = None, limit: int = 0, offset: int = 0
     ) -> list[StoredEntity]:
-        """The entities, the most mentioned first."""
-        condition = "coalesce(type = ?, 1) ORDER BY mentions DESC, id LIMIT ? OFFSET ?"
+        """The entities, the most mentioned first and outsiders last."""
+        condition = "coalesce(type = ?, 1) ORDER BY outsider, mentions DESC, id LIMIT ? OFFSET ?"
         return self._entities(condition, type, limit or -1, offset)
 
     def entity(self, id: str) -> StoredEntity | None:
@@ -110,7 +122,8 @@ class Corpus:
         """Those with a name or alias in which `key` starts a word. Whole names come first."""
         statement = """SELECT number FROM names CROSS JOIN entities ON entity = number
             WHERE instr(' ' || key, ' ' || ?1) AND shown AND coalesce(type = ?2, 1)
-            GROUP BY number ORDER BY max(key = ?1) DESC, mentions DESC, id LIMIT ?3 OFFSET ?4"""
+            GROUP BY number ORDER BY max(key = ?1) DESC, outsider, mentions DESC, id
+            LIMIT ?3 OFFSET ?4"""
         numbers = [n for (n,) in self._db.execute(statement, (key, type, limit or -1, offset))]
         return list(map(self.numbered(numbers).__getitem__, numbers))
 
@@ -118,6 +131,11 @@ class Corpus:
         """Each entity's number, by its id."""
         statement = "SELECT id, number FROM entities WHERE shown"
         return self.memo("numbers", lambda: dict(self._db.execute(statement)))
+
+    def outsiders(self) -> set[str]:
+        """The ids of the people who are not the organisation's own."""
+        statement = "SELECT id FROM entities WHERE shown AND outsider"
+        return self.memo("outsiders", lambda: {id for (id,) in self._db.execute(statement)})
 
     def names(self, type: EntityType | None = None) -> list[tuple[str, str]]:
         """Each name's and alias's key, with its entity's name. The most mentioned come first."""
@@ -141,6 +159,17 @@ class Corpus:
 
     def page(self, id: int) -> Page:
         return unpack(packed_page(self._db, id), Page)
+
+    def block_years(self, pages: Collection[int]) -> dict[int, NDArray[np.void]]:
+        """The rows of `BLOCK` of each of these pages that has a block with a year of its own."""
+        statement = f"SELECT id, blocks FROM pages JOIN page_terms USING (id) WHERE id {AMONG}"
+        rows = self._db.execute(f"{statement} AND has_years", (as_json(pages),))
+        return {id: np.frombuffer(blocks, BLOCK) for id, blocks in rows}
+
+    def find_page(self, address: str) -> int | None:
+        """The page with this URL, path or node's id."""
+        found = (id for id, key, url in self.addresses() if address in (key, url, document_id(id)))
+        return next(found, None)
 
     def sample_pages(self, count: int, without: Collection[int]) -> list[int]:
         """A fair sample that rarely changes: ids are hashes, so it is the first pages by id."""
@@ -167,13 +196,15 @@ class Corpus:
 
     def skipped(self) -> list[tuple[str, str]]:
         """The key of each stored document that is no page, with the reason."""
+        unnamed = get_state(self._db, "without people", list[int]) or ()
         statement = """SELECT key, CASE
             WHEN problem != '' THEN problem
             WHEN content IN (SELECT content FROM readings JOIN pages USING (id))
                 THEN 'a copy of another document'
-            ELSE ? END
+            WHEN id IN (SELECT value FROM json_each(?1)) THEN ?2
+            ELSE ?3 END
         FROM readings WHERE id NOT IN (SELECT id FROM pages)"""
-        return self._db.execute(statement, (LEFT_OUT,)).fetchall()
+        return self._db.execute(statement, (as_json(unnamed), NO_PEOPLE, LEFT_OUT)).fetchall()
 
     def packed_mentions(self, page: int) -> PackedMentions:
         packed = packed_mentions(self._db, page)
@@ -262,10 +293,4 @@ class Corpus:
         return [(pages[content], key, url) for content, _, _, key, url in rows if content in pages]
 
     def _entities(self, condition: str, *parameters: object) -> list[StoredEntity]:
-        statement = "SELECT number, record, mentions, documents FROM entities WHERE shown AND "
-        return [
-            StoredEntity(number, decode_entity(record), mentions, documents, True)
-            for number, record, mentions, documents in self._db.execute(
-                statement + condition, parameters
-            )
-        ]
+        return select_entities(self._db, f"shown AND {condition}", *parameters)

@@ -32,7 +32,7 @@ Terms = Sequence[str]
 
 # Stands after each page, so that no phrase runs on into the next and no page is empty.
 _SEAM = bytes(4)
-_DATED = "AND (SELECT date FROM pages WHERE id = page_index.rowid) >= :since"
+_DATED = "AND (SELECT latest FROM pages WHERE id = page_index.rowid) >= :since"
 # The plus keeps SQLite from asking the index about each of these pages in turn.
 _NAMING = """AND +rowid IN (
     SELECT page FROM appearances WHERE entity IN (SELECT value FROM json_each(:entities)))"""
@@ -86,8 +86,9 @@ class FullTextIndex:
         return PageText(self._db, page)
 
     def concatenated(self, pages: Sequence[int]) -> "ConcatenatedPages":
-        statement = f"""SELECT id, factor, codes, forms, blocks, fragment_starts, rows
-            FROM page_terms JOIN mentions USING (id) WHERE id {AMONG} ORDER BY id"""
+        statement = f"""SELECT id, factor, date, codes, forms, blocks, fragment_starts, rows
+            FROM page_terms JOIN mentions USING (id) JOIN pages USING (id)
+            WHERE id {AMONG} ORDER BY id"""
         return ConcatenatedPages(self, self._db.execute(statement, (as_json(pages),)).fetchall())
 
 
@@ -101,6 +102,8 @@ class TextBlock:
     text: str
     word_starts: Offsets
     word_ends: Offsets
+    year: int
+    """Its own, or else 0."""
 
 
 class _Text(Struct):
@@ -117,7 +120,7 @@ class PageText:
         self._text = unpack(packed_page(db, id), _Text).text
         (blocks,) = db.execute("SELECT blocks FROM page_terms WHERE id = ?", (id,)).fetchone()
         table = np.frombuffer(blocks, BLOCK)
-        self._first_words = table["word"].copy()
+        self._first_words, self._years = table["word"].copy(), table["year"]
         self._edges = np.append(table["start"], len(self._text) + 1)
         (rows,) = db.execute("SELECT rows FROM mentions WHERE id = ?", (id,)).fetchone()
         mentions = np.frombuffer(rows, MENTION)
@@ -134,7 +137,9 @@ class PageText:
             text = self._text[start:end]
             _, starts, ends = locate_words(text)
             first = int(self._first_words[at])
-            self._blocks[at] = TextBlock(first, start, end, text, starts + start, ends + start)
+            self._blocks[at] = TextBlock(
+                first, start, end, text, starts + start, ends + start, int(self._years[at])
+            )
         return self._blocks[at]
 
     def characters(self, word: int, length: int) -> tuple[int, int]:
@@ -156,8 +161,10 @@ class ConcatenatedPages:
     """
 
     def __init__(self, index: FullTextIndex, rows: Sequence[Sequence[Any]]) -> None:
-        ids, factors, codes, forms, blocks, self._fragments, mentions = zip(*rows, strict=True)
-        self._index = index
+        ids, factors, dates, codes, forms, blocks, self._fragments, mentions = zip(
+            *rows, strict=True
+        )
+        self._index, self._dates = index, dates
         self._texts: dict[int, PageText] = {}
         self._codes = np.frombuffer(_SEAM.join([*codes, b""]), np.uint32)
         self.pages: tuple[int, ...] = ids
@@ -169,6 +176,7 @@ class ConcatenatedPages:
         self.block_starts: Places = table["word"] + self.starts[block_pages]
         self.is_heading: Flags = table["kind"] == _HEADING
         self.is_listing: Flags = (table["kind"] == _ITEM) | (table["kind"] == _ROW)
+        self.blocks, self.block_pages = table, block_pages
         self.headings_passed: Places = self.is_heading.cumsum()
         self.mentions, self.mention_pages = joined(mentions, MENTION)
         self.mention_places: Places = self.mentions["word"] + self.starts[self.mention_pages]
@@ -187,6 +195,19 @@ class ConcatenatedPages:
 
     def block_at(self, places: Places) -> Places:
         return self.block_starts.searchsorted(places, "right") - 1
+
+    def is_before(self, places: Places, year: int) -> Flags:
+        """Whether each place's block has an earlier year, or has none on a page without a date."""
+        years = self.blocks["year"][self.block_at(places)]
+        is_dated = np.array(list(map(bool, self._dates)))[self.page_at(places)]
+        found: Flags = np.where(years > 0, years < year, ~is_dated)
+        return found
+
+    def is_in_venue(self, places: Places) -> Flags:
+        at = self.block_at(places)
+        venues = self.blocks["venue"][at] + self.starts[self.block_pages[at]]
+        found: Flags = self.blocks["cited"][at] & (places >= venues)
+        return found
 
     def fragment_at(self, places: Places) -> Places:
         return self.fragment_starts.searchsorted(places, "right") - 1

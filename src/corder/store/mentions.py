@@ -26,14 +26,30 @@ class StoredEntity(Struct, frozen=True, gc=False):
     mentions: int
     documents: int
     shown: bool
+    outsider: bool = False
+    """Whether it is a person, and not one of the organisation's own."""
 
 
 def stored_entities(cache: sqlite3.Connection) -> dict[str, StoredEntity]:
-    rows = cache.execute("SELECT id, number, record, mentions, documents, shown FROM entities")
-    return {
-        id: StoredEntity(number, decode_entity(record), mentions, documents, bool(shown))
-        for id, number, record, mentions, documents, shown in rows
-    }
+    return {one.entity.id: one for one in select_entities(cache, "1")}
+
+
+def select_entities(
+    cache: sqlite3.Connection, condition: str, *parameters: object
+) -> list[StoredEntity]:
+    statement = "SELECT number, record, mentions, documents, shown, outsider FROM entities WHERE "
+    return [
+        StoredEntity(number, decode_entity(record), mentions, documents, bool(shown), bool(outside))
+        for number, record, mentions, documents, shown, outside in cache.execute(
+            statement + condition, parameters
+        )
+    ]
+
+
+def take_former_entities(cache: sqlite3.Connection) -> dict[str, StoredEntity]:
+    rows = cache.execute("DELETE FROM former_entities RETURNING record, mentions").fetchall()
+    former = ((decode_entity(record), mentions) for record, mentions in rows)
+    return {one.id: StoredEntity(0, one, mentions, 0, True) for one, mentions in former}
 
 
 def save_entities(
@@ -77,6 +93,10 @@ def set_shown(cache: sqlite3.Connection, shown: Mapping[str, bool]) -> None:
     cache.executemany("UPDATE entities SET shown = ?2 WHERE id = ?1", shown.items())
 
 
+def set_outsiders(cache: sqlite3.Connection, outsiders: Mapping[int, bool]) -> None:
+    cache.executemany("UPDATE entities SET outsider = ?2 WHERE number = ?1", outsiders.items())
+
+
 def set_tie_count(cache: sqlite3.Connection, entity: int, ties: int) -> None:
     cache.execute("UPDATE entities SET ties = ? WHERE number = ?", (ties, entity))
 
@@ -101,21 +121,41 @@ def _unname(cache: sqlite3.Connection, stored: StoredEntity) -> None:
 
 
 def save_mentions(cache: sqlite3.Connection, pages: Iterable[MatchedPage]) -> set[int]:
-    """Store a page's mentions, and give the entities whose counts changed."""
-    gone, come = [], []
+    """Store a page's mentions, and give the entities whose counts or facts changed."""
+    gone, come, restated = [], [], set()
     for page in pages:
         before = page.before.counts() if page.before else {}
         now = page.now.counts() if page.now else {}
         gone += [(entity, page.id) for entity in before.keys() - now.keys()]
         come += [(entity, page.id, count) for entity, count in now.items() - before.items()]
+        restated |= _save_facts(cache, page)
         if stored := page.now:
-            row = (page.id, stored.factor, stored.fragment_starts, stored.mentions, stored.written)
-            cache.execute("REPLACE INTO mentions VALUES (?, ?, ?, ?, ?)", row)
+            row = (
+                page.id,
+                stored.factor,
+                stored.fragment_starts,
+                stored.mentions,
+                stored.written,
+                stored.facts,
+            )
+            cache.execute("REPLACE INTO mentions VALUES (?, ?, ?, ?, ?, ?)", row)
         else:
             cache.execute("DELETE FROM mentions WHERE id = ?", (page.id,))
     cache.executemany("DELETE FROM appearances WHERE entity = ? AND page = ?", gone)
     cache.executemany("REPLACE INTO appearances VALUES (?, ?, ?)", sorted(come))
-    return {row[0] for row in gone} | {row[0] for row in come}
+    return {row[0] for row in gone} | {row[0] for row in come} | restated
+
+
+def _save_facts(cache: sqlite3.Connection, page: MatchedPage) -> set[int]:
+    """Gives the people whose facts may have changed."""
+    before, now = (one.fact_rows() if one else [] for one in (page.before, page.now))
+    if before == now:
+        return set()
+    cache.execute("DELETE FROM facts WHERE page = ?", (page.id,))
+    cache.executemany(
+        "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?)", ((page.id, *row) for row in now)
+    )
+    return {row.person for row in (*before, *now)}
 
 
 def count_fragments(cache: sqlite3.Connection) -> int:

@@ -19,9 +19,17 @@ from corder.store.cache import AMONG, as_json
 def save_readings(cache: sqlite3.Connection, readings: Iterable[Reading]) -> None:
     for r in readings:
         cache.execute("REPLACE INTO documents VALUES (?, ?)", (r.id, r.document))
-        facts = (r.problem, r.url, r.date, msgpack.encode(r.categories), r.content, r.block_keys)
+        facts = (
+            r.problem,
+            r.url,
+            r.date,
+            msgpack.encode(r.categories),
+            r.content,
+            r.block_keys,
+            r.outline,
+        )
         cache.execute(
-            "REPLACE INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (r.id, r.source, r.digest, r.key, *facts),
         )
 
@@ -87,7 +95,8 @@ def add_pages(cache: sqlite3.Connection, pages: Iterable[AnalysedPage]) -> None:
         info = page.info
         facts = (info.key, info.url, info.title, info.date, info.words, json.dumps(page.categories))
         cache.execute(
-            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (info.id, page.edition, *facts)
+            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (info.id, page.edition, *facts, page.latest, page.has_years),
         )
         cache.execute("INSERT INTO page_texts VALUES (?, ?, ?)", (info.id, page.page, page.stats))
         layout = (page.entry.blocks, page.entry.forms, page.entry.codes)

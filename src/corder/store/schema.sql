@@ -4,7 +4,7 @@ CREATE TABLE state (key TEXT PRIMARY KEY, value);
 -- Every stored document, read into blocks.
 CREATE TABLE readings (
     id INTEGER PRIMARY KEY, source TEXT, digest INTEGER, key TEXT, problem TEXT, url TEXT,
-    date TEXT, categories BLOB, content INTEGER, block_keys BLOB
+    date TEXT, categories BLOB, content INTEGER, block_keys BLOB, outline BLOB
 );
 CREATE TABLE documents (id INTEGER PRIMARY KEY, document BLOB);
 
@@ -12,7 +12,7 @@ CREATE TABLE documents (id INTEGER PRIMARY KEY, document BLOB);
 -- a scan of the small ones stays quick.
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, edition INTEGER, key TEXT, url TEXT, title TEXT, date TEXT,
-    words INTEGER, categories TEXT
+    words INTEGER, categories TEXT, latest TEXT, has_years INTEGER
 );
 CREATE TABLE page_texts (id INTEGER PRIMARY KEY, page BLOB, counts BLOB);
 CREATE TABLE page_terms (id INTEGER PRIMARY KEY, blocks BLOB, forms BLOB, codes BLOB);
@@ -31,17 +31,22 @@ CREATE TABLE term_stats (subject TEXT PRIMARY KEY, inputs INTEGER, stats BLOB);
 CREATE TABLE entities (
     number INTEGER PRIMARY KEY, id TEXT UNIQUE, type TEXT, name TEXT, record BLOB,
     mentions INTEGER DEFAULT 0, documents INTEGER DEFAULT 0, ties INTEGER DEFAULT 0,
-    shown INTEGER DEFAULT 0
+    shown INTEGER DEFAULT 0, outsider INTEGER DEFAULT 0
 );
+-- Those of a cache that had another layout, until the next run has compared them with its own.
+CREATE TABLE former_entities (record BLOB, mentions INTEGER);
 CREATE TABLE names (key TEXT, entity INTEGER, PRIMARY KEY (key, entity)) WITHOUT ROWID;
 
 -- Mentions by page and by entity, and each entity's unpruned sums.
 CREATE TABLE mentions (
-    id INTEGER PRIMARY KEY, factor REAL, fragment_starts BLOB, rows BLOB, written BLOB
+    id INTEGER PRIMARY KEY, factor REAL, fragment_starts BLOB, rows BLOB, written BLOB, facts BLOB
 );
 CREATE TABLE appearances (
     entity INTEGER, page INTEGER, count INTEGER, PRIMARY KEY (entity, page)
 ) WITHOUT ROWID;
+CREATE TABLE facts (page INTEGER, kind TEXT, person INTEGER, word INTEGER, other INTEGER, text TEXT);
+CREATE INDEX facts_by_person ON facts (person, kind);
+CREATE INDEX facts_by_page ON facts (page, word);
 CREATE TABLE ties (entity INTEGER PRIMARY KEY, sums BLOB);
 
 -- The rows for Neo4j. For each id that was put or removed since they were last published,

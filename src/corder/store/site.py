@@ -9,7 +9,7 @@ from corder.base.packing import fingerprint, unpack
 from corder.extract.indexing import find_phrase, terms_of
 from corder.extract.page import Page, Words
 from corder.extract.site_stats import SiteStats
-from corder.store.cache import AMONG, as_json, is_writable
+from corder.store.cache import AMONG, as_json, get_state, is_writable
 from corder.store.index import FullTextIndex
 from corder.store.pages import packed_page
 from corder.text.words import fold
@@ -52,7 +52,8 @@ class CountWriter:
 def site_stats(cache: sqlite3.Connection) -> SiteStats:
     pages, words = cache.execute("SELECT count(*), coalesce(sum(words), 0) FROM pages").fetchone()
     counts, samples = partial(_counts, cache), partial(_samples, cache)
-    return SiteStats(pages, words, counts, samples, partial(cached_tags, cache))
+    names = get_state(cache, "site names", tuple[str, ...]) or ()
+    return SiteStats(pages, words, counts, samples, partial(cached_tags, cache), names)
 
 
 def cached_tags(

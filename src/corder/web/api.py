@@ -102,10 +102,15 @@ def path(network: Opened, first: Name, second: Name) -> list[Step]:
 
 @endpoint("/team")
 def team(
-    network: Opened, topic: Topics, group: Group = "", since: Since = "", listed: bool = False
+    network: Opened,
+    topic: Topics,
+    group: Group = "",
+    since: Since = "",
+    listed: bool = False,
+    outsiders: bool = False,
 ) -> Team:
     """A few people who between them cover the topics."""
-    return network.team(topic, group or None, since or None, listed)
+    return network.team(topic, group or None, since or None, listed, outsiders)
 
 
 @endpoint("/timeline")

@@ -133,8 +133,10 @@ def search(
 
 @router.get("/why")
 def why(request: Request, network: Opened, first: Text, second: Text, limit: Rows = 10) -> Response:
-    tie = network.why(first, second, limit)
-    return render(request, "why", why=tie, more=longer(tie.cooccurrences - 1, limit))
+    tie = network.why(first, network.entity(second).id, limit)
+    return render(
+        request, "why", why=tie, more=longer(max(tie.cooccurrences - 1, len(tie.stated)), limit)
+    )
 
 
 @router.get("/introduce")
@@ -148,13 +150,20 @@ def introduce(request: Request, network: Opened, first: Text = "", second: Text 
 
 @router.get("/team")
 def team(
-    request: Request, network: Opened, topics: Text = "", group: Text = "", since: Text = ""
+    request: Request,
+    network: Opened,
+    topics: Text = "",
+    group: Text = "",
+    since: Text = "",
+    outsiders: bool = False,
 ) -> Response:
     wanted = list(dict.fromkeys(filter(None, map(str.strip, topics.splitlines()))))
-    values: dict[str, Any] = {"team": None, "groups": network.groups()}
+    values: dict[str, Any] = {"team": None, "groups": network.groups(), "outsiders": outsiders}
     with beside_the_form(values):
         if len(wanted) > MOST_TOPICS:
             raise UsageError(f"Give at most {MOST_TOPICS} topics.")
         if wanted:
-            values["team"] = network.team(wanted, group or None, since.strip() or None)
+            values["team"] = network.team(
+                wanted, group or None, since.strip() or None, outsiders=outsiders
+            )
     return render(request, "team", topics=wanted, group=group, since=since, **values)

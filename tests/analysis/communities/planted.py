@@ -3,12 +3,12 @@
 import random
 
 from corder.analysis.communities.discover import discover
-from corder.analysis.communities.matrices import find_members, read_ties
+from corder.analysis.communities.matrices import read_ties
 from corder.base.settings import CommunitySettings
 from corder.graph.rows import Links, Node
 
 
-def person(key, colleagues=None, topics=None, listed=False):
+def person(key, colleagues=None, topics=None, member=True):
     """`colleagues` and `topics` give a weight by key."""
     weights = {f"person:{other}": weight for other, weight in (colleagues or {}).items()}
     together = [*weights.values()] + [0.0] * len(topics or {})
@@ -18,7 +18,7 @@ def person(key, colleagues=None, topics=None, listed=False):
         "cooccurrences": (2,) * len(weights),
         "collaboration": tuple(together),
     }
-    properties = {"name": key.title(), "listed": listed, "documents": 3}
+    properties = {"name": key.title(), "listed": False, "member": member, "documents": 3}
     return Node(f"person:{key}", "Person", properties, (Links("RELATED_TO", (*weights,), columns),))
 
 
@@ -57,7 +57,7 @@ def planted(teams, size, seed=0, strays=1):
 
 
 def ties_of(nodes):
-    return find_members(read_ties(lambda label: [node for node in nodes if node.label == label]))
+    return read_ties(lambda label: [node for node in nodes if node.label == label])
 
 
 def found_in(nodes, **settings):

@@ -18,7 +18,6 @@ from corder.analysis.communities.matrices import largest
 from corder.analysis.communities.records import left_outside
 from corder.analysis.report.layout import lay_out
 from tests.analysis.communities.planted import (
-    document,
     found_in,
     members,
     person,
@@ -91,7 +90,7 @@ def test_a_go_between_has_one_home_and_visits_the_other():
 
 def test_outsiders_are_marked_and_never_the_core():
     keys = "abcdef"
-    nodes = [person(k, {o: 1.0 for o in keys if o != k}, listed=k in "ef") for k in keys]
+    nodes = [person(k, {o: 1.0 for o in keys if o != k}, member=k in "ef") for k in keys]
     whole = found_in(nodes)[0]
     assert whole.id == "community:1:e"
     assert [(m.outsider, m.role) for m in whole.members] == [
@@ -108,20 +107,6 @@ def test_a_higher_resolution_gives_smaller_communities(algorithm):
     assert len(members(low)) == 8
     assert members(high) != members(low)
     assert all(any(part <= team for team in members(low)) for part in members(high))
-
-
-def test_without_a_list_those_who_are_only_in_bibliographies_are_not_the_organisations_own():
-    staff, cited = [f"s{n}" for n in range(20)], [f"c{n}" for n in range(100)]
-    pages = [document(f"page{n}", staff[n % 4 :: 4]) for n in range(8)]
-    lists = [document(f"references{n}", staff + cited) for n in range(6)]
-
-    def own(people, documents):
-        ties = ties_of([*people, *documents])
-        return {one.name.lower() for one in np.array(ties.people)[ties.is_member]}
-
-    assert own(map(person, staff + cited), pages + lists) == {*staff}
-    assert own(map(person, staff + cited), lists) == {*staff, *cited}
-    assert own((person(key, listed=True) for key in staff + cited), pages) == {*staff, *cited}
 
 
 @given(networks(), st.sampled_from(ALGORITHMS))

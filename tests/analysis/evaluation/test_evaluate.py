@@ -108,8 +108,8 @@ def test_another_file_of_the_same_name_is_left_alone(copy):
 
 
 def test_saved_corrections_give_the_papers_figures(demo, copy):
-    first, second, third = (row.id for row in demo.related("Ida Norvell", type="topic", limit=3))
-    path = copy.save_corrections("Ida Norvell", "topic", [second, first, "knots", "sails"], [third])
+    first, second = (row.id for row in demo.related("Ida Norvell", type="topic", limit=2))
+    path = copy.save_corrections("Ida Norvell", "topic", [second, first, "knots", "sails"])
     found = figures(copy.evaluate(path, depth=3), "corder")
     assert (found["precision"], found["recall"], found["spearman"]) == pytest.approx(
         (2 / 3, 1 / 2, -1)

@@ -33,7 +33,7 @@ SUFFIXES = (*readers.GRAPHS, "json", "csv", "xlsx")
 def test_any_name_reads_back(tmp_path_factory, name):
     folder, id = tmp_path_factory.mktemp("export"), 'topic:c++ <#/">'
     entity = Entity(id, name, "topic", aliases=(name, "other"))
-    vertex = Vertex(entity, 1, 1, Place(0.0, 0.0, "#102030", ""), None)
+    vertex = Vertex(entity, 1, 1, Place(0.0, 0.0, "#102030", ""), False, None)
     part = Excerpt({id: vertex}, [Edge(id, id, 2.0, 1e-7, 1)])
     in_xml = re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", name)
     for write, read, expected in [

@@ -67,12 +67,12 @@ def test_hostile_names_and_titles_stay_text_in_every_format(lab, tab, tmp_path):
 
 
 def test_outsiders_are_marked_or_left_out_and_the_unplaced_are_listed(lab):
-    page = LexborHTMLParser(lab.report().read_text("utf-8"))
+    page = LexborHTMLParser(lab.report(outsiders=True).read_text("utf-8"))
     assert f"Outsiders{CITED}" in page.css_first("#communities").text()
     assert CITED not in page.css_first("#map").text() + page.css_first("#heat").text()
     assert "Nora Quill" in page.css_first("#outside").text()
     assert [person.name for person in lab.outside_communities()] == ["Nora Quill"]
-    assert "Outsiders" not in lab.report(listed=True).read_text("utf-8")
+    assert "Outsiders" not in lab.report().read_text("utf-8")
     assert [community.size for community in lab.communities(listed=True)] == [4, 4]
     assert "No document names them" in lab.report(person="Nora Quill").read_text("utf-8")
     with pytest.raises(CorderError, match="Nora Quill is in no community"):
@@ -88,7 +88,9 @@ def test_the_next_report_tells_what_changed_and_nothing_of_the_forgotten(lab, tm
     joined = {**TEAMS, "kelp forests": [*TEAMS["kelp forests"], "Nora Quill", "Priya Raman"]}
     write_records(tmp_path / "notes.jsonl", notes(joined))
     lab.refresh()
-    changes = LexborHTMLParser(lab.report().read_text("utf-8")).css_first("#changes").text()
+    assert "Priya Raman" not in lab.report().read_text("utf-8")
+    page = LexborHTMLParser(lab.report(outsiders=True).read_text("utf-8"))
+    changes = page.css_first("#changes").text()
     assert "New peoplePriya Raman" in changes and "Nora Quill" in changes
     centre = lab.community("Ida Norvell").members[0]
     lab.curate.forget(centre.name)

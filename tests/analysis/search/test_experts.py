@@ -90,8 +90,8 @@ def test_outsiders_are_marked_or_left_out(lab, database):
     lab.refresh(fetch=False)
     assert [row.name for row in lab.experts("sonar") if row.outsider] == ["Hana Velkor"]
     assert "Velkor" not in surnames(lab, "sonar", listed=True)
-    assert [member.outsider for member in lab.team("lectured").members] == [True]
-    assert lab.team("lectured", listed=True).uncovered == ("lectured",)
+    assert [member.outsider for member in lab.team("lectured", outsiders=True).members] == [True]
+    assert lab.team("lectured").uncovered == ("lectured",)
 
 
 def test_too_many_pages_leave_room_for_the_people_asked_for(lab):

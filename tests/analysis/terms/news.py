@@ -9,6 +9,7 @@ from corder import Network
 from corder.base.progress import Progress
 from corder.base.workspace import open_workspace, transaction
 from corder.crawler.collect import collect
+from corder.extract.curation.file import read_curation
 from corder.graph.publish.staging import Staging
 from corder.pipeline.context import Choices, Context
 from corder.pipeline.network import stage_network
@@ -27,7 +28,7 @@ def staged(folder, settings):
     project, progress = network.project, Progress()
     project.make_home()
     collect(project, network.settings, progress, homepages=[], own_files=[], confirm_deletions=True)
-    choices = Choices.read(project, network.settings)
+    choices = Choices.read(project, network.settings, read_curation(project))
     with (
         open_workspace(project) as workspace,
         closing(open_for_writing(project)) as cache,

@@ -4,7 +4,8 @@ from rdflib import OWL, RDF, RDFS, Graph, Literal, Namespace, URIRef
 from rdflib.compare import isomorphic
 
 from corder.base.errors import CorderError
-from corder.extract.resolution.curation import Term, add_decision
+from corder.extract.curation.decisions import Curation, Term
+from corder.extract.curation.file import CurationFile
 from tests.analysis.terms.news import example, of_records
 from tests.projects import corder
 
@@ -117,8 +118,8 @@ def test_extending_loses_nothing(news, tmp_path):
 def test_verdicts_reach_an_ontology_that_was_written_before(tmp_path):
     news, out = example(tmp_path), tmp_path / "business.ttl"
     news.ontology("HLDN", out=out)
-    add_decision(news.project.curation_file, Term("HLDN", "Lumetra Systems", "reject"))
-    add_decision(news.project.curation_file, Term("HLDN", "Tern", "accept", "concept"))
+    verdicts = Term("HLDN", "Lumetra Systems", "reject"), Term("HLDN", "Tern", "accept", "concept")
+    CurationFile.read(news.project).save(Curation(verdicts))
     news.ontology("HLDN", out=out)
     graph = load(out)
     assert not any("lumetra" in node for node in graph.all_nodes())

@@ -103,9 +103,10 @@ def test_a_broken_table_is_named(content, message):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("prices.csv", "name,title\nIda,Dr\n", 'no "text" column'),
+        ("prices.csv", "item,price\n" + "bolt,3\n" * 3000, 'no "text" column'),
         ("sitemap.xml", "<urlset><url/></urlset>", "not an RSS or Atom feed"),
     ],
+    ids=["table", "sitemap"],
 )
 def test_a_file_of_something_else_says_so(name, content, reason):
     with pytest.raises(UnreadableError, match=reason):

@@ -147,10 +147,9 @@ def test_namesakes_are_told_apart_by_homepage_and_company(words, meant):
 def test_subjects_come_from_the_title_the_main_heading_and_the_homepage():
     forms = [form("Ida Norvell", IDA), form("Kestel Labs", LABS), topic("optics")]
     markup = "<title>Ida Norvell | Kestel Labs</title><h1>Optics</h1><p>At Kestel Labs.</p>"
-    subjects = found(
-        html(markup, "https://lab.example/~ida2/a"), *forms, role="subject", homepages=HOMES
-    )
-    assert [entity for _, entity in subjects] == [OTHER_IDA, IDA, OPTICS]
+    words = html(markup, "https://lab.example/~ida2/a")
+    for role, wanted in [("owner", [OTHER_IDA]), ("subject", [IDA, OPTICS])]:
+        assert [entity for _, entity in found(words, *forms, role=role, homepages=HOMES)] == wanted
 
 
 def test_an_author_counts_once_and_a_webmaster_not_at_all():

@@ -1,0 +1,47 @@
+"""What a label, a heading or an address says of the people under it."""
+
+import re
+from functools import cache, lru_cache
+from typing import Literal
+
+from corder.text.wordlists import word_lines
+
+Label = Literal["team", "credit", "directory", "others", ""]
+
+_WORDS = re.compile(r"[^\W\d_]+")
+_LONGEST_LABEL = 6
+
+
+@lru_cache(maxsize=4096)
+def label_of(text: str) -> Label:
+    """The kind of list that these words head. Empty if they say more, as a work's title does."""
+    words = _WORDS.findall(text[:200].lower())
+    if len(words) > _LONGEST_LABEL:
+        return ""
+    if not listed("others").isdisjoint(words):
+        return "others"
+    rest = set(words) - listed("filler")
+    if not listed("directory").isdisjoint(rest):
+        return "directory"
+    if rest and rest <= listed("credit"):
+        return "credit"
+    return "team" if rest and rest <= listed("team") else ""
+
+
+def names_a_role(text: str) -> bool:
+    """Whether a label gives people a part in some work, as "Lead for optics" does."""
+    return label_of(text) != "others" and not listed("team").isdisjoint(
+        _WORDS.findall(text.lower())
+    )
+
+
+def is_filed_under(kind: Literal["profiles", "projects", "others"], address: str) -> bool:
+    """Whether a word in a folder's or a file's name says that it holds such things."""
+    return not listed(kind).isdisjoint(_WORDS.findall(address.lower()))
+
+
+@cache
+def listed(kind: str) -> frozenset[str]:
+    return frozenset(
+        word for first, *words in word_lines("list-labels") if first == kind for word in words
+    )

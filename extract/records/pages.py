@@ -1,0 +1,142 @@
+"""A record as a page: its fields as text, and its people in their roles."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from corder.base.entities import EntityType
+from corder.crawler.documents import Block, Document, EntryPath, Field
+from corder.crawler.readers.authors import split_authors
+from corder.crawler.readers.plain import paragraphs, under_title
+from corder.extract.page import Page, Profile, make_page
+from corder.extract.records.profiles import is_short
+from corder.extract.records.understanding import PEOPLE, Understood
+from corder.text.cleaning import tidy
+
+# These are what topic discovery and the finder of teams look for.
+_LABELS = {
+    **dict.fromkeys(("authors", "people"), "People"),
+    **{kind: kind.capitalize() for kind in ("speakers", "reviewers", "projects")},
+    "topics": "Keywords",
+    "organizations": "Affiliation",
+}
+_NO_TEXT = re.compile(r"[^\s]*[/@_#=][^\s]*|[\W\d]*|[a-z\d.-]+|\d{4}-\d\d-\d\d.*")
+_MARKUP = re.compile(r"<[^<>]*>|\{[{%].*?[%}]\}|(?<=\])\([^()\s]*\)|[\[\]*]")
+_AFTER_ALL_ENTRIES = 1 << 30
+
+
+def record_page(
+    key: str, document: Document, boilerplate: Collection[int], understood: Understood
+) -> Page:
+    if not (understood.kinds or understood.owner or understood.participants):
+        return make_page(key, document, boilerplate)
+    record = _Record(document.fields, understood)
+    title = understood.title if understood.title and not record.values("title") else document.title
+    prose = tuple(block for at, block in enumerate(document.blocks) if at not in boilerplate)
+    blocks = (*(under_title(title, prose) if understood.title else prose), *record.blocks(title))
+    authors = record.authors(document.authors)
+    speakers = tuple(name for name in record.people("speakers") if name not in authors)
+    participants = (*record.people("people"), *understood.participants) * (not understood.owner)
+    declared: list[tuple[EntityType, str]] = [*document.declared]
+    if understood.owner:
+        declared += [("organization", name) for name in record.values("organizations")]
+    elif understood.is_project and participants:
+        declared.append(("project", title))
+    return replace(
+        make_page(key, replace(document, blocks=blocks, title=title)),
+        authors=(*authors, *speakers),
+        speakers=speakers,
+        participants=participants,
+        profile=record.profile() if understood.owner else None,
+        is_project=understood.is_project,
+        declared=tuple(declared),
+    )
+
+
+class _Record:
+    def __init__(self, fields: Sequence[Field], understood: Understood) -> None:
+        self._fields, self._understood = fields, understood
+        self._kinds, self._named = understood.kinds, understood.named
+
+    def values(self, kind: str) -> list[str]:
+        own = (field for field in self._fields if self._is_own(field))
+        return [value for field in own if self._kinds[field.name] == kind for value in field.values]
+
+    def people(self, kind: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._meant(self.values(kind))))
+
+    def authors(self, bylines: Sequence[str]) -> tuple[str, ...]:
+        """Those of the byline, with names in the place of ids, and those of other fields."""
+        if self._understood.owner:
+            return ()
+        # A field that the reader took for a byline may hold something else by the user's rule.
+        overruled = split_authors(
+            value
+            for field in self._fields
+            if self._kinds[field.name] != "authors" and field.name in ("author", "authors")
+            for value in field.values
+        )
+        ids = (value for value in self.values("authors") if value in self._named)
+        replaced = {*overruled, *filter(is_short, split_authors(ids))}
+        kept = (name for name in bylines if name not in replaced)
+        return tuple(dict.fromkeys([*kept, *self.people("authors")]))
+
+    def profile(self) -> Profile:
+        understood = self._understood
+        links = [value for field in self._fields for value in field.values if "://" in value]
+        emails = [value.removeprefix("mailto:") for value in self.values("email") if "@" in value]
+        titles = self.values("job") or [
+            t for t in self.values("title") if understood.owner not in t
+        ]
+        return Profile(
+            understood.owner,
+            handles=understood.handles,
+            links=tuple(links),
+            title=tidy(_MARKUP.sub(" ", "".join(titles[:1]))),
+            email="".join(emails[:1]),
+            has_namesake=understood.has_namesake,
+        )
+
+    def blocks(self, title: str) -> Iterator[Block]:
+        """The fields that are worth reading. Each table in a list is an entry."""
+        for entry, fields in groupby(
+            sorted(self._fields, key=lambda f: f.entry), lambda f: f.entry
+        ):
+            path: EntryPath = tuple(_AFTER_ALL_ENTRIES + number for number in entry)
+            for field in fields:
+                for block in self._blocks_of(field, title):
+                    yield replace(block, entry=path)
+
+    def _blocks_of(self, field: Field, title: str) -> Iterable[Block]:
+        kind, values = self._kinds[field.name], [value for value in field.values if value != title]
+        if kind in PEOPLE:
+            if self._is_own(field) and kind != "reviewers" and not self._understood.owner:
+                return ()
+            values = list(self._meant(values))
+        elif kind in ("projects", "links"):
+            values = [
+                name for v in values for name in self._named.get(v, [v] * (kind == "projects"))
+            ]
+        elif kind == "topics":
+            values = [re.sub(r"(?<=[a-z]{2})[-_](?=[a-z]{2})", " ", value) for value in values]
+        elif kind in ("text", "job", "title", "organizations") or (kind == "name" and field.entry):
+            values = [value for value in values if not _NO_TEXT.fullmatch(value)]
+        else:
+            return ()
+        if kind in _LABELS and values:
+            return [Block(tidy(f"{_LABELS[kind]}: {', '.join(values)}"))]
+        return (block for value in values for block in paragraphs(_MARKUP.sub(" ", value)))
+
+    def _is_own(self, field: Field) -> bool:
+        """Whether a field is the record's. So are the names in its list of members or authors."""
+        is_named_item = (
+            len(field.entry) == 1
+            and field.name.count(".") == 1
+            and field.name.endswith((".name", ".id"))
+        )
+        return not field.entry or is_named_item
+
+    def _meant(self, values: Iterable[str]) -> Iterator[str]:
+        return (name for value in values for name in self._named.get(value, ()))
