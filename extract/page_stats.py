@@ -19,6 +19,7 @@ from corder.extract.ner.context import (
     project_names,
 )
 from corder.extract.ner.handles import handle_signals
+from corder.extract.ner.ownership import ownership_signals
 from corder.extract.ner.rosters import roster_signals
 from corder.extract.ner.scanning import masked_characters
 from corder.extract.ner.shapes import may_be_name
@@ -35,6 +36,7 @@ def page_stats(words: Words, names: NameSettings) -> Counts:
         _observations(page, candidates, names.patterns),
         handle_signals(page, candidates, masked),
         roster_signals(page, candidates),
+        ownership_signals(page, candidates),
     )
     for signal, text in found:
         if text:

@@ -1,6 +1,6 @@
 """Between the passes: decide from the whole site's evidence which strings are whose names."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -25,14 +25,12 @@ from corder.extract.ner.handles import classify_handles
 from corder.extract.ner.ownership import own_names, tools
 from corder.extract.ner.shapes import core
 from corder.extract.ner.signals import Signal, pair, unpair
-from corder.extract.resolution.given_names import familiar_forms
-from corder.extract.resolution.person_names import name_parts
+from corder.extract.ner.vetoes import vetoes, without_pairs
 from corder.extract.resolution.records import Forgotten, ListedName, MergeCandidate, TypedName
 from corder.extract.resolution.resolve import resolve_entities
 from corder.extract.site_stats import SiteStats
 
 _FEWEST_FOR_A_WEBMASTER = 3
-_MANY_BEARERS = 5
 _PROFILE_USES = 1_000_000
 """So many that a person is called what their profile calls them."""
 _REFERENCE_USES = 20
@@ -82,13 +80,13 @@ def _predictions(
 
     A string is judged alone, and then by what it stands for. The user's patterns win.
     """
-    predictions = _without_pairs(classify(site, threshold, usage))
+    predictions = without_pairs(classify(site, threshold, usage))
     acronyms, definitions = classify_acronyms(site, predictions)
     predictions |= acronyms | _shortened(predictions, usage)
     own = own_names(site, predictions)
     itself = {text: TypePrediction("organization", predictions[text].occurrences) for text in own}
     handles, owners = classify_handles(site, predictions | itself, usage)
-    predictions |= _unowned(site, predictions) | tools(site, predictions) | handles | itself
+    predictions |= vetoes(site, predictions, usage) | tools(site, predictions) | handles | itself
     links = [*definitions, *(link for link in owners if itself.keys().isdisjoint(link))]
     return predictions | _patterned(site), links, own
 
@@ -115,17 +113,6 @@ def _own_row(names: Sequence[str], listed: Sequence[ListedName]) -> list[ListedN
     return [ListedName("organization", names[0], tuple(names[1:]), is_inferred=True)]
 
 
-def _without_pairs(predictions: Predictions) -> Predictions:
-    """The predictions, less strings that are two full names around a comma."""
-    people = {text for text, (kind, _) in predictions.items() if kind == "person" and " " in text}
-
-    def is_pair(text: str) -> bool:
-        left, _, right = text.partition(", ")
-        return left in people and right in people and f"{right} {left}" not in people
-
-    return {text: prediction for text, prediction in predictions.items() if not is_pair(text)}
-
-
 def _shortened(predictions: Predictions, usage: CaseStats) -> Predictions:
     """Predictions for short forms: Heron has the type of Project Heron."""
     cores = {
@@ -135,25 +122,6 @@ def _shortened(predictions: Predictions, usage: CaseStats) -> Predictions:
         text: TypePrediction(cores[text], prediction.occurrences)
         for text, prediction in predictions.items()
         if not prediction.type and text in cores and not all(map(usage.is_everyday, text.split()))
-    }
-
-
-def _unowned(site: SiteStats, predictions: Predictions) -> Predictions:
-    """No type for each lone name that others bear, so that each page must say who is meant."""
-    people = [text for text, prediction in predictions.items() if prediction.type == "person"]
-    full = {(words[0], words[-1]) for text in people if len(words := text.split()) > 1}
-    bearers = Counter(word for name in full for word in name)
-    authors = site.counts(Signal.AUTHOR, 1)
-    given = (name_parts(name).given for name in site.counts(Signal.OWN_PROFILE, 1))
-    profiled = {
-        form.title() for name in given for form in (name, *familiar_forms().get(name.lower(), ()))
-    }
-    # A site that has profiles knows its people by their full names.
-    many = 1 if profiled else _MANY_BEARERS
-    return {
-        text: TypePrediction(None, predictions[text].occurrences)
-        for text in people
-        if (bearers[text] >= many or text in profiled) and text not in authors
     }
 
 

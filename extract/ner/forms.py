@@ -41,6 +41,8 @@ def make_form(text: str, meanings: Sequence[Entity]) -> Form:
     else:
         # A listed "Ida" must not take the first name out of "Ida Brekke".
         rank = Rank.DECIDED if decided and (kind != "person" or " " in text) else Rank.NAME
+    if text[0] == "@" and any(fold(text[1:]) in fold(one.name).split() for one in meanings):
+        return Form(text, ids, Casing.MARKED, rank)  # Without the "@", it is anyone's name.
     return Form(text, ids, casing_of(text, kind, decided), rank)
 
 

@@ -12,6 +12,7 @@ from corder.extract.ner.context import Observation, inline_code
 from corder.extract.ner.shapes import bare_name, head, is_full_name
 from corder.extract.ner.signals import Signal, pair, unpair
 from corder.extract.page import Page, Profile
+from corder.extract.resolution.given_names import is_given_name
 from corder.extract.resolution.person_names import is_handle
 from corder.extract.site_stats import SiteStats
 from corder.text.wordlists import word_set
@@ -96,10 +97,11 @@ def classify_handles(
 
 
 def _taken(predictions: Predictions) -> Counter[str]:
-    """How often each handle's letters name an organization, a project or an event."""
+    """How often each handle's letters name an organization, a project, an event or an acronym."""
     taken: Counter[str] = Counter()
     for text, (kind, occurrences) in predictions.items():
-        if kind != "person" and (kind or (" " not in text and head(text))):
+        is_thing = kind != "person" and (kind or (" " not in text and head(text)))
+        if is_thing or (text.isupper() and len(text) > 2):
             taken[_squeezed(text)] += occurrences
     return taken
 
@@ -138,7 +140,15 @@ def _tie_handles(
 def _is_no_word(handle: str, count: int, usage: CaseStats) -> bool:
     """Whether a handle is no word of the language or the site, as "@param" is."""
     word = handle.lower()
+    if "-" in word:
+        return not any(_is_team_word(part, usage) for part in word.split("-"))
     return not is_common(word) and usage.lower_case.get(word, 0) <= 3 * count + 2
+
+
+def _is_team_word(part: str, usage: CaseStats) -> bool:
+    """Whether a part of a handle makes it a group's or a channel's, as in "@sales-support"."""
+    is_ordinary = len(part) > 3 and usage.ordinary_pages(part) > 1 and not is_given_name(part)
+    return is_ordinary or part in word_set("team-words")
 
 
 def _is_nickname(handle: str, name: str, count: int, usage: CaseStats) -> bool:

@@ -1,11 +1,15 @@
 """The organisation's own names, and which of the projects that it names are only its tools."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from corder.extract.ner.candidates import CandidateMention
 from corder.extract.ner.casing import is_coined
 from corder.extract.ner.classifier import Predictions, TypePrediction
+from corder.extract.ner.context import Observation
 from corder.extract.ner.signals import Signal
+from corder.extract.page import Page
 from corder.extract.resolution.keys import organization_key, project_key
 from corder.extract.site_stats import SiteStats
 from corder.text.acronyms import initials
@@ -21,7 +25,33 @@ _SUBJECT_USES = 5
 """For each page. A tool is named far less, even by those who teach it."""
 _COLLECTIVES = frozenset(("team", "group", "laboratory", "community"))
 _ADDED = _COLLECTIVES | {"university"}
+_OWNED_BEFORE = re.compile(
+    r"\b(?:[Ww]e (?:have )?(?:buil[dt]|developed|created|released|launched)) $"
+)
+_OWNED_AFTER = re.compile(r" (?i:team|customers|roadmap|strategy|pricing|maintainers|launch)\b")
+_USED_BEFORE = re.compile(r"\b(?:[Uu]s(?:e|es|ing)|via|through|(?:log|sign) ?in ?to|access to) $")
+_USED_AFTER = re.compile(r" (?:accounts?|login|licen[cs]es?|dashboards?|admins?|workspace)\b")
+_OWNED_WEIGHT = 5
+"""People write far more often of using their own product than of owning it."""
 _VERSION = re.compile(r" ?v?[\d.]+$")
+
+
+def ownership_signals(page: Page, candidates: Sequence[CandidateMention]) -> Iterator[Observation]:
+    """Signals from the words around a name, and from a link to a site that has that name."""
+    for one in (one for one in candidates if one.guess.person < 0.5):
+        before = page.text[max(one.start - 24, 0) : one.start]
+        if _OWNED_BEFORE.search(before) or _OWNED_AFTER.match(page.text, one.end):
+            yield Signal.OWNED, one.text
+        elif _USED_BEFORE.search(before) or _USED_AFTER.match(page.text, one.end):
+            yield Signal.USED, one.text
+    for span in page.spans:
+        text = page.text[span.start : span.end]
+        if (
+            len(text) > 3
+            and text.isalpha()
+            and text.lower() in "".join(span.target.split("/")[2:3])
+        ):
+            yield Signal.USED, text
 
 
 def own_names(site: SiteStats, predictions: Predictions) -> list[str]:
@@ -81,21 +111,28 @@ def _words(text: str, name: str) -> set[str]:
 def tools(site: SiteStats, predictions: Predictions) -> Predictions:
     """A topic for each project that the organisation merely uses.
 
-    That is a widely used one or, where projects have pages, a name that is mostly elsewhere.
+    That is a widely used one, or one that the project pages hardly name, if the site writes of
+    using it or gives its own projects such pages.
     """
     pages = site.counts(Signal.OWN_PAGE, 1)
     own = set(map(project_key, pages))
     titles = f" {' | '.join(map(name_key, (*pages, *site.counts(Signal.PROJECT_TITLE, 1))))} "
-    on_pages = site.counts(Signal.ON_PROJECT_PAGE, 1)
+    on_pages, owned, used = (
+        Counter(site.counts(kind, 1))
+        for kind in (Signal.ON_PROJECT_PAGE, Signal.OWNED, Signal.USED)
+    )
 
     def is_tool(text: str, uses: int) -> bool:
         if project_key(text) in own or _is_subject(text, uses, site):
             return False
         if {project_key(text), project_key(_VERSION.sub("", text))} & word_set("tools"):
             return True
-        is_elsewhere = 2 * on_pages.get(text, 0) < uses and f" {name_key(text)} " not in titles
+        if 2 * on_pages[text] >= uses or f" {name_key(text)} " in titles:
+            return False
+        if used[text] or owned[text]:
+            return used[text] > _OWNED_WEIGHT * owned[text]
         is_known = " " not in text and zipf(text.lower()) > 0
-        return is_elsewhere and len(pages) >= (_FEWEST_RECORDS if is_known else _ALL_PROJECTS)
+        return len(pages) >= (_FEWEST_RECORDS if is_known else _ALL_PROJECTS)
 
     return {
         text: TypePrediction("topic", uses)

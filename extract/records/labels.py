@@ -20,8 +20,10 @@ def label_of(text: str) -> Label:
         return ""
     if not listed("others").isdisjoint(words):
         return "others"
-    rest = set(words) - listed("filler")
-    if not listed("directory").isdisjoint(rest):
+    named = [word for word in words if word not in listed("filler")]
+    rest = set(named)
+    # "Physics faculty" and "Board members" are directories, and "Management policy" is not.
+    if rest & listed("directory") and named[-1] in listed("directory") | listed("team"):
         return "directory"
     if rest and rest <= listed("credit"):
         return "credit"
@@ -35,7 +37,7 @@ def names_a_role(text: str) -> bool:
     )
 
 
-def is_filed_under(kind: Literal["profiles", "projects", "others"], address: str) -> bool:
+def is_filed_under(kind: Literal["profiles", "projects", "teams", "others"], address: str) -> bool:
     """Whether a word in a folder's or a file's name says that it holds such things."""
     return not listed(kind).isdisjoint(_WORDS.findall(address.lower()))
 

@@ -20,7 +20,9 @@ from corder.text.words import name_key
 _LONGEST_VALUE = 1000
 """A longer one is prose, and no list of names."""
 _INDEX = re.compile(r"_?index|readme", re.IGNORECASE)
-_SUBTITLE = re.compile(r"[,:] |\s[|·•»–—-]\s| \([^()]*\)$|['’]s (?:home ?page|page|readme)$", re.I)
+_SUBTITLE = re.compile(
+    r"[,:] |\s[|·•»–—-]\s| \([^()]*\)$|(?:['’]s)? (?:home ?page|page|readme)$", re.I
+)
 _ASIDE = re.compile(r" [(“\"][^()]{1,20}[)”\"](?= )")
 _SITE_SETTINGS = re.compile(r"(?:^|/)(?:_config|mkdocs|hugo|config|_quarto|site)\.(?:ya?ml|json)$")
 _TITLE_PARTS = re.compile(r": |\s[|·•»–—-]\s")

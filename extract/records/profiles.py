@@ -1,7 +1,7 @@
 """Profiles: the pages and records that are each about one person, and the ids that they go by."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from corder.crawler.readers.fields import kind_by_name, values_of
 from corder.extract.records.labels import is_filed_under
@@ -10,6 +10,7 @@ from corder.extract.resolution.person_names import name_parts, person_key
 from corder.text.words import name_key
 
 _FEWEST_IN_A_COLLECTION = 2
+_MANY = 10
 
 
 def find_profiles(outlines: Mapping[int, Outline]) -> dict[int, Outline]:
@@ -17,19 +18,24 @@ def find_profiles(outlines: Mapping[int, Outline]) -> dict[int, Outline]:
     sizes = Counter(one.collection for one in outlines.values())
     personal = Counter(one.collection for one in outlines.values() if one.name in one.people)
 
-    def is_profile(one: Outline) -> bool:
+    def is_filed(one: Outline) -> bool:
         if values_of(one.fields, "family"):
             return True
         count = personal[one.collection]
         if count >= _FEWEST_IN_A_COLLECTION and 2 * count >= sizes[one.collection]:
             return one.name not in one.things
         folder = one.collection.rpartition("/")[2]
-        is_filed = is_filed_under("profiles", folder) or (
-            _is_at_own_address(one) and not one.is_dated
-        )
-        return one.name in one.people and is_filed
+        return one.name in one.people and is_filed_under("profiles", folder)
 
-    return {id: one for id, one in outlines.items() if one.name and is_profile(one)}
+    filed = {id: one for id, one in outlines.items() if one.name and is_filed(one)}
+    known = {one.name for one in filed.values()}
+
+    def is_homepage(one: Outline) -> bool:
+        # Where profiles are filed together, a page elsewhere is rarely a further person's.
+        is_person = one.name in (known if len(known) >= _MANY else one.people)
+        return is_person and not one.is_dated and _is_at_own_address(one)
+
+    return {id: one for id, one in outlines.items() if id in filed or is_homepage(one)}
 
 
 def _is_at_own_address(page: Outline) -> bool:
@@ -40,14 +46,21 @@ def _is_at_own_address(page: Outline) -> bool:
 
 def namesakes(profiles: Mapping[int, Outline]) -> set[int]:
     """The profiles that share their name and their collection with another's, and not their id."""
-    alike: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    alike = defaultdict(list)
     for id, one in profiles.items():
-        own = (*values_of(one.fields, "email"), *values_of(one.fields, "id"))
-        # One person may well have two rows, as in two roles.
-        alike[one.collection, person_key(one.name)][id] = (
-            "".join(own[:1]) if one.is_data else one.stem
-        )
-    return {id for same in alike.values() if len({*same.values()} - {""}) > 1 for id in same}
+        alike[one.collection, person_key(one.name)].append(id)
+    return {id for same in alike.values() if _differ([profiles[id] for id in same]) for id in same}
+
+
+def _differ(profiles: Sequence[Outline]) -> bool:
+    """Whether they are different people's. One person may well have two rows, as in two roles."""
+    if not profiles[0].is_data:
+        return len({one.stem for one in profiles}) > 1
+    marks = (
+        {value for one in profiles for value in values_of(one.fields, kind)[:1]}
+        for kind in ("email", "handle", "id")
+    )
+    return len(next(filter(None, marks), ())) > 1
 
 
 def ids_of(record: Outline) -> Iterator[str]:

@@ -255,7 +255,8 @@ def _lists_people(record: Outline) -> bool:
 
 
 def _is_project(record: Outline) -> bool:
-    return is_filed_under("projects", record.collection.rpartition("/")[2])
+    name = record.collection.rpartition("/")[2]
+    return is_filed_under("projects", name) and not is_filed_under("teams", name)
 
 
 def _is_handle(id: str, profile: Outline, is_needed: bool) -> bool:
