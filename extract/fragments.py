@@ -33,7 +33,9 @@ MENTION = np.dtype(
         # The words of the entry that it stands in.
         ("first", "i4"),
         ("last", "i4"),
+        # Whether that is a reference, and whether it names a person.
         ("cited", "?"),
+        ("personal", "?"),
     ]
 )
 Mentions = NDArray[np.void]
@@ -85,13 +87,18 @@ def mention_rows(
     starts, blocks = [mention.start for mention in found], words.page.blocks
     places = np.searchsorted([block.start for block in blocks], starts, "right") - 1
 
-    def entry(mention: Mention, place: int) -> tuple[int, int, bool]:
+    personal = {
+        blocks[place].entry
+        for one, place in zip(found, places.tolist(), strict=True)
+        if one.role == "text" and one.entity.startswith("person:")
+    } - {()}
+
+    def entry(mention: Mention, place: int) -> tuple[int, int, bool, bool]:
         if mention.role != "text":
-            return 0, WHOLE_PAGE, False
+            return 0, WHOLE_PAGE, False, False
         block = blocks[place]
-        is_item = block.kind == "item" and mention in together
-        first, last = words.entry_extents[block.entry[:-1] if is_item else block.entry]
-        return first, last, block.reference is not None
+        path = block.entry[:-1] if block.kind == "item" and mention in together else block.entry
+        return *words.entry_extents[path], block.reference is not None, path in personal
 
     rows = [
         (

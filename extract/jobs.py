@@ -22,7 +22,6 @@ from corder.extract.curation.redaction import Redactor, whole_text
 from corder.extract.fragments import (
     FactRow,
     MatchedPage,
-    Mention,
     PackedMentions,
     PageMentions,
     fragment_starts,
@@ -201,13 +200,8 @@ def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> MatchedPage:
     words = Words.of(unpack(item.page, Page))
     found = matcher.find(words)
     stated = find_facts(words.page, found)
-    teams = [(team, one) for team in stated.teams for block in team.blocks for one in block.people]
-    implied = {one.entity for one in found if one.role not in ("text", "subject")}
-    joining = dict.fromkeys(
-        one.entity for team, one in teams if team.is_whole_page and team.kind == "team"
-    )
-    found += [Mention(entity, "", "participant") for entity in joining if entity not in implied]
-    mentions = mention_rows(words, found, plan.numbers, {one for _, one in teams})
+    found += stated.participants
+    mentions = mention_rows(words, found, plan.numbers, stated.together)
     starts = fragment_starts(words, mentions, plan.fragment).astype(np.int32)
     places = words.at([fact.at for fact in stated.facts]).tolist()
     facts = [

@@ -38,6 +38,7 @@ class Profile(Struct, frozen=True):
 
     name: str
     handles: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
     links: tuple[str, ...] = ()
     title: str = ""
     email: str = ""
@@ -63,6 +64,8 @@ class Page(Struct, frozen=True):
     participants: tuple[str, ...] = ()
     profile: Profile | None = None
     is_project: bool = False
+    is_publication: bool = False
+    """Whether it only records a work that appeared elsewhere, as a reference does."""
 
 
 @dataclass(frozen=True)

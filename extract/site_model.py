@@ -29,6 +29,7 @@ from corder.extract.ner.vetoes import vetoes, without_pairs
 from corder.extract.resolution.records import Forgotten, ListedName, MergeCandidate, TypedName
 from corder.extract.resolution.resolve import resolve_entities
 from corder.extract.site_stats import SiteStats
+from corder.text.words import name_key
 
 _FEWEST_FOR_A_WEBMASTER = 3
 _PROFILE_USES = 1_000_000
@@ -59,7 +60,7 @@ def learn(
     with english.progress.task("Learning names"):
         usage = CaseStats.of(site)
         predictions, links, own = _predictions(site, settings.names.threshold, usage)
-        listed = [*listed, *_namesakes(site, listed), *_own_row(own, listed)]
+        listed = [*listed, *_inferred_rows(site, own, listed)]
         accepted = _accepted(site, predictions)
         rejected = [text for text, prediction in predictions.items() if not prediction.type]
         candidates, links = [*accepted, *topics.candidates], [*links, *topics.links]
@@ -105,14 +106,6 @@ def _accepted(site: SiteStats, predictions: Predictions) -> list[TypedName]:
     ]
 
 
-def _own_row(names: Sequence[str], listed: Sequence[ListedName]) -> list[ListedName]:
-    """A row that joins the organisation's names, unless the user has listed one of them."""
-    is_listed = any(name in names for row in listed for name in (row.name, *row.aliases))
-    if is_listed or not names:
-        return []
-    return [ListedName("organization", names[0], tuple(names[1:]), is_inferred=True)]
-
-
 def _shortened(predictions: Predictions, usage: CaseStats) -> Predictions:
     """Predictions for short forms: Heron has the type of Project Heron."""
     cores = {
@@ -130,12 +123,26 @@ def _patterned(site: SiteStats) -> Predictions:
     return {text: TypePrediction(cast(EntityType, kind), count) for kind, text, count in matches}
 
 
-def _namesakes(site: SiteStats, listed: Sequence[ListedName]) -> Iterator[ListedName]:
-    """A row for each of several people with profiles under one name, unless the user lists it."""
+def _inferred_rows(
+    site: SiteStats, own: Sequence[str], listed: Sequence[ListedName]
+) -> list[ListedName]:
+    """Rows like a user's, for the names that profiles part or join, and the organisation's own.
+
+    A name that the user has listed gets none.
+    """
+    rows = [ListedName("organization", name, tuple(own[1:])) for name in own[:1]]
     for name, key, *handles in (row.split("\t") for row in site.counts(Signal.NAMESAKE, 1)):
-        if all(row.name != name for row in listed):
-            aliases = tuple(f"@{handle.removeprefix('@')}" for handle in handles)
-            yield ListedName("person", name, aliases, key.replace("#", "/"), is_inferred=True)
+        marked = tuple(f"@{handle.removeprefix('@')}" for handle in handles)
+        rows.append(ListedName("person", name, marked, key.replace("#", "/")))
+    namesakes = {row.name for row in rows}
+    aliases = (one for one in map(unpair, site.counts(Signal.ALIAS, 1)) if one[0] not in namesakes)
+    rows += [ListedName("person", name, (alias,)) for name, alias in aliases]
+    taken = {name_key(name) for row in listed for name in (row.name, *row.aliases)}
+    return [
+        replace(row, is_inferred=True)
+        for row in rows
+        if taken.isdisjoint(map(name_key, (row.name, *row.aliases)))
+    ]
 
 
 def _rosters(site: SiteStats) -> dict[str, list[str]]:

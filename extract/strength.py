@@ -25,9 +25,11 @@ from corder.base.settings import RelationSettings
 from corder.base.urls import matches
 from corder.extract.fragments import (
     OWNER,
+    PARTICIPANT,
     PERSON,
     SUBJECT,
     Fragment,
+    Mentions,
     PageMentions,
     fragments,
     reach,
@@ -70,7 +72,7 @@ def fragment_terms(
     firsts = np.concatenate(([True], named[1:] != named[:-1])).nonzero()[0]
     apart = np.abs(offsets[:, None] - offsets)
     if (mentions["last"] != WHOLE_PAGE).any():
-        apart[~reach(mentions[:, None], mentions)] = WHOLE_PAGE
+        apart[~_reach(mentions)] = WHOLE_PAGE
     nearest = np.minimum.reduceat(apart, firsts, axis=1)
     is_reached = nearest < WHOLE_PAGE
     counts = np.add.reduceat(is_reached, firsts, dtype=np.int64)
@@ -84,6 +86,15 @@ def fragment_terms(
     strength = relevance[:, None] * frequency * frequency.T / distance
     is_person = mentions["type"][firsts] == PERSON
     return FragmentTerms(entities, is_person, counts, relevance, distance, strength)
+
+
+def _reach(mentions: Mentions) -> NDArray[np.bool_]:
+    """`reach` for each two mentions. What an entry says of one person is not their whole team's."""
+    found = reach(mentions[:, None], mentions)
+    if (is_participant := mentions["role"] == PARTICIPANT).any():
+        is_personal = mentions["personal"]
+        found &= ~(is_participant[:, None] & is_personal | is_personal[:, None] & is_participant)
+    return found
 
 
 def owners(placement: PageMentions) -> list[int]:

@@ -26,19 +26,24 @@ import numpy as np
 from corder.analysis.search.matching import Matches, Search
 from corder.analysis.search.query import Phrase
 from corder.analysis.search.votes import Candidate, Votes, spread, strongest, summed
-from corder.extract.fragments import AUTHOR, PERSON, TEXT, reach
+from corder.extract.fragments import AUTHOR, PARTICIPANT, PERSON, TEXT, reach
 from corder.extract.page import WHOLE_PAGE
-from corder.store.index import ConcatenatedPages, Places, Scores
+from corder.store.index import ConcatenatedPages, Flags, Places, Scores
 
 REACH, BLOCK_GAP, HEADING_GAP = 40, 80, 160
 NEIGHBOURS = 10
 """The names on either side of a match that can share it."""
 PAGE_PULLS = np.array([0, 0, 0.5, 2, 1])
-"""The pull on every match of a page, by role: text, author, subject, participant and owner."""
+"""The pull on every match of a page, by role: text, author, subject, participant and owner.
+
+Several on one page share it.
+"""
 PRESENCES = np.array([1, 1, 1, 2, 2])
 """What presence on a page counts, by role."""
 IN_A_LIST = 0.5
 """What a name in a list item or a table row counts."""
+MANY_AUTHORS = 10
+"""Beyond so many, a page's authors share the credit for it."""
 STRICTNESS = 3
 """How little one word of a query makes up for another: see `Search.blend`."""
 PAGE_POWER = 0.5
@@ -93,7 +98,7 @@ def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -
     def to_phrase(phrase: Phrase) -> Scores:
         titled = search.headed[phrase][concatenated.mention_pages[rows]] & (roles == AUTHOR)
         shared = np.bincount(shares[phrase].mentions, shares[phrase].amounts, len(rows))
-        scores: Scores = np.where(in_list, IN_A_LIST, 1) * shared + titled
+        scores: Scores = np.where(in_list, IN_A_LIST, 1) * shared + titled * _credits(search, rows)
         return scores
 
     return search.blend(search.query, to_phrase, STRICTNESS)
@@ -102,8 +107,19 @@ def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -
 def _presence(search: Search, rows: Places, near: Scores) -> Scores:
     """What each mention counts as presence: nothing in an entry that no match reaches."""
     mentions = search.concatenated.mentions[rows]
-    is_reached = (mentions["last"] == WHOLE_PAGE) | (near > 0)
-    return np.where(is_reached, PRESENCES[mentions["role"]], 0.0)
+    roles, pages = mentions["role"], search.concatenated.mention_pages[rows]
+    is_titled = np.any([*search.headed.values()], axis=0)[pages]
+    is_outside = mentions["last"] == WHOLE_PAGE
+    is_reached = (near > 0) | np.where(roles == PARTICIPANT, is_titled, is_outside)
+    return np.where(is_reached, PRESENCES[roles] * _credits(search, rows), 0.0)
+
+
+def _credits(search: Search, rows: Places) -> Scores:
+    """1 for each mention, but less for each of a page's many authors."""
+    pages = search.concatenated.mention_pages[rows]
+    is_author = search.concatenated.mentions["role"][rows] == AUTHOR
+    authors = np.bincount(pages, is_author)[pages]
+    return np.where(is_author, MANY_AUTHORS / np.maximum(authors, MANY_AUTHORS), 1.0)
 
 
 def _gains(
@@ -135,12 +151,23 @@ def _shares(concatenated: ConcatenatedPages, rows: Places, matches: Matches) -> 
     )
     own_match, subject = spread(*_on_pages(concatenated, rows[subjects], matches.pages))
     match, mentions = np.r_[match, own_match], np.r_[named[name], subjects[subject]]
-    pulls = np.r_[pulls, PAGE_PULLS[roles[subjects[subject]]]]
-    blocks = concatenated.blocks[concatenated.block_at(matches.places)]
-    kept = reach(blocks[match], concatenated.mentions[rows[mentions]])
+    pulls = np.r_[pulls, PAGE_PULLS[roles[subjects[subject]]] / np.bincount(own_match)[own_match]]
+    kept = _is_shared(concatenated, matches, match, rows[mentions])
     match, mentions, pulls = match[kept], mentions[kept], pulls[kept]
     amounts = matches.weights[match] * pulls / (1 + np.bincount(match, pulls)[match])
     return _Shares(mentions, matches.places[match], amounts)
+
+
+def _is_shared(
+    concatenated: ConcatenatedPages, matches: Matches, match: Places, rows: Places
+) -> Flags:
+    """Whether each match reaches its mention. One in a person's entry is not their whole team's."""
+    blocks = concatenated.blocks[concatenated.block_at(matches.places)[match]]
+    mentions = concatenated.mentions[rows]
+    is_reached = reach(blocks, mentions)
+    claimed = match[is_reached & mentions["personal"] & (blocks["last"] != WHOLE_PAGE)]
+    found: Flags = is_reached & ~((mentions["role"] == PARTICIPANT) & np.isin(match, claimed))
+    return found
 
 
 def _neighbours(
@@ -179,7 +206,8 @@ def _tied_matches(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]
         [one.amounts * search.idf[p] * len(p.words) for p, one in shares.items()]
     )
     chosen = strongest(mentions, worth)
-    chosen = chosen[search.concatenated.mentions["role"][rows[mentions[chosen]]] == TEXT]
+    roles = search.concatenated.mentions["role"][rows[mentions[chosen]]]
+    chosen = chosen[(roles == TEXT) | (roles == PARTICIPANT)]
     tied: Places = search.best_places[search.concatenated.mention_pages[rows]]
     tied[mentions[chosen]] = places[chosen]
     return tied

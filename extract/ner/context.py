@@ -131,6 +131,7 @@ def bylines(page: Page) -> Iterator[Observation]:
     if page.profile:
         yield Signal.AUTHOR, page.profile.name
         yield Signal.OWN_PROFILE, page.profile.name
+        yield from ((Signal.ALIAS, pair(page.profile.name, one)) for one in page.profile.aliases)
         if page.profile.has_namesake:
             yield Signal.NAMESAKE, "\t".join((page.profile.name, page.key, *page.profile.handles))
     host = page.url.partition("://")[2].partition("/")[0]

@@ -94,7 +94,8 @@ def _variants(name: str, predictions: Predictions) -> Iterator[str]:
         is_name = " " in text or not _COLLECTIVES & _words(name, name) or text.isupper()
         is_part = len(words & own) > 1 and words - own and words - own <= _COLLECTIVES
         is_longer = " " in name and text.startswith((f"{name} of ", f"{name} for "))
-        if (is_whole and is_name) or is_part or is_longer:
+        is_closed_up = text == name.replace(" ", "")
+        if (is_whole and is_name) or is_part or is_longer or is_closed_up:
             yield text
 
 

@@ -43,6 +43,8 @@ class Signal(StrEnum):
     MARKED_PROJECT = "marked project"
     PROFILE = "profile link"
     OWN_PROFILE = "own profile"
+    ALIAS = "alias"
+    """A pair: the name on a profile, and another that it gives."""
     NAMESAKE = "namesake"
     """A name that several profiles have, the key of one of them, and its handles."""
     ACCOUNT_LINK = "account link"

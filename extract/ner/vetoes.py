@@ -44,23 +44,27 @@ def vetoes(site: SiteStats, predictions: Predictions, usage: CaseStats) -> Predi
         *(text for text in unrecorded if _has_prefix(text, recorded)),
         *filter(_is_job, bodies),
     ]
-    # Where people have profiles, a name that no record holds needs to look the part.
-    if len(site.counts(Signal.OWN_PROFILE, 1)) >= _MANY_BEARERS:
+    if _is_organisations(site):
         given = {text.partition(" ")[0] for text in recorded}
         found += (text for text in unrecorded if _is_phrase(text, given, predictions, usage))
     return {text: TypePrediction(None, predictions[text].occurrences) for text in found}
 
 
+def _is_organisations(site: SiteStats) -> bool:
+    """Whether it is one organisation's site, which names the same people again and in full."""
+    return bool(site.names or site.counts(Signal.OWN_PROFILE, 1))
+
+
 def _shared_parts(site: SiteStats, people: list[str]) -> Iterator[str]:
-    """The lone names that others bear, so that each page must say who is meant."""
+    """The short names that others bear, so that each page must say who is meant."""
     full = {(words[0], words[-1]) for text in people if len(words := text.split()) > 1}
     bearers = Counter(word for name in full for word in name)
     given = (name_parts(name).given for name in site.counts(Signal.OWN_PROFILE, 1))
     profiled = {
         form.title() for name in given for form in (name, *familiar_forms().get(name.lower(), ()))
     }
-    # A site that has profiles knows its people by their full names.
-    many = 1 if profiled else _MANY_BEARERS
+    bearers.update(f"{given} {family[0]}." for given, family in full if len(family) > 2)
+    many = 1 if _is_organisations(site) else _MANY_BEARERS
     return (text for text in people if bearers[text] >= many or text in profiled)
 
 

@@ -33,6 +33,8 @@ FactKind = Literal[
 LARGEST_TEAM = 30
 """More people than this on one record hardly all know each other."""
 _LARGEST_STORY = 10
+_PUNCTUATION = 6
+"""Characters beside a name, such as brackets, "Prof. " or ", and "."""
 
 _AND = re.compile(r",? (?:and|&|with) |, ")
 _WORKED_BY = re.compile(
@@ -77,8 +79,10 @@ class Fact(Struct, frozen=True, array_like=True, gc=False):
 
 class Facts(Struct, frozen=True):
     facts: list[Fact]
-    teams: list[NameList]
-    """The lists of names that are one record each, and not many."""
+    together: set[Mention]
+    """Those in a list of bare names, which is one record and not many."""
+    participants: list[Mention]
+    """A further mention for each person in the team of the page as a whole."""
 
 
 def find_facts(page: Page, mentions: Sequence[Mention]) -> Facts:
@@ -98,9 +102,22 @@ def find_facts(page: Page, mentions: Sequence[Mention]) -> Facts:
             for fact in _of_block(page, block, block.start in listed, owner)
         ),
     ]
+    teams = [one for one in lists if one.kind in ("team", "credit")]
+    bare = (block for team in teams for block in team.blocks if _is_name_alone(page, block))
+    of_page = (b for one in teams if one.is_whole_page and one.kind == "team" for b in one.blocks)
+    joining = {one.entity for block in of_page for one in block.people}
+    joining -= {one.entity for one in mentions if one.role not in ("text", "subject")}
     return Facts(
-        list(dict.fromkeys(facts)), [one for one in lists if one.kind in ("team", "credit")]
+        list(dict.fromkeys(facts)),
+        {one for block in bare for one in block.people},
+        [Mention(entity, "", "participant") for entity in sorted(joining)],
     )
+
+
+def _is_name_alone(page: Page, block: NamedBlock) -> bool:
+    """Whether a block gives no role, which would be its person's and not their neighbours'."""
+    named = sum(one.end - one.start for one in block.mentions if type_of(one.entity) != "topic")
+    return block.end - block.start - named <= _PUNCTUATION * len(block.mentions)
 
 
 def _of_whole_page(
@@ -110,9 +127,10 @@ def _of_whole_page(
         [one for one in mentions if one.role == role and type_of(one.entity) == "person"]
         for role in ("author", "participant", "owner")
     )
-    yield from (Fact("byline", one.entity) for one in authors if not _is_guest(one, page))
+    credit: FactKind = "cited" if page.is_publication else "byline"
+    yield from (Fact(credit, one.entity) for one in authors if not _is_guest(one, page))
     yield from _work([one.entity for one in (*authors, *participants)], page.title or page.key, 0)
-    yield from (Fact("staffed", one.entity) for one in participants)
+    yield from (Fact("staffed", one.entity) for one in participants if not page.is_publication)
     if page.is_project:
         projects = _projects_of(page.title, [one for one in mentions if one.role == "subject"])
         yield from (Fact("project", one.entity, 0, id) for one in participants for id in projects)

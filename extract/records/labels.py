@@ -7,6 +7,7 @@ from typing import Literal
 from corder.text.wordlists import word_lines
 
 Label = Literal["team", "credit", "directory", "others", ""]
+Filing = Literal["profiles", "projects", "teams", "publications", "others"]
 
 _WORDS = re.compile(r"[^\W\d_]+")
 _LONGEST_LABEL = 6
@@ -37,7 +38,7 @@ def names_a_role(text: str) -> bool:
     )
 
 
-def is_filed_under(kind: Literal["profiles", "projects", "teams", "others"], address: str) -> bool:
+def is_filed_under(kind: Filing, address: str) -> bool:
     """Whether a word in a folder's or a file's name says that it holds such things."""
     return not listed(kind).isdisjoint(_WORDS.findall(address.lower()))
 

@@ -19,7 +19,7 @@ ListKind = Literal["team", "credit", "directory", "others"]
 
 _ASIDE = re.compile(r"\([^()]*\)|\b(?:and|with|Dr|Prof|Mrs?|Ms)\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_LABEL = re.compile(r"([^\n:]{2,60}):\s")
+_LABEL = re.compile(r"([^\n:.]{2,60}?)(?::| is| are)\s")
 _BEFORE_ROLE = re.compile(r"[,:] | [–—-]")
 _TIME = re.compile(r"\b\d\d?[:.]\d\d\b")
 _LONGEST_ROLE = 5

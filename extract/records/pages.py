@@ -10,6 +10,7 @@ from corder.base.entities import EntityType
 from corder.crawler.documents import Block, Document, EntryPath, Field
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.plain import paragraphs, under_title
+from corder.extract.ner.shapes import is_full_name
 from corder.extract.page import Page, Profile, make_page
 from corder.extract.records.profiles import is_short
 from corder.extract.records.understanding import PEOPLE, Understood
@@ -24,7 +25,8 @@ _LABELS = {
 }
 _NO_TEXT = re.compile(r"[^\s]*[/@_#=][^\s]*|[\W\d]*|[a-z\d.-]+|\d{4}-\d\d-\d\d.*")
 _MARKUP = re.compile(r"<[^<>]*>|\{[{%].*?[%}]\}|(?<=\])\([^()\s]*\)|[\[\]*]")
-_AFTER_ALL_ENTRIES = 1 << 30
+_OWN_ENTRIES = 1 << 30
+"""The entries of fields are numbered from here, apart from those of the prose."""
 
 
 def record_page(
@@ -35,7 +37,10 @@ def record_page(
     record = _Record(document.fields, understood)
     title = understood.title if understood.title and not record.values("title") else document.title
     prose = tuple(block for at, block in enumerate(document.blocks) if at not in boilerplate)
-    blocks = (*(under_title(title, prose) if understood.title else prose), *record.blocks(title))
+    prose = under_title(title, prose) if understood.title else prose
+    # The fields are about the whole record, so they stand under its title and in no section.
+    top = next((at + 1 for at, block in enumerate(prose[:2]) if block.level == 1), 0)
+    blocks = (*prose[:top], *record.blocks(title), *prose[top:])
     authors = record.authors(document.authors)
     speakers = tuple(name for name in record.people("speakers") if name not in authors)
     participants = (*record.people("people"), *understood.participants) * (not understood.owner)
@@ -51,6 +56,7 @@ def record_page(
         participants=participants,
         profile=record.profile() if understood.owner else None,
         is_project=understood.is_project,
+        is_publication=understood.is_publication,
         declared=tuple(declared),
     )
 
@@ -93,8 +99,9 @@ class _Record:
         return Profile(
             understood.owner,
             handles=understood.handles,
+            aliases=tuple(filter(is_full_name, self.values("aliases"))),
             links=tuple(links),
-            title=tidy(_MARKUP.sub(" ", "".join(titles[:1]))),
+            title=_job_title(titles),
             email="".join(emails[:1]),
             has_namesake=understood.has_namesake,
         )
@@ -104,7 +111,7 @@ class _Record:
         for entry, fields in groupby(
             sorted(self._fields, key=lambda f: f.entry), lambda f: f.entry
         ):
-            path: EntryPath = tuple(_AFTER_ALL_ENTRIES + number for number in entry)
+            path: EntryPath = tuple(_OWN_ENTRIES + number for number in entry)
             for field in fields:
                 for block in self._blocks_of(field, title):
                     yield replace(block, entry=path)
@@ -140,3 +147,10 @@ class _Record:
 
     def _meant(self, values: Iterable[str]) -> Iterator[str]:
         return (name for value in values for name in self._named.get(value, ()))
+
+
+def _job_title(values: Sequence[str]) -> str:
+    """The first that is written for people to read, or else a slug as words."""
+    title = min(values, key=str.islower, default="")
+    title = re.sub(r"[-_]", " ", title).capitalize() if title.islower() else title
+    return tidy(_MARKUP.sub(" ", title)).replace(" ,", ",")

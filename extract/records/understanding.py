@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from corder.base.settings import FieldRule, FieldUse
 from corder.base.urls import matches
 from corder.crawler.readers.fields import field_name, is_private, kind_by_name
-from corder.extract.records.labels import is_filed_under
+from corder.extract.records.labels import Filing, is_filed_under
 from corder.extract.records.outlines import Outline, id_key, names_in, site_names
 from corder.extract.records.profiles import find_profiles, ids_of, is_short, namesakes, possible_ids
 
@@ -42,6 +42,7 @@ class Understood(Struct, frozen=True, omit_defaults=True):
     participants: tuple[str, ...] = ()
     """Those whom other records give a part in it."""
     is_project: bool = False
+    is_publication: bool = False
 
 
 class Understanding(Struct, frozen=True):
@@ -98,7 +99,9 @@ class _Site:
             if (names := self._meaning(value, kinds[field.name], record))
         }
         if id not in self.profiles:
-            return Understood(kinds, named, is_project=_is_project(record))
+            is_publication = "venue" in kinds.values() or _is_filed(record, "publications")
+            is_project = _is_project(record)
+            return Understood(kinds, named, is_project=is_project, is_publication=is_publication)
         handles = {
             text for text in ids_of(record) if _is_handle(text, record, id in self._namesakes)
         }
@@ -255,8 +258,11 @@ def _lists_people(record: Outline) -> bool:
 
 
 def _is_project(record: Outline) -> bool:
-    name = record.collection.rpartition("/")[2]
-    return is_filed_under("projects", name) and not is_filed_under("teams", name)
+    return _is_filed(record, "projects") and not _is_filed(record, "teams")
+
+
+def _is_filed(record: Outline, kind: Filing) -> bool:
+    return is_filed_under(kind, record.collection.rpartition("/")[2])
 
 
 def _is_handle(id: str, profile: Outline, is_needed: bool) -> bool:

@@ -18,7 +18,7 @@ class ListedName(Struct, frozen=True):
     title: str = ""
     email: str = ""
     is_inferred: bool = False
-    """Whether it is not the user's, but parts namesakes or joins the organisation's names."""
+    """Whether it is not the user's, but made from what the site says of itself."""
 
 
 class TypedName(Struct, frozen=True, gc=False):
