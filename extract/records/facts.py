@@ -50,6 +50,8 @@ _WORK = re.compile(
 )
 _WORKS_WITH = re.compile(rf"{_WORK.pattern}[^.;:\n]{{0,80}} with (?:[A-Z]\w+\. )?")
 _OWNER_WITH = re.compile(rf"\b(?:[Ss]he|[Hh]e|I)(?: and |(?P<with>{_WORKS_WITH.pattern}))$")
+_BOOK_BY = re.compile(r"\b(?:book\b[^.]* by|author,?) $")
+_BOOK_OF = re.compile(r"['’]s book\b|, (?:the )?author of ")
 _IS_CITED = re.compile(r" et al|,? \(?(?:19|20)\d\d")
 _WORKS_ON = re.compile(rf"{_WORK.pattern}(?: on)? (?:the )?")
 _EMPLOYED = re.compile(
@@ -134,12 +136,29 @@ def _of_whole_page(
     if page.is_project:
         projects = _projects_of(page.title, [one for one in mentions if one.role == "subject"])
         yield from (Fact("project", one.entity, 0, id) for one in participants for id in projects)
-    cited = {one.entity for block in blocks if block.reference for one in block.people}
-    cited -= {one.entity for block in blocks if not block.reference for one in block.people}
-    cited -= {one.entity for one in (*authors, *participants, *owners)}
+    cited = _only_cited(page, blocks) - {one.entity for one in (*authors, *participants, *owners)}
     yield from (Fact("cited", person) for person in sorted(cited))
     for owner in owners[:1]:
         yield from _of_profile(page, owner.entity, blocks)
+
+
+def _only_cited(page: Page, blocks: Sequence[NamedBlock]) -> set[str]:
+    """The people who stand only in references, on reading lists, or as a book's author."""
+    named: dict[bool, set[str]] = {True: set(), False: set()}
+    is_about_reading = is_reading = is_filed_under("reading", path_of(page.key))
+    for block in blocks:
+        if block.level:
+            heading = page.text[block.start : block.end]
+            is_reading = is_about_reading or is_filed_under("reading", heading)
+        for one in block.people:
+            is_cited = (
+                block.reference
+                or (is_reading and block.entry)
+                or _BOOK_BY.search(page.text, max(one.start - 100, block.start), one.start)
+                or _BOOK_OF.match(page.text, one.end)
+            )
+            named[bool(is_cited)].add(one.entity)
+    return named[True] - named[False]
 
 
 def _of_project_story(

@@ -7,7 +7,7 @@ from typing import Literal
 from corder.text.wordlists import word_lines
 
 Label = Literal["team", "credit", "directory", "others", ""]
-Filing = Literal["profiles", "projects", "teams", "publications", "others"]
+Filing = Literal["profiles", "projects", "teams", "publications", "reading", "others"]
 
 _WORDS = re.compile(r"[^\W\d_]+")
 _LONGEST_LABEL = 6

@@ -28,7 +28,7 @@ _SITE_SETTINGS = re.compile(r"(?:^|/)(?:_config|mkdocs|hugo|config|_quarto|site)
 _TITLE_PARTS = re.compile(r": |\s[|·•»–—-]\s")
 _AROUND_SITE_NAME = re.compile(
     r"^(?:welcome to )?(?:the )?|(?:['’]s)? (?:(?:employee|team|staff|company|engineering) )?"
-    r"(?:handbook|playbook|wiki|intranet|website|home ?page|blog)$",
+    r"(?:handbook|playbook|engineering|wiki|intranet|website|home ?page|blog)$",
     re.IGNORECASE,
 )
 _NO_SITE_NAMES = {

@@ -112,9 +112,24 @@ class _Record:
             sorted(self._fields, key=lambda f: f.entry), lambda f: f.entry
         ):
             path: EntryPath = tuple(_OWN_ENTRIES + number for number in entry)
-            for field in fields:
-                for block in self._blocks_of(field, title):
-                    yield replace(block, entry=path)
+            own = list(fields)
+            details = list(self._details(own)) if entry else []
+            told = ("organizations", *PEOPLE) if details else ()
+            rest = (field for field in own if self._kinds[field.name] not in told)
+            for block in (*details, *(b for field in rest for b in self._blocks_of(field, title))):
+                yield replace(block, entry=path)
+
+    def _details(self, fields: Sequence[Field]) -> Iterator[Block]:
+        """For an entry about one person, their name with their handle and their organization."""
+
+        def values(*kinds: str) -> list[str]:
+            return [v for field in fields if self._kinds[field.name] in kinds for v in field.values]
+
+        people = set(self._meant(values(*PEOPLE)))
+        handles = [f"@{handle.removeprefix('@')}" for handle in values("handle")[:1]]
+        for person in people if len(people) == 1 else ():
+            asides = (*(one for one in handles if "/" not in one), *values("organizations"))
+            yield from (Block(tidy(f"{person} ({aside})")) for aside in asides)
 
     def _blocks_of(self, field: Field, title: str) -> Iterable[Block]:
         kind, values = self._kinds[field.name], [value for value in field.values if value != title]
@@ -138,11 +153,7 @@ class _Record:
 
     def _is_own(self, field: Field) -> bool:
         """Whether a field is the record's. So are the names in its list of members or authors."""
-        is_named_item = (
-            len(field.entry) == 1
-            and field.name.count(".") == 1
-            and field.name.endswith((".name", ".id"))
-        )
+        is_named_item = len(field.entry) == 1 and field.name.endswith((".name", ".id"))
         return not field.entry or is_named_item
 
     def _meant(self, values: Iterable[str]) -> Iterator[str]:

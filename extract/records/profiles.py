@@ -4,13 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from corder.crawler.readers.fields import kind_by_name, values_of
+from corder.extract.ner.casing import is_common
 from corder.extract.records.labels import is_filed_under
 from corder.extract.records.outlines import Outline, id_key
+from corder.extract.resolution.given_names import is_given_name
 from corder.extract.resolution.person_names import name_parts, person_key
 from corder.text.words import name_key
 
 _FEWEST_IN_A_COLLECTION = 2
 _MANY = 10
+_USUAL_FILE = 4
+"""A file's name that so many folders have, as they may have a charter, is no person's."""
 
 
 def find_profiles(outlines: Mapping[int, Outline]) -> dict[int, Outline]:
@@ -28,12 +32,14 @@ def find_profiles(outlines: Mapping[int, Outline]) -> dict[int, Outline]:
         return one.name in one.people and is_filed_under("profiles", folder)
 
     filed = {id: one for id, one in outlines.items() if one.name and is_filed(one)}
+    stems = Counter(one.stem.lower() for one in outlines.values())
     known = {one.name for one in filed.values()}
 
     def is_homepage(one: Outline) -> bool:
         # Where profiles are filed together, a page elsewhere is rarely a further person's.
         is_person = one.name in (known if len(known) >= _MANY else one.people)
-        return is_person and not one.is_dated and _is_at_own_address(one)
+        is_usual_file = stems[one.stem.lower()] >= _USUAL_FILE
+        return is_person and not (one.is_dated or is_usual_file) and _is_at_own_address(one)
 
     return {id: one for id, one in outlines.items() if id in filed or is_homepage(one)}
 
@@ -41,6 +47,9 @@ def find_profiles(outlines: Mapping[int, Outline]) -> dict[int, Outline]:
 def _is_at_own_address(page: Outline) -> bool:
     """Whether a page is at /~norvell/ or ida-norvell.html, unlike an article about her."""
     stem, parts = id_key(page.stem), name_key(page.name).split()
+    # Any page is at its own title, so this must be no phrase.
+    if sum(is_common(part) and not is_given_name(part) for part in parts[1:]) > 1:
+        return page.stem.startswith("~")
     return page.stem.startswith("~") or stem in ("".join(parts), parts[0] + parts[-1], *parts)
 
 

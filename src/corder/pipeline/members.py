@@ -33,9 +33,11 @@ def find_members(corpus: Corpus, people: Sequence[StoredEntity]) -> set[int]:
     is_complete = sum(naming[person] for person in members) >= _COMPLETE * sum(naming.values())
     if is_complete and len(members) >= _FEWEST_MEMBERS:
         return members
-    members.update(person for person, documents in naming.items() if documents >= _REGULAR)
     members.update(
-        one.number for one in people if one.mentions >= _OFTEN and not citing[one.number]
+        one.number
+        for one in people
+        if naming[one.number] >= _REGULAR or (one.mentions >= _OFTEN and not citing[one.number])
+        if any(" " in name or "@" in name for name in (one.entity.name, *one.entity.aliases))
     )
     if len(members) >= _FEWEST_MEMBERS:
         return members
