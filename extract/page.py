@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from corder.base.entities import EntityType
 from corder.crawler.documents import Block, BlockKind, Document, EntryPath, Span
 from corder.extract.references import Reference, parse_reference
+from corder.extract.sections import is_section, with_section_entries
 from corder.text.words import Offsets, locate_words
 
 WHOLE_PAGE = 2**31 - 1
@@ -118,7 +119,7 @@ def make_page(key: str, document: Document, boilerplate: Collection[int] = ()) -
     passages: list[BlockExtent] = []
     spans: list[Span] = []
     at = year = level = 0
-    for position, block in enumerate(document.blocks):
+    for position, block in enumerate(with_section_entries(document.blocks, document.title)):
         if block.kind == "code" or position in boilerplate:
             continue
         texts.append(block.text)
@@ -145,8 +146,9 @@ def make_page(key: str, document: Document, boilerplate: Collection[int] = ()) -
 def _extent(block: Block, position: int, start: int, year: int) -> BlockExtent:
     """A block's extent. A reference or a list item is an entry, even where no markup says so."""
     reference = None if block.level else parse_reference(block.text)
-    is_entry = not block.entry and (reference is not None or block.kind in ("item", "row"))
-    entry = (-position - 1,) if is_entry else block.entry
+    is_marked = block.entry and not is_section(block.entry[-1])
+    is_entry = not is_marked and (reference is not None or block.kind in ("item", "row"))
+    entry = (*block.entry, -position - 1) if is_entry else block.entry
     year = reference.year if reference else year
     return BlockExtent(
         start, start + len(block.text), block.kind, block.level, entry, reference, year

@@ -13,10 +13,13 @@ _CAPITAL = r"[^\W\d_a-z]"
 _WORD = rf"(?:(?:-?{_CAPITAL}\.){{1,4}}|{_CAPITAL}(?:[^\W\d_]|['’*†-])*+|(?:{_PARTICLE})(?= ))"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,4}}+"
 _NAMES = rf"{_NAME}(?:(?:[,;]? (?:and|&) |[,;] ){_NAME})*+(?:,? (?:et al\.?|and others))?"
+# As in "Norvell I, Brekke TA", where the last full stop is no initial's.
+_BARE_INITIALS = rf"(?:(?:{_PARTICLE}) )*+{_CAPITAL}[\w'’-]+ [A-Z]{{1,3}}"
+_VANCOUVER = rf"(?:{_BARE_INITIALS}, )++(?:{_BARE_INITIALS}|et al)(?=\. )"
 _YEAR = re.compile(r"(?<![\w/.:-])(?:19[5-9]|20[0-4])\d(?=[a-z]?\b)(?![/-]\d|\.\d)")
 _QUOTED = r"[“\"‘](?P<quoted>[^“”\"\n]{8,300}?)[.,]?[”\"’](?!\w)"
 _AUTHORS_FIRST = re.compile(
-    rf"(?:\[[\w+]{{1,20}}\] |\d{{1,3}}[.)] |[-*•] )?(?P<authors>{_NAMES})"
+    rf"(?:\[[\w+]{{1,20}}\] |\d{{1,3}}[.)] |[-*•] )?(?P<authors>{_VANCOUVER}|{_NAMES})"
     r"(?P<stop>[.,:]?)\s(?P<year>\(?(?:19|20)\d\d[a-z]?\)?[.,:]?\s)?"
     rf"(?:{_QUOTED}|(?P<title>[^\W_](?:[^.?!\n]|[.?!](?=\S)){{11,300}}+))"
 )

@@ -28,15 +28,15 @@ from corder.analysis.communities.matrices import (
 )
 from corder.base.settings import CommunitySettings
 
-NEIGHBOURS = 5
+NEIGHBOURS = 4
 """How many like-minded people each person is linked to."""
-SIMILARITY_WEIGHT = 2
+SIMILARITY_WEIGHT = 4
 """All the links of likeness together weigh this many times those of working together."""
 PROJECT_WEIGHT = 2
 """A shared project says more than a shared topic."""
 CONTEXT_WEIGHT = 2
 """What a person's documents are about, against what is named right beside them."""
-OUTSIDER_WEIGHT = 0.25
+OUTSIDER_WEIGHT = 0.15
 """Keeps the authors of a bibliography from deciding where those on the list belong."""
 
 # Bounds on a profile's subjects, and on the people offered for each, keep the work linear.

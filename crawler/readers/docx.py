@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from html import escape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
@@ -13,6 +14,7 @@ from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import sure_date
 from corder.crawler.readers.html_blocks import blocks_of_markup
+from corder.crawler.readers.html_entries import LONGEST_SPANNING
 from corder.crawler.readers.office import open_package
 from corder.crawler.readers.plain import title_of
 from corder.text.cleaning import tidy
@@ -69,6 +71,8 @@ class _Writer:
             return escape(element.text or "")
         if name in _SKIPPED or (name == "r" and _is_hidden(element)):
             return ""
+        if name == "tbl":
+            _repeat_merged_cells(element)
         if name == "hyperlink":
             target = self.links.get(_attribute(element, "id"), "")
             return f'<a href="{escape(target)}">{self.inside(element)}</a>'
@@ -79,6 +83,16 @@ class _Writer:
     def _paragraph_tag(self, paragraph: Element) -> str:
         style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val")
         return self.style_tags.get(style) or _tag_for(paragraph) or "div"
+
+
+def _repeat_merged_cells(table: Element) -> None:
+    """Give each cell that continues the one above it that cell's paragraphs."""
+    for upper, lower in pairwise(table.iterfind("{*}tr")):
+        for above, cell in zip(upper.iterfind("{*}tc"), lower.iterfind("{*}tc"), strict=False):
+            merge = cell.find("{*}tcPr/{*}vMerge")
+            is_short = len("".join(above.itertext())) <= LONGEST_SPANNING
+            if merge is not None and _attribute(merge, "val") != "restart" and is_short:
+                cell.extend([p for p in above.iterfind("{*}p") if any(p.itertext())])
 
 
 def _tag_for(styled: Element) -> str:

@@ -11,7 +11,7 @@ _CARD_CLASS = re.compile(rf"(?:{'|'.join(_CARD_WORDS)})s?(?:[-_]+(?:item|box|car
 _LONGEST_CARD = 5000
 _LEVELS_ABOVE_PICTURE = 4
 _MOST_SPANNED = 200
-_LONGEST_SPANNING = 300
+LONGEST_SPANNING = 300
 
 
 def cards(body: LexborNode) -> list[LexborNode]:
@@ -62,7 +62,7 @@ def repeat_spanning_cells(body: LexborNode) -> None:
     """Give each row the text of the cells that reach down into it."""
     for cell in reversed(body.css("td[rowspan],th[rowspan]")):
         rows, text = cell.attrs.get("rowspan") or "", cell.text(separator=" ")
-        if cell.parent and rows.isdecimal() and len(text) <= _LONGEST_SPANNING:
+        if cell.parent and rows.isdecimal() and len(text) <= LONGEST_SPANNING:
             below = range(min(int(rows[:4]), _MOST_SPANNED) - 1)
             for _, row in zip(below, _elements(cell.parent, "next"), strict=False):
                 if first := row.css_first("td,th"):

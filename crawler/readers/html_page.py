@@ -114,7 +114,9 @@ def _is_blank(blocks: tuple[Block, ...]) -> bool:
 def _title(metadata: Metadata, blocks: tuple[Block, ...]) -> str:
     """The page's title, less the site's name where the first heading shows which part that is."""
     title = metadata.first("<title>") or metadata.first("og:title")
-    headings = (block.text for block in blocks if block.kind == "heading" and not block.margin)
+    headings = (
+        b.text for b in blocks if b.level and not b.margin and (b.level == 1 or not b.entry)
+    )
     heading = next(headings, "").replace("\n", " ")
     rest = title.removeprefix(heading)
     return heading if not title or (heading and rest[:2].strip() in tuple("|-–—·")) else title

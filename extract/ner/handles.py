@@ -141,7 +141,9 @@ def _is_no_word(handle: str, count: int, usage: CaseStats) -> bool:
     """Whether a handle is no word of the language or the site, as "@param" is."""
     word = handle.lower()
     if "-" in word:
-        return not any(_is_team_word(part, usage) for part in word.split("-"))
+        parts = word.split("-")
+        is_phrase = all(map(is_common, parts)) and not is_given_name(parts[0])
+        return not (is_phrase or any(_is_team_word(part, usage) for part in parts))
     return not is_common(word) and usage.lower_case.get(word, 0) <= 3 * count + 2
 
 

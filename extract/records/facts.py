@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -169,18 +169,21 @@ def _of_project_story(
         return
     title = next((page.text[b.start : b.end] for b in blocks if b.level == 1), page.title)
     projects = _projects_of(title, [one for one in mentions if one.role == "subject"])
-    headed = (b.level and label_of(page.text[b.start : b.end]) == "others" for b in blocks)
-    before_thanks = (b for b, over in zip(blocks, accumulate(headed, max), strict=True) if not over)
     people = {
         one.entity: one.start
-        for block in before_thanks
+        for block in takewhile(lambda b: not (b.level and _names_others(page, b)), blocks)
+        if not (block.entry or _names_others(page, block))
         for one in block.people
-        if not (block.entry or _IS_CITED.match(page.text, one.end))
+        if not _IS_CITED.match(page.text, one.end)
     }
     if projects and 0 < len(people) <= _LARGEST_STORY:
         yield from _work(people, title, 0)
         yield from (Fact("staffed", person, at) for person, at in people.items())
         yield from (Fact("project", p, at, id) for p, at in people.items() for id in projects)
+
+
+def _names_others(page: Page, block: NamedBlock) -> bool:
+    return label_of(page.text[block.start : block.end].partition(":")[0]) == "others"
 
 
 def _folder(page: Page) -> str:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from corder.base.settings import FieldRule, FieldUse
 from corder.base.urls import matches
 from corder.crawler.readers.fields import field_name, is_private, kind_by_name
+from corder.extract.curation.redaction import BLANK
 from corder.extract.records.labels import Filing, is_filed_under
 from corder.extract.records.outlines import Outline, id_key, names_in, site_names
 from corder.extract.records.profiles import find_profiles, ids_of, is_short, namesakes, possible_ids
@@ -172,7 +173,9 @@ class _Site:
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         for id, record in self._outlines.items():
             for field in record.fields:
-                votes[field.name].update(self._vote(value, id) for value in field.values)
+                # A forgotten person's name or id must not change how the others' are read.
+                values = (value for value in field.values if id_key(value).strip(BLANK))
+                votes[field.name].update(self._vote(value, id) for value in values)
         return {name: _elected(name, counts) for name, counts in votes.items()}
 
     def _vote(self, value: str, id: int) -> str:
@@ -217,9 +220,8 @@ class _Site:
 def _elected(name: str, votes: Counter[str]) -> str:
     """A field's kind, from its name and from what its values look like."""
     kind = kind_by_name(name)
-    winner = next(
-        (one for one, n in votes.items() if n >= _LEAST_SHARE * votes.total() > 0), "text"
-    )
+    least = max(_LEAST_SHARE * votes.total(), 1)
+    winner = next((one for one in ("people", "links", "ignored") if votes[one] >= least), "text")
     if kind == "authors" and "." in name.removesuffix(".name"):
         return "reviewers"  # Of a part of the record, such as a testimonial.
     if kind in PEOPLE and kind != "authors" and not votes["people"]:

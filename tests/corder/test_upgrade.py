@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 from corder import Network
+from tests.crawler.fixtures import write
 
 RELEASE = "a8d8d9a"
 PACKAGES = ("analysis", "crawler", "cypher", "extract", "graph")
@@ -43,6 +44,9 @@ ADD = """
     SET ida.office = 'B12', ida:Mentor, tie.checked = date('2024-02-29'), page.reviewed = true,
         jonas.office = 'C3'
     CREATE (ida)-[:MENTORS {since: 2020}]->(tomas), (:Room {number: 101})-[:HOUSES]->(jonas)
+    WITH ida, jonas MATCH (maria:Person {name: 'Maria Velkor'})
+    SET ida += {title: 'Boss', user_title: 'Dr', member: 'gold'}, jonas.email = 'jonas@home.example'
+    CREATE (ida)-[:WORKED_WITH {on: 'sonar'}]->(maria)
 """
 LIVE = """
     MATCH (:Mentor {name: 'Ida Norvell', office: 'B12'})-[tie:RELATED_TO]->({name: 'Tomas Brekke'})
@@ -139,3 +143,20 @@ def test_a_project_of_the_first_release_is_whole(stored):
     lab.refresh()
     assert_whole(lab, facts)
     assert lab.cypher(SAVED).rows == [{"name": "Jonas Eklund", "office": "C3"}]
+
+
+def test_a_users_own_names_that_are_now_corders_are_kept_under_others(stored):
+    lab, _ = stored
+    warnings = " ".join(lab.refresh(fetch=False).warnings)
+    assert all(name in warnings for name in ("user_title_2", "user_member", "USER_WORKED_WITH"))
+    kept = """
+        MATCH (ida:Person {name: 'Ida Norvell'})-[own:USER_WORKED_WITH]->(other)
+        RETURN ida.user_title, ida.user_title_2, ida.user_member, ida.member, own.on, other.name
+    """
+    [row] = lab.cypher(kept).rows
+    assert list(row.values()) == ["Dr", "Boss", "gold", True, "sonar", "Maria Velkor"]
+    assert lab.refresh(fetch=False).warnings == ()
+    write(lab.project.folder, {"pages/leaver.md": FILES["pages/leaver.md"]})
+    lab.refresh()
+    saved = lab.cypher("MATCH (p:Person {name: 'Jonas Eklund'}) RETURN p.user_email AS email").rows
+    assert saved == [{"email": "jonas@home.example"}]
