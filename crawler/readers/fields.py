@@ -111,7 +111,8 @@ def _leaves(
             yield from _leaves(item, name, place, numbers)
     else:
         # JSON can spell half a surrogate pair, which nothing can store.
-        yield name, entry, str(value).strip().encode(errors="ignore").decode()
+        text = str(value).strip().encode(errors="ignore").decode()
+        yield name, entry, text if text.isprintable() else "\n".join(map(tidy, text.splitlines()))
 
 
 def _is_private_value(text: str) -> bool:

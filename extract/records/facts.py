@@ -92,7 +92,7 @@ def find_facts(page: Page, mentions: Sequence[Mention]) -> Facts:
     lists = list(name_lists(page, blocks))
     listed = {block.start for one in lists for block in one.blocks}
     owner = next((one.entity for one in mentions if one.role == "owner"), "")
-    has_team = page.participants or any(one.kind == "team" for one in lists)
+    has_team = page.participants or page.authors or any(one.kind == "team" for one in lists)
     facts = [
         *_of_whole_page(page, mentions, blocks),
         *(() if has_team else _of_project_story(page, mentions, blocks)),
@@ -135,7 +135,8 @@ def _of_whole_page(
     yield from (Fact("staffed", one.entity) for one in participants if not page.is_publication)
     if page.is_project:
         projects = _projects_of(page.title, [one for one in mentions if one.role == "subject"])
-        yield from (Fact("project", one.entity, 0, id) for one in participants for id in projects)
+        team = participants or authors
+        yield from (Fact("project", one.entity, 0, id) for one in team for id in projects)
     cited = _only_cited(page, blocks) - {one.entity for one in (*authors, *participants, *owners)}
     yield from (Fact("cited", person) for person in sorted(cited))
     for owner in owners[:1]:

@@ -47,8 +47,8 @@ def record_page(
     declared: list[tuple[EntityType, str]] = [*document.declared]
     if understood.owner:
         declared += [("organization", name) for name in record.values("organizations")]
-    elif understood.is_project and participants:
-        declared.append(("project", title))
+    elif understood.is_project and (participants or authors):
+        declared.append(("project", title.partition(": ")[0]))
     return replace(
         make_page(key, replace(document, blocks=blocks, title=title)),
         authors=(*authors, *speakers),
@@ -142,7 +142,7 @@ class _Record:
                 name for v in values for name in self._named.get(v, [v] * (kind == "projects"))
             ]
         elif kind == "topics":
-            values = [re.sub(r"(?<=[a-z]{2})[-_](?=[a-z]{2})", " ", value) for value in values]
+            values = [re.sub(r"(?<=[a-z]{3})[-_](?=[a-z]{2})", " ", value) for value in values]
         elif kind in ("text", "job", "title", "organizations") or (kind == "name" and field.entry):
             values = [value for value in values if not _NO_TEXT.fullmatch(value)]
         else:
