@@ -89,10 +89,11 @@ def is_private(name: str) -> bool:
     return not word_set("private-fields").isdisjoint(words) or bool(_PRIVATE_JOINED.search(name))
 
 
-def field_name(written: object) -> str:
+@lru_cache(maxsize=4096)
+def field_name(written: str) -> str:
     """A key or a column's heading, in lower case and with its words joined by underscores."""
     return "_".join(
-        re.findall(r"[^\W_]+", _HUMP.sub(" ", str(written)[:200]).replace("(s)", "s").lower())
+        re.findall(r"[^\W_]+", _HUMP.sub(" ", written[:200]).replace("(s)", "s").lower())
     )
 
 
@@ -102,7 +103,7 @@ def _leaves(
     """Each single value with its field's name. Each table in a list is an entry."""
     if isinstance(value, Mapping):
         for key, part in value.items():
-            own = field_name(key)
+            own = field_name(str(key))
             below = "" if not name and own in _WRAPPERS and isinstance(part, Mapping) else own
             yield from _leaves(part, ".".join(filter(None, (name, below))), entry, numbers)
     elif isinstance(value, list | tuple):
@@ -119,6 +120,7 @@ def _is_private_value(text: str) -> bool:
     return len(text) <= _LONGEST_PRIVATE and "://" not in text and bool(_PRIVATE_VALUE.search(text))
 
 
+@lru_cache(maxsize=4096)
 def _squeezed(name: str) -> str:
     """A name as the word list has it: one word, in the singular."""
     word = name.replace("_", "")

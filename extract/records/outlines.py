@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from posixpath import commonpath, split
 
 from msgspec import Struct
@@ -108,6 +109,7 @@ def names_in(value: str) -> list[str]:
     return [name for name in map(bare_name, parts) if is_full_name(name) and not head(name)]
 
 
+@lru_cache(maxsize=1 << 16)
 def id_key(id: str) -> str:
     """What the spellings of an id share, be it a handle, a slug or a link to a file."""
     return (
@@ -150,7 +152,8 @@ def _place(key: str, document: Document) -> tuple[str, str]:
 def _stem(path: str) -> tuple[str, str]:
     folder, file = split(path)
     stem = re.sub(r"(?:\.[a-z]{2})?\.\w{2,8}$", "", file)
-    return split(folder) if _INDEX.fullmatch(stem) and folder else (folder, stem)
+    is_index = _INDEX.fullmatch(stem) or folder.endswith(f"/{stem}")
+    return split(folder) if is_index and folder else (folder, stem)
 
 
 def _judged(names: Iterable[str]) -> tuple[frozenset[str], frozenset[str]]:

@@ -19,6 +19,8 @@ from corder.text.words import BLANK
 PEOPLE = ("authors", "speakers", "people", "reviewers")
 """The kinds of field that hold people."""
 _WORKERS = ("authors", "speakers", "people")
+_BY_VALUES = ("", "handle", "id", "name", "speakers", "people", "reviewers")
+"""The kinds, by a field's name, that its values can overrule."""
 _SEPARATOR = re.compile(r"\s*[,;|\n]\s*")
 _LEAST_SHARE = 0.5
 """Of a field's values, that must be people or ids for the field to hold those."""
@@ -174,7 +176,8 @@ class _Site:
         for id, record in self._outlines.items():
             for field in record.fields:
                 # A forgotten person's name or id must not change how the others' are read.
-                values = (value for value in field.values if id_key(value).strip(BLANK))
+                is_open = kind_by_name(field.name) in _BY_VALUES
+                values = (v for v in field.values if is_open and id_key(v).strip(BLANK))
                 votes[field.name].update(self._vote(value, id) for value in values)
         return {name: _elected(name, counts) for name, counts in votes.items()}
 
