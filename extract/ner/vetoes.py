@@ -14,6 +14,8 @@ from corder.text.wordlists import word_set
 
 _MANY_BEARERS = 5
 _MANY_PAGES = 3
+_SURE = 95
+"""Hundredths of the tagger's vote, which a name such as "Skip Norvell" can still reach."""
 _OUTNUMBERED = 10
 """A word that names a thing this many times as often as it starts a person's name is the thing."""
 _FILE = re.compile(r"(?:\.(?:md|txt|pdf|docx?|html?|png|jpe?g)|\breadme)$|/", re.IGNORECASE)
@@ -46,7 +48,11 @@ def vetoes(site: SiteStats, predictions: Predictions, usage: CaseStats) -> Predi
     ]
     if _is_organisations(site):
         given = {text.partition(" ")[0] for text in recorded}
-        found += (text for text in unrecorded if _is_phrase(text, given, predictions, usage))
+        votes, seen = site.counts(Signal.PERSON, 1), site.counts(Signal.SEEN, 1)
+        doubtful = (
+            t for t in unrecorded if " " not in t or votes.get(t, 0) < _SURE * seen.get(t, 1)
+        )
+        found += (text for text in doubtful if _is_phrase(text, given, predictions, usage))
     return {text: TypePrediction(None, predictions[text].occurrences) for text in found}
 
 
