@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from corder.crawler.documents import Block
-from corder.extract.records.labels import label_of
+from corder.extract.labels import label_of
 
 _NAME = r"(?:(?:Dr|Prof)\.? )?[^\W\d_a-z][^\W\d_]+(?:[ '’-][^\W\d_a-z][^\W\d_]*\.?){1,3}"
 _SPEAKER = re.compile(

@@ -12,8 +12,8 @@ from corder.base.packing import fingerprint
 from corder.crawler.readers.authors import is_job_title
 from corder.crawler.readers.formats import path_of
 from corder.extract.fragments import Mention
+from corder.extract.labels import is_filed_under, label_of
 from corder.extract.page import Page
-from corder.extract.records.labels import is_filed_under, label_of
 from corder.extract.records.name_lists import NamedBlock, NameList, name_lists, named_blocks
 from corder.text.words import name_key
 

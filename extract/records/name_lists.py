@@ -10,8 +10,8 @@ from corder.base.entities import type_of
 from corder.crawler.documents import EntryPath
 from corder.crawler.readers.formats import path_of
 from corder.extract.fragments import Mention
+from corder.extract.labels import is_filed_under, label_of, names_a_role
 from corder.extract.page import Page
-from corder.extract.records.labels import is_filed_under, label_of, names_a_role
 from corder.extract.references import Reference
 
 ListKind = Literal["team", "credit", "directory", "others"]

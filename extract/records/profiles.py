@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from corder.crawler.readers.fields import kind_by_name, values_of
+from corder.extract.labels import is_filed_under
 from corder.extract.ner.casing import is_common
-from corder.extract.records.labels import is_filed_under
 from corder.extract.records.outlines import Outline, id_key
 from corder.extract.resolution.given_names import is_given_name
 from corder.extract.resolution.person_names import name_parts, person_key

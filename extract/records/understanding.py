@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from corder.base.settings import FieldRule, FieldUse
 from corder.base.urls import matches
 from corder.crawler.readers.fields import field_name, is_private, kind_by_name
-from corder.extract.records.labels import Filing, is_filed_under
+from corder.extract.labels import Filing, is_filed_under
 from corder.extract.records.outlines import Outline, id_key, names_in, site_names
 from corder.extract.records.profiles import find_profiles, ids_of, is_short, namesakes, possible_ids
 from corder.text.words import BLANK
