@@ -30,13 +30,13 @@ from corder.base.settings import CommunitySettings
 
 NEIGHBOURS = 4
 """How many like-minded people each person is linked to."""
-SIMILARITY_WEIGHT = 4
+SIMILARITY_WEIGHT = 2
 """All the links of likeness together weigh this many times those of working together."""
 PROJECT_WEIGHT = 2
 """A shared project says more than a shared topic."""
 CONTEXT_WEIGHT = 2
 """What a person's documents are about, against what is named right beside them."""
-OUTSIDER_WEIGHT = 0.15
+OUTSIDER_WEIGHT = 0.1
 """Keeps the authors of a bibliography from deciding where those on the list belong."""
 
 # Bounds on a profile's subjects, and on the people offered for each, keep the work linear.

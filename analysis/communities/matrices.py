@@ -23,7 +23,7 @@ Rows = Callable[[Label], Iterable[Node]]
 """Gives the nodes that have a label: from Neo4j, or in a run those about to be published."""
 
 _SUBJECT_TYPES: tuple[EntityType, ...] = ("organization", "project", "topic")
-NAMED_TOGETHER = 0.3
+NAMED_TOGETHER = 0.2
 """What being named together counts beside joint work. Many sites record little of that."""
 
 Matrix: TypeAlias = Any

@@ -17,7 +17,7 @@ from corder.text.wordlists import word_set, zipf
 from corder.text.words import name_key
 
 _FEWEST_USES = 2
-"""A site's name that its text uses less is a theme's, or a slogan."""
+"""A site's name that its text uses less is a theme's, and one "using X" makes no tool."""
 _FEWEST_RECORDS = 3
 _ALL_PROJECTS = 10
 """A site with so many project pages has one for each, so even a rare name without one is a tool."""
@@ -130,7 +130,7 @@ def tools(site: SiteStats, predictions: Predictions) -> Predictions:
             return True
         if 2 * on_pages[text] >= uses or f" {name_key(text)} " in titles:
             return False
-        if used[text] or owned[text]:
+        if used[text] >= _FEWEST_USES or owned[text]:
             return used[text] > _OWNED_WEIGHT * owned[text]
         is_known = " " not in text and zipf(text.lower()) > 0
         return len(pages) >= (_FEWEST_RECORDS if is_known else _ALL_PROJECTS)

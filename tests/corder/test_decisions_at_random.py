@@ -8,6 +8,7 @@ from pathlib import Path
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+from msgspec.structs import replace
 
 from corder import CorderError, Network
 from corder.base.entities import ENTITY_TYPES
@@ -35,7 +36,8 @@ class Curating(RuleBasedStateMachine):
         self.has_forgotten = False
 
     def entities(self):
-        return {entity.id: entity for entity in self.lab.entities()}
+        """Without membership, which like a community is inferred from the whole site."""
+        return {entity.id: replace(entity, member=None) for entity in self.lab.entities()}
 
     def pick(self, choice, type=None):
         found = [entity for entity in self.entities().values() if type in (None, entity.type)]

@@ -39,7 +39,7 @@ def networks(draw):
         colleagues = draw(st.dictionaries(st.sampled_from(keys), WEIGHTS, max_size=3))
         colleagues.pop(key, None)
         topics = draw(st.dictionaries(st.sampled_from("abcd"), WEIGHTS, max_size=2))
-        nodes.append(person(key, colleagues, topics, listed=draw(st.booleans())))
+        nodes.append(person(key, colleagues, topics, member=draw(st.booleans())))
     return nodes
 
 
