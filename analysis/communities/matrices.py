@@ -23,8 +23,8 @@ Rows = Callable[[Label], Iterable[Node]]
 """Gives the nodes that have a label: from Neo4j, or in a run those about to be published."""
 
 _SUBJECT_TYPES: tuple[EntityType, ...] = ("organization", "project", "topic")
-NAMED_TOGETHER = 0.2
-"""What being named together counts beside joint work. Many sites record little of that."""
+JOINT_WORK = 5
+"""What it counts beside being named together, which is all that many sites show."""
 
 Matrix: TypeAlias = Any
 """A `scipy.sparse.csr_array`."""
@@ -95,7 +95,7 @@ def read_ties(rows: Rows) -> TieMatrices:
         subjects,
         [key_document(node) for node in documents],
         worked,
-        worked + NAMED_TOGETHER * named,
+        JOINT_WORK * worked + named,
         interests,
         passages,
         count,
