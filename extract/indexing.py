@@ -1,5 +1,6 @@
 """A page as the full-text index holds it, and finding a phrase's places in it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import get_args
 from zlib import crc32
@@ -12,6 +13,8 @@ from corder.base.packing import pack
 from corder.crawler.documents import BlockKind
 from corder.extract.page import Words
 from corder.extract.site_stats import Counts
+from corder.text.inflection import singular
+from corder.text.wordlists import word_set
 from corder.text.words import fold, split_words, stem, word_cache
 
 TermCodes = NDArray[np.uint32]
@@ -31,7 +34,8 @@ BLOCK = np.dtype(
 entry; whether it is a reference, and the word at which its venue then starts; and its year, or 0.
 """
 BLOCK_KINDS: tuple[BlockKind, ...] = get_args(BlockKind)
-IN_CODE = 128
+IN_CODE, IN_CAPITALS = 128, 64
+_NO_WORD = re.compile(r"(?<=&)|\w+&|\w\. ?(?!(?:The|We|It|This|In)\b)[A-Z]|\w+ [A-Z]{2,} [A-Z]{2}")
 
 
 class IndexEntry(Struct, frozen=True):
@@ -42,7 +46,7 @@ class IndexEntry(Struct, frozen=True):
     codes: bytes
     """A `term_code` for each word of the text."""
     forms: bytes
-    """A `form_code` for each word, plus `IN_CODE` where it is set as inline code."""
+    """A `form_code` for each word, plus `IN_CODE` and `IN_CAPITALS` where those are true."""
     blocks: bytes
     """Rows of `BLOCK`."""
 
@@ -58,8 +62,10 @@ def index_entry(words: Words) -> IndexEntry:
         *(name for _, name in page.declared),
     )
     codes = np.fromiter(map(term_code, terms), np.uint32, len(terms))
-    text, head_text = " ".join(terms), " ".join(terms_of(" ".join(head)))
-    return IndexEntry(text, head_text, codes.tobytes(), _forms(words), _blocks(words))
+    capitals = _capitals(words)
+    text = " ".join([*terms, *(capitals_term(words.words[at]) for at in capitals)])
+    head_text = " ".join([*terms_of(" ".join(head)), *map(capitals_term, split_words(page.title))])
+    return IndexEntry(text, head_text, codes.tobytes(), _forms(words, capitals), _blocks(words))
 
 
 def terms_of(phrase: str) -> list[str]:
@@ -79,8 +85,17 @@ def term_code(indexed: str) -> int:
 
 @word_cache
 def form_code(word: str) -> int:
-    """A code that tells apart the words of one stem, other than by case or a plural's "s"."""
-    return crc32(fold(word).removesuffix("s").encode()) % IN_CODE
+    """A code that tells apart the words of one stem, other than by case or number."""
+    return crc32(singular(fold(word)).encode()) % IN_CAPITALS
+
+
+@word_cache
+def capitals_term(word: str) -> str:
+    """A further term for a word that only its capitals tell from a small one, as "IT" and "R"."""
+    is_small = len(word) == 1 or fold(word) in word_set("stop-words")
+    return (
+        f"{fold(word)}#capitals" if word.isupper() and is_small and word not in ("A", "I") else ""
+    )
 
 
 def find_phrase(codes: TermCodes, terms: Sequence[str]) -> NDArray[np.intp]:
@@ -92,9 +107,17 @@ def find_phrase(codes: TermCodes, terms: Sequence[str]) -> NDArray[np.intp]:
     return places
 
 
-def _forms(words: Words) -> bytes:
+def _capitals(words: Words) -> list[int]:
+    """The words that have a `capitals_term`, and are no initial and no part of a shouted line."""
+    text = words.page.text
+    found = np.flatnonzero(list(map(bool, map(capitals_term, words.words)))).tolist()
+    return [at for at in found if not _NO_WORD.match(text, int(words.starts[at]))]
+
+
+def _forms(words: Words, capitals: list[int]) -> bytes:
     forms = np.frombuffer(bytearray(map(form_code, words.words)), np.uint8)
     forms[words.in_code] += IN_CODE
+    forms[capitals] += IN_CAPITALS
     return forms.tobytes()
 
 

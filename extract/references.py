@@ -14,7 +14,7 @@ _WORD = rf"(?:(?:-?{_CAPITAL}\.){{1,4}}|{_CAPITAL}(?:[^\W\d_]|['’*†-])*+|(?:
 _NAME = rf"{_WORD}(?: {_WORD}){{0,4}}+"
 _NAMES = rf"{_NAME}(?:(?:[,;]? (?:and|&) |[,;] ){_NAME})*+(?:,? (?:et al\.?|and others))?"
 # As in "Norvell I, Brekke TA", where the last full stop is no initial's.
-_BARE_INITIALS = rf"(?:(?:{_PARTICLE}) )*+{_CAPITAL}[\w'’-]+ [A-Z]{{1,3}}"
+_BARE_INITIALS = rf"(?:(?:{_PARTICLE}) )*+{_CAPITAL}[\w'’-]+ [A-Z]{{1,3}}(?: [JS]r)?"
 _VANCOUVER = rf"(?:{_BARE_INITIALS}, )++(?:{_BARE_INITIALS}|et al)(?=\. )"
 _YEAR = re.compile(r"(?<![\w/.:-])(?:19[5-9]|20[0-4])\d(?=[a-z]?\b)(?![/-]\d|\.\d)")
 _QUOTED = r"[“\"‘](?P<quoted>[^“”\"\n]{8,300}?)[.,]?[”\"’](?!\w)"

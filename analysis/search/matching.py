@@ -16,7 +16,7 @@ from corder.analysis.search.retrieval import (
 from corder.analysis.search.snippets import CONTEXT_WORDS, snippet
 from corder.analysis.search.votes import strongest
 from corder.extract.fragments import SUBJECT
-from corder.extract.indexing import IN_CODE, form_code
+from corder.extract.indexing import IN_CAPITALS, IN_CODE, form_code
 from corder.store.corpus import Corpus
 from corder.store.index import ConcatenatedPages, Flags, Places, Scores
 
@@ -49,9 +49,10 @@ class Matches:
         everywhere = np.concatenate([places for places, _ in found])
         lengths = np.concatenate([np.full(len(places), length) for places, length in found])
         weights = np.ones(len(everywhere))
-        weights[: len(found[0][0])] = _likeness(pages, found[0][0], phrase.typed.words)
+        weights[: len(found[0][0])] = _likeness(pages, found[0][0], phrase)
         weights *= np.where(pages.forms[everywhere] & IN_CODE, AS_CODE, 1)
-        kept = np.unique(everywhere, return_index=True)[1]
+        kept = np.flatnonzero(weights)
+        kept = kept[np.unique(everywhere[kept], return_index=True)[1]]
         if wanted:
             kept = kept[wanted(pages, everywhere[kept])]
         return cls(everywhere[kept], lengths[kept], pages.page_at(everywhere[kept]), weights[kept])
@@ -72,11 +73,15 @@ def _mentions(concatenated: ConcatenatedPages, expanded: ExpandedPhrase) -> Plac
     return concatenated.mention_places[rows].compress(concatenated.mentions["role"][rows] < SUBJECT)
 
 
-def _likeness(concatenated: ConcatenatedPages, places: Places, words: tuple[str, ...]) -> Scores:
+def _likeness(concatenated: ConcatenatedPages, places: Places, phrase: ExpandedPhrase) -> Scores:
+    """What each match of the typed words' stems counts."""
+    if phrase.capitals:
+        return np.where(concatenated.forms[places] & IN_CAPITALS, 1.0, 0.0)
     same = [
-        concatenated.forms[places + n] % IN_CODE == form_code(word) for n, word in enumerate(words)
+        concatenated.forms[places + n] % IN_CAPITALS == form_code(word)
+        for n, word in enumerate(phrase.typed.words)
     ]
-    return np.where(np.all(same, axis=0), 1, OTHER_FORM)
+    return np.where(np.all(same, axis=0), 1, 0 if phrase.typed.is_quoted else OTHER_FORM)
 
 
 def read_query(corpus: Corpus, text: str) -> Query:
@@ -132,7 +137,7 @@ class Search:
     @cached_property
     def idf(self) -> dict[Phrase, float]:
         """Each phrase's inverse document frequency."""
-        holding = {p: self.corpus.index.count(e.terms) for p, e in self.expanded.items()}
+        holding = {p: self.corpus.index.count(e.indexed) for p, e in self.expanded.items()}
         return {
             p: math.log(1 + self.corpus.totals.documents / max(n, 1)) for p, n in holding.items()
         }
@@ -140,8 +145,15 @@ class Search:
     @cached_property
     def headed(self) -> dict[Phrase, Flags]:
         """The pages with each phrase in their title or byline, which need not be in their text."""
-        pages, index = self.concatenated.pages, self.corpus.index
-        return {p: np.isin(pages, index.headed(e.terms)) for p, e in self.expanded.items()}
+        return {phrase: self._headed(phrase) for phrase in self.expanded}
+
+    def _headed(self, phrase: Phrase) -> Flags:
+        pages = self.concatenated
+        found = np.isin(pages.pages, self.corpus.index.headed(self.expanded[phrase].indexed))
+        if phrase.is_quoted:  # The index knows only stems, so the text must not show another form.
+            stemmed = pages.page_at(pages.find(phrase.terms))
+            found[np.setdiff1d(stemmed, self.matches[phrase].pages)] = False
+        return found
 
     @cached_property
     def best_places(self) -> Places:

@@ -27,6 +27,8 @@ class Phrase(Struct, frozen=True):
     """Words that must stand in a row."""
 
     words: tuple[str, ...]
+    is_quoted: bool = False
+    """If so, no other form of a word matches, except its singular or plural."""
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -148,7 +150,7 @@ class _Parser:
                 raise _MalformedError
             return inner
         if self._next().startswith(tuple(_QUOTES)):
-            return Phrase(_words(self._tokens.pop()))
+            return Phrase(_words(self._tokens.pop()), is_quoted=True)
         return self._plain()
 
     def _plain(self) -> Plain:

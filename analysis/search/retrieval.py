@@ -1,9 +1,10 @@
 """The first stage: a query's phrases with their aliases, and the pages that match them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
+from itertools import chain
 
 from msgspec import Struct
 
@@ -11,13 +12,15 @@ from corder.analysis.lookup import likely_names
 from corder.analysis.search.query import Or, Phrase, Plain, Query, parse, positive_parts
 from corder.analysis.search.records import Since
 from corder.base.errors import UsageError
-from corder.extract.indexing import any_of
+from corder.extract.indexing import any_of, capitals_term
 from corder.store.corpus import Corpus
 from corder.store.mentions import StoredEntity
 from corder.text.inflection import plural, singular_phrase
-from corder.text.words import name_key, split_words
+from corder.text.wordlists import word_set
+from corder.text.words import fold, name_key, split_words
 
 _MOST_ALIASES = 20
+_LONGEST_COMPOUND = 30
 
 MOST_PAGES = 1000
 
@@ -37,7 +40,10 @@ class ExpandedPhrase(Struct, frozen=True):
     def of(cls, corpus: Corpus, phrase: Phrase) -> "ExpandedPhrase":
         named = entities_named(corpus, phrase)
         names = [name for stored in named for name in (stored.entity.name, *stored.entity.aliases)]
-        spellings = (Phrase(tuple(split_words(name))) for name in names[:_MOST_ALIASES])
+        spellings: Iterable[Phrase] = (
+            Phrase(tuple(split_words(name))) for name in names[:_MOST_ALIASES]
+        )
+        spellings = chain(spellings, _closed_or_open(corpus, phrase))
         others = {one.terms: one for one in spellings if one.terms not in ((), phrase.terms)}
         return cls(phrase, tuple(others.values()), tuple(stored.number for stored in named))
 
@@ -45,6 +51,31 @@ class ExpandedPhrase(Struct, frozen=True):
     def terms(self) -> list[tuple[str, ...]]:
         """The terms of the typed phrase, and then of each alias."""
         return [phrase.terms for phrase in (self.typed, *self.aliases)]
+
+    @property
+    def capitals(self) -> str:
+        """The term of a lone word that counts only in capitals. Otherwise empty."""
+        word = "".join(self.typed.words[:1]) * (len(self.typed.words) == 1)
+        return capitals_term(word.upper() if len(word) == 1 else word)
+
+    @property
+    def indexed(self) -> list[tuple[str, ...]]:
+        """What to ask the index for."""
+        typed, *aliases = self.terms
+        return [(self.capitals,) if self.capitals else typed, *aliases]
+
+
+def _closed_or_open(corpus: Corpus, phrase: Phrase) -> Iterator[Phrase]:
+    """The site's spellings with a hyphen or a space more or less, as "Wi-Fi" is for "wifi"."""
+    words = phrase.words
+    if len(words) == 1 and len(word := words[0]) <= _LONGEST_COMPOUND:
+        halves = ((word[:cut], word[cut:]) for cut in range(1, len(word) - 1))
+        tries = [two for two in halves if word_set("stop-words").isdisjoint(map(fold, two))]
+        others = list(map(Phrase, tries))
+    else:
+        others = [Phrase(("".join(words),))] * (len(words) in (2, 3))
+    found = corpus.index.count(one.terms for one in others)
+    return (one for one in others if found and corpus.index.count([one.terms]))
 
 
 def entities_named(corpus: Corpus, phrase: Phrase) -> list[StoredEntity]:
@@ -78,7 +109,7 @@ def _expression(corpus: Corpus, query: Query) -> str:
     """The query as an FTS5 expression. The user's words reach it only as quoted terms."""
     if isinstance(query, Phrase | Plain):
         expanded = (ExpandedPhrase.of(corpus, phrase) for phrase in phrases_of(query))
-        return any_of(terms for phrase in expanded for terms in phrase.terms)
+        return any_of(terms for phrase in expanded for terms in phrase.indexed)
     parts = [_expression(corpus, part) for part in query.parts]
     if isinstance(query, Or):
         return f"({' OR '.join(parts)})"

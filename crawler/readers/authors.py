@@ -21,6 +21,7 @@ _ON_BEHALF = re.compile(r",? (?:on behalf of|in partnership with|for the) .*")
 _AND = re.compile(r",? (?:and|&|with) ")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Inc|Ltd|LLC|GmbH)\.?")
 _DEGREE = re.compile(r"(?:Ph\.? ?D|MD|MSc|BSc|MBA|Esq)\.?")
+_LETTERS = re.compile(r"(?:[A-Z]{2,}[A-Za-z]{0,4}(?:-[A-Z]+)?(?: |$))+")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]{1,2}")
 BODY_WORD = re.compile(r"\b(?:of|for|Team|Group|Department|Committee|Office|Lab|Institute)\b")
 
@@ -93,9 +94,19 @@ def _between_commas(text: str) -> list[str]:
     for part in filter(None, map(str.strip, text.split(","))):
         if parts and _SUFFIX.fullmatch(part):
             parts[-1] += f" {part}"
-        elif not parts or not (_DEGREE.fullmatch(part) or is_job_title(part)):
+        elif not parts or not (_is_qualification(part, parts[-1]) or is_job_title(part)):
             parts.append(part)
     return parts
+
+
+def _is_qualification(part: str, name: str) -> bool:
+    """Whether it is the letters after a whole name. After a family name, capitals are initials."""
+    if _DEGREE.fullmatch(part):
+        return True
+    if " " not in name or name[0].islower() or name.isupper():
+        return False
+    known = part.replace(".", "").lower() in word_set("credentials")
+    return not part.istitle() and (known or (len(part) > 2 and bool(_LETTERS.fullmatch(part))))
 
 
 def _is_family_first(parts: list[str]) -> bool:

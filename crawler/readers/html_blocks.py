@@ -34,6 +34,11 @@ DEEPEST_NESTING = 5_000
 _NESTING_TAG = re.compile(
     r"<(/?)(?:div|ul|ol|dl|table|section|article|blockquote|nav|aside|header|footer)[\s/>]", re.I
 )
+# Two inline elements that only a style sheet keeps from reading as "NorvellOptics".
+_SET_APART = re.compile(
+    r"</(?<=[^\W\dA-Z_]</)(?:span|a|b|strong|small)>(?:</(?:span|a|b|strong)>){0,2}"
+    r"(?=<(?:span|a|small|time|em|i)\s[^<>]{0,300}>(?:<\w[^<>]{0,300}>){0,2}[A-ZÀ-Þ])"
+)
 _ROW: tuple[BlockKind, int] = ("row", 0)
 _BYLINE: tuple[BlockKind, int] = ("byline", 0)
 _KINDS: dict[str, tuple[BlockKind, int]] = {
@@ -59,7 +64,9 @@ def parse(markup: str) -> LexborHTMLParser:
         steps = (-1 if closing else 1 for closing in _NESTING_TAG.findall(markup))
         if max(accumulate(steps), default=0) > DEEPEST_NESTING:
             raise UnreadableError("nested too deep")
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+    return LexborHTMLParser(
+        _SET_APART.sub(r"\g<0><br>", markup), options=LexborDocumentOptions.WO_EVENTS
+    )
 
 
 def blocks_of_markup(markup: str, base: str) -> tuple[Block, ...]:

@@ -6,7 +6,7 @@ A mark is a sign and its argument between two NULs, a character that parsed HTML
 from selectolax.lexbor import LexborNode
 
 from corder.crawler.readers.html_entries import cards, repeat_spanning_cells
-from corder.crawler.readers.html_roles import CANDIDATES, role_of
+from corder.crawler.readers.html_roles import CANDIDATES, openable_ids, role_of
 from corder.text.cleaning import tidy_lines
 
 BREAK, LINE, CODE = "B", "N", "P"
@@ -87,8 +87,9 @@ def _lift_code(body: LexborNode) -> list[str]:
 
 
 def _mark_roles(body: LexborNode) -> None:
+    openable = openable_ids(body)
     for node in reversed(body.css(CANDIDATES)):
-        role = role_of(node) if node.tag != "body" else None
+        role = role_of(node, openable) if node.tag != "body" else None
         if role == "hidden":
             node.decompose()
         elif role:

@@ -1,6 +1,7 @@
 """What an element's attributes say of it: that it is hidden, in the margin, a byline or a name."""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 from typing import Literal
 
@@ -21,6 +22,11 @@ _UNSEEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 _AUTHOR_CLASS = re.compile(
     r"(?:(?:p|post|entry|article|blog|news|story|meta|c)[-_]*)?(?:authors?|byline)(?:[-_]*name)?"
 )
+_CONTROLS = ("aria-controls", "data-target", "data-bs-target", "popovertarget")
+# Tabs, the parts of an accordion, and what React streams after the page's frame.
+_SHOWN_LATER = re.compile(
+    r"^tabpanel | S:\w+ |accordion|collaps|tab-?(?:pane|content)", re.IGNORECASE
+)
 _MAIN = "main,[role=main]"
 
 _TELLING_TAGS = {"nav", "header", "footer", "aside", "noscript"}
@@ -37,11 +43,18 @@ CANDIDATES = ",".join(
 )
 
 
-def role_of(node: LexborNode) -> Role | None:
+def openable_ids(body: LexborNode) -> set[str]:
+    """The ids of the panels and dialogs that a click opens."""
+    selector = ",".join(f"[{name}]" for name in _CONTROLS) + ",a[data-toggle],a[data-bs-toggle]"
+    values = (node.attrs.get(name) for node in body.css(selector) for name in (*_CONTROLS, "href"))
+    return {id.removeprefix("#") for value in values if value for id in value.split()}
+
+
+def role_of(node: LexborNode, openable: Container[str]) -> Role | None:
     attributes = node.attributes
     if node.tag not in _TELLING_TAGS and _says_nothing(attributes):
         return None
-    if _is_hidden(node, attributes):
+    if _is_hidden(node, attributes) and attributes.get("id") not in openable:
         return "hidden"
     if _is_margin(node, attributes):
         return "margin"
@@ -85,7 +98,8 @@ def _is_hidden(node: LexborNode, attributes: Attributes) -> bool:
         or not _UNSEEN_CLASSES.isdisjoint(_words(attributes, "class"))
     )
     # A closed tab is a click away, and some sites hide the whole page until its scripts have run.
-    return bool(hidden) and attributes.get("role") != "tabpanel" and not node.css_first(_MAIN)
+    names = f"{attributes.get('role')} {attributes.get('id')} {attributes.get('class')}"
+    return bool(hidden) and not _SHOWN_LATER.search(names) and not node.css_first(_MAIN)
 
 
 def _is_margin(node: LexborNode, attributes: Attributes) -> bool:

@@ -13,29 +13,13 @@ from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import sure_date
 from corder.crawler.readers.formats import MAIL
+from corder.crawler.readers.mail_text import own_words
 from corder.crawler.readers.plain import paragraphs, under_title
 from corder.text.cleaning import decode, tidy
 
-_REPLY_PREFIXES = re.compile(r"^(?:(?:re|fwd?|aw|wg|sv)\s?:\s*|\[[^\]]{1,40}\]\s*)+", re.IGNORECASE)
-# Whatever follows is a signature, a list's footer or an earlier message.
-_END_OF_OWN_TEXT = re.compile(
-    r"^(?:-- ?|_{20,} *|-{2,} ?(?:Original Message|Forwarded message|next part).*|Sent from my .*"
-    r"|Begin forwarded message:|-----BEGIN PGP SIGNATURE-----|From: .*\n(?:Sent|Date|To): .*)$",
-    re.IGNORECASE | re.MULTILINE,
+_REPLY_PREFIXES = re.compile(
+    r"^(?:(?:re|fwd?|aw|wg|sv|vs|tr|rv|res|enc|antw)\s?:\s*|\[[^\]]{1,40}\]\s*)+", re.IGNORECASE
 )
-_SIGN_OFF = re.compile(
-    r"^(?:(?:best|kind|warm) (?:regards|wishes)|regards|best|cheers|thanks|sincerely),? *\n"
-    r"(?:.{0,60}\n){0,8}\Z",
-    re.IGNORECASE | re.MULTILINE,
-)
-# "On Monday, Ida Norvell wrote:", perhaps wrapped, and the like in other languages.
-_ATTRIBUTION = re.compile(
-    r"^(?:(?:On|Am|Le|El) .{0,200}\n)?"
-    r"(?=.{0,200}(?:\b(?:wrote|writes|said|schrieb|écrit|escribió|scris)\b|@))"
-    r".{0,300}: *\n(?=\n*>)",
-    re.MULTILINE,
-)
-_QUOTATION = re.compile(r"^ {0,4}(?:[A-Z]{1,3})?>.*$", re.MULTILINE)
 _QUOTED_MARKUP = "blockquote,.gmail_quote,.gmail_signature,.moz-cite-prefix,.moz-signature"
 
 _SIGNATURE_SEPARATOR = "-- "
@@ -49,11 +33,12 @@ _MESSAGE_ID = re.compile(rb"^Message-ID:\s*<([^<>\s]{1,500})>", re.IGNORECASE | 
 def read_document(fetched: Fetched) -> Document:
     message = message_from_bytes(fetched.body, policy=policy.default)
     title = _REPLY_PREFIXES.sub("", _header(message, "subject"))
+    sender = _sender(_header(message, "from"))
     return Document(
-        under_title(title, paragraphs(_own_words(_text(message)))),
+        under_title(title, paragraphs(own_words(_text(message), "".join(sender[:1])))),
         title=title,
         date=sure_date(re.sub(r" \d?\d:.*", "", _header(message, "date"))),
-        authors=_sender(_header(message, "from")),
+        authors=sender,
     )
 
 
@@ -115,14 +100,6 @@ def _text_of_markup(markup: str) -> str:
     for node in reversed(page.css(_QUOTED_MARKUP)):
         node.decompose()
     return "\n\n".join(block.text for block in blocks_of(page.body, ""))
-
-
-def _own_words(text: str) -> str:
-    own = _END_OF_OWN_TEXT.split("\n".join(text.splitlines()), maxsplit=1)[0]
-    own = _QUOTATION.sub("", _ATTRIBUTION.sub("", own + "\n")).strip() + "\n"
-    # "Thanks," at the very start opens a reply.
-    sign_off = _SIGN_OFF.search(own, 1)
-    return own[: sign_off.start()] if sign_off else own
 
 
 def unflowed(text: str, delete_space: bool) -> str:

@@ -7,33 +7,22 @@ from contextlib import closing
 from threading import Lock
 
 import pypdfium2 as pdfium
-from msgspec import Struct
 
 from corder.base.errors import UnreadableError
 from corder.base.files import LARGEST_FILE
 from corder.crawler.documents import Block, Document, Fetched
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import sure_date
+from corder.crawler.readers.pdf_lines import Line, PageLines
 from corder.crawler.readers.plain import paragraphs, title_of
 from corder.text.cleaning import tidy
 
 MOST_PAGES = 10_000
 
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
-# PDFium joins a word that was hyphenated at a line's end, and leaves one of these in it.
-_HYPHENATION = re.compile("[\x02\ufffe](?=(.?))")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _FILE_NAME = re.compile(r"^Microsoft \w+ - |\.[a-z]{3,4}$|^untitled", re.IGNORECASE)
 # PDFium is not thread-safe, and a cluster's worker may have several threads.
 _pdfium_lock = Lock()
-
-
-class _Line(Struct, frozen=True):
-    text: str
-    height: float
-    first_baseline: float
-    last_baseline: float
-    """Lower than the first where hyphenation joined several lines."""
 
 
 def read_document(fetched: Fetched) -> Document:
@@ -64,7 +53,7 @@ def _opens_with_picture(pdf: pdfium.PdfDocument) -> bool:
     return any(pdf[0].get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
 
 
-def _pages(pdf: pdfium.PdfDocument) -> Iterator[list[_Line]]:
+def _pages(pdf: pdfium.PdfDocument) -> Iterator[list[Line]]:
     characters = 0
     for index in range(len(pdf)):
         with closing(pdf[index]) as page:
@@ -72,35 +61,10 @@ def _pages(pdf: pdfium.PdfDocument) -> Iterator[list[_Line]]:
             characters += text.count_chars()
             if characters > LARGEST_FILE or len(pdf) > MOST_PAGES:
                 raise UnreadableError("too large")
-            yield list(_lines(text))
+            yield PageLines(text).lines()
 
 
-def _lines(page: pdfium.PdfTextPage) -> Iterator[_Line]:
-    at = 0
-    for raw in page.get_text_range().split("\r\n"):
-        joined = _HYPHENATION.sub(lambda found: "-" if found[1].isupper() else "", raw)
-        if text := tidy(joined.translate(_LIGATURES)):
-            first = _box(page, at + len(raw) - len(raw.lstrip()))
-            last = _box(page, at + _units(raw.rstrip()) - 1)
-            # A bullet or a footnote's number at one end is smaller than the line.
-            yield _Line(text, max(first[1], last[1]), first[0], last[0])
-        at += _units(raw) + 2
-
-
-def _units(text: str) -> int:
-    return len(text.encode("utf-16-le", "replace")) // 2
-
-
-def _box(page: pdfium.PdfTextPage, at: int) -> tuple[float, float]:
-    """The foot and the height of the character at this place in the page's text."""
-    index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(page, at)
-    if not 0 <= index < page.count_chars():
-        return 0.0, 0.0
-    _, bottom, _, top = page.get_charbox(index, loose=True)
-    return bottom, round(top - bottom, 1)
-
-
-def _blocks(pages: list[list[_Line]]) -> Iterator[Block]:
+def _blocks(pages: list[list[Line]]) -> Iterator[Block]:
     running = _running_heads(pages)
     lines = [line for page in pages for line in _without_edges(page, running)]
     heights: Counter[float] = Counter()
@@ -116,12 +80,12 @@ def _blocks(pages: list[list[_Line]]) -> Iterator[Block]:
     yield from (Block(text, margin=True) for wording, text in running.items() if wording)
 
 
-def _heading(lines: list[_Line]) -> str:
+def _heading(lines: list[Line]) -> str:
     """A heading's text. Long lines were wrapped, but short ones may be authors and stay apart."""
     return "".join(line.text + (" " if len(line.text) > 30 else "\n") for line in lines)[:-1]
 
 
-def _running_heads(pages: list[list[_Line]]) -> dict[str, str]:
+def _running_heads(pages: list[list[Line]]) -> dict[str, str]:
     """The lines that top or end most pages, by their wording without numbers."""
     edges = [{_wording(line): line.text for line in page[:1] + page[-1:]} for page in pages]
     counts = Counter(wording for page in edges for wording in page)
@@ -129,20 +93,20 @@ def _running_heads(pages: list[list[_Line]]) -> dict[str, str]:
     return {key: text for page in edges for key, text in page.items() if counts[key] >= often}
 
 
-def _wording(line: _Line) -> str:
+def _wording(line: Line) -> str:
     """A line's words and size, which tells a title from the running head that repeats it."""
     words = re.sub(r"\d+", "", line.text).strip()
     return words and f"{line.height:.0f} {words}"
 
 
-def _without_edges(page: list[_Line], running: dict[str, str]) -> Iterator[_Line]:
+def _without_edges(page: list[Line], running: dict[str, str]) -> Iterator[Line]:
     for at, line in enumerate(page):
         if at not in (0, len(page) - 1) or not (line.text.isdigit() or _wording(line) in running):
             yield line
 
 
-def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
-    groups: list[list[_Line]] = []
+def _paragraphs(lines: list[Line]) -> list[list[Line]]:
+    groups: list[list[Line]] = []
     for line in lines:
         if not groups or _parts(groups[-1][-1], line):
             groups.append([])
@@ -150,7 +114,7 @@ def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
     return groups
 
 
-def _parts(above: _Line, below: _Line) -> bool:
+def _parts(above: Line, below: Line) -> bool:
     """Whether a paragraph ends between two lines."""
     if max(above.height, below.height) > 1.15 * min(above.height, below.height):
         return not below.text[0].islower()

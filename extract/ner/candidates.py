@@ -30,6 +30,7 @@ _FIRST_AUTHOR = re.compile(
 # "Norvell, I. M., Brekke, T., & ..." anywhere in it. The search starts from the comma.
 _AFTER_FAMILY = re.compile(rf", {_INITIALS}(?=[,;]| and | & | et al| \(?\d|\n|$)")
 _BEFORE_INITIALS = re.compile(rf"(?:^|[,;&(\n] ?|\band |\] |\. )({_FAMILY})$")
+_VANCOUVER = re.compile(r"(\w[^,]+? [A-Z]{1,3})(?: [JS]r)?(?:, |\.?$)")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _LONGEST_FAMILY = 40
 _LONGEST_AUTHORS = 200
@@ -96,6 +97,7 @@ def cited_authors(page: Page, guesses: Sequence[Guess]) -> list[tuple[int, int]]
         if start in personal
         or (start not in impersonal and _YEAR.search(page.text, end, end + _LONGEST_AUTHORS))
     ]
+    spans += _with_bare_initials(page)
     return [(start, end) for start, end in sorted(spans) if is_full_name(page.text[start:end])]
 
 
@@ -107,6 +109,15 @@ def _first_authors(page: Page) -> Iterator[tuple[int, int]]:
             author = _FIRST_AUTHOR.match(text, start, end)
             if author and (author["alone"] is not None or _YEAR.search(text, start, end)):
                 yield author.span(1)
+
+
+def _with_bare_initials(page: Page) -> Iterator[tuple[int, int]]:
+    """The authors of references in the Vancouver style."""
+    for block in page.blocks:
+        if block.reference:
+            start, end = (block.start + at for at in block.reference.authors)
+            if not any(letter in page.text[start : end - 1] for letter in ".;"):
+                yield from (one.span(1) for one in _VANCOUVER.finditer(page.text, start, end))
 
 
 def _with_initials(text: str) -> Iterator[tuple[int, int]]:

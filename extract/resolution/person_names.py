@@ -211,7 +211,8 @@ def _spread_initials(words: list[str], others: list[str]) -> list[str]:
 
 def _are_initials(capitals: str) -> bool:
     """Whether capitals are initials, as JK and AB are, and not a family name such as LI or KIM."""
-    return not set("AEIOUY") & set(capitals[1:])
+    is_short = len(capitals) == 2 and capitals.lower() not in _SURNAMES
+    return is_short or not set("AEIOUY") & set(capitals[1:])
 
 
 def _is_initial(word: str) -> bool:

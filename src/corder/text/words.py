@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 from threading import Lock
 from typing import TypeVar
 
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray
+
+from corder.text.wordlists import word_set
 
 Value = TypeVar("Value")
 
@@ -76,5 +79,13 @@ def name_key(name: str) -> str:
 @word_cache
 def stem(word: str) -> str:
     """The form under which a word is indexed, shared by its plural and other inflections."""
+    folded = fold(word)
+    if own := _own_stems().match(folded):
+        return own[0]
     with _stemmer_lock:
-        return str(_stemmer.stemWord(fold(word))).replace(" ", "") or "_"
+        return str(_stemmer.stemWord(folded)).replace(" ", "") or "_"
+
+
+@cache
+def _own_stems() -> re.Pattern[str]:
+    return re.compile("|".join(sorted(word_set("own-stems"), key=len, reverse=True)))

@@ -15,8 +15,8 @@ def plain(text):
     ("text", "query"),
     [
         ("sea ice", plain("sea ice")),
-        ("“sea ice”", Phrase(("sea", "ice"))),
-        ('"sea ice" buoys', And((Phrase(("sea", "ice")), plain("buoys")))),
+        ("“sea ice”", Phrase(("sea", "ice"), is_quoted=True)),
+        ('"sea ice" buoys', And((Phrase(("sea", "ice"), is_quoted=True), plain("buoys")))),
         ("x OR y AND z", Or((plain("x"), And((plain("y"), plain("z")))))),
         ("(x OR y) NOT z", And((Or((plain("x"), plain("y"))),), (plain("z"),))),
         ("NOT z AND x", And((plain("x"),), (plain("z"),))),
