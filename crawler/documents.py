@@ -13,6 +13,10 @@ EntryPath = tuple[int, ...]
 
 An entry is a list item, a table row, a card, a reference, or a table in a record's list.
 """
+Medium = Literal["", "publication", "commit", "message", "wiki"]
+SMALL_RECORDS: tuple[Medium, ...] = ("commit", "message")
+Identity = tuple[str, str]
+"""A name, and what tells who bears it: an address at ORCID, a handle, or a mail address's hash."""
 
 
 class Fetched(Struct, frozen=True):
@@ -84,6 +88,9 @@ class Document(Struct, frozen=True):
     """The file that it is a record of, if that was not made for us and may hold anything."""
     site_name: str = ""
     """What it says that its site is called."""
+    medium: Medium = ""
+    reviewers: tuple[str, ...] = ()
+    identities: tuple[Identity, ...] = ()
 
 
 class Skipped(Struct, frozen=True, order=True):

@@ -12,7 +12,9 @@ EMPTIED = "now empty"
 _CLOSINGS = {
     formats.HTML: (re.compile(rb"</(?:html|body)\s*>", re.IGNORECASE), 65_536),
     formats.PDF: (re.compile(rb"%%EOF"), 1_024),
-    formats.DOCX: (re.compile(rb"PK\x05\x06"), 65_557),
+    **dict.fromkeys(
+        (formats.DOCX, formats.PPTX, formats.ODT, formats.ODP), (re.compile(rb"PK\x05\x06"), 65_557)
+    ),
 }
 _HTML_OPENING = re.compile(rb"<(?:!doctype|html|body)\b", re.IGNORECASE)
 _CLEAN_END = re.compile(rb"(?:[\r\n]\0?|</\w+>)\Z")

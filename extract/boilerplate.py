@@ -7,12 +7,18 @@ from numpy.typing import NDArray
 
 from corder.base.packing import fingerprint
 from corder.crawler.documents import Block, Document
+from corder.extract.references import work_key
+from corder.extract.resolution.person_names import parse_person
 
 BlockKeys = NDArray[np.int64]
 
 # What a block looks like decides how often it must recur. The look is kept in a key's last bits.
 _MARGIN, _SENTENCE, _SHORT, _NEVER = _CATEGORIES = range(4)
 _SENTENCE_WORDS = 8
+# Many commits touch the same files, and many papers have the same keywords.
+_WITHOUT_BOILERPLATE = ("commit", "publication")
+_SHORTEST_OWN_TITLE = 4
+"""In words. "Preface" is the title of many works, even of one author."""
 
 
 def block_keys(document: Document) -> BlockKeys:
@@ -24,6 +30,7 @@ def block_keys(document: Document) -> BlockKeys:
         listed = position > 0 and block.kind in ("item", "row") and _is_short(block)
         text = f"{blocks[position - 1].text}\0{block.text}" if listed else block.text
         look = _category(block, closing=position == len(blocks) - 1)
+        look = _NEVER if document.medium in _WITHOUT_BOILERPLATE else look
         keys.append(fingerprint(text) // len(_CATEGORIES) * len(_CATEGORIES) + look)
     return np.array(keys, np.int64)
 
@@ -46,6 +53,10 @@ def find_boilerplate(pages: Sequence[BlockKeys]) -> list[tuple[int, ...]]:
 
 def content_key(document: Document) -> int:
     """A fingerprint that is equal for copies of a page, even when their menus differ."""
+    if document.medium == "publication" and document.title and document.authors:
+        first = parse_person(document.authors[0]).parts[-1:]
+        year = document.date[:4] * (len(document.title.split()) < _SHORTEST_OWN_TITLE)
+        return fingerprint(f"{work_key(document.title)} {first} {year}")
     body = [b.text for b in document.blocks if not b.margin] or [b.text for b in document.blocks]
     if not body[1:]:  # A record may be nothing but a title and fields.
         body += [value for field in document.fields for value in field.values]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from corder.base.entities import ENTITY_TYPES
 from corder.base.packing import pack, unpack
 from corder.extract.page import WHOLE_PAGE, Words
+from corder.extract.references import work_key
 from corder.text.words import Offsets
 
 SECTION_WORDS = 500
@@ -20,7 +21,7 @@ SECTION_WORDS = 500
 MOST_MENTIONS = 1000
 MOST_AUTHORS = 200
 
-TEXT, AUTHOR, SUBJECT, PARTICIPANT, OWNER = range(5)
+TEXT, AUTHOR, SUBJECT, PARTICIPANT, OWNER, REVIEWER = range(6)
 PERSON = ENTITY_TYPES.index("person")
 MENTION = np.dtype(
     [
@@ -36,10 +37,12 @@ MENTION = np.dtype(
         # Whether that is a reference, and whether it names a person.
         ("cited", "?"),
         ("personal", "?"),
+        # The publication that it stands in the record of, or in a reference to. Otherwise 0.
+        ("work", "i8"),
     ]
 )
 Mentions = NDArray[np.void]
-Role = Literal["text", "author", "subject", "participant", "owner"]
+Role = Literal["text", "author", "subject", "participant", "owner", "reviewer"]
 _ROLES: tuple[Role, ...] = get_args(Role)
 
 
@@ -49,7 +52,7 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     role: Role = "text"
     """An author counts at the start of each fragment. So do the others, where it does not name
     them: a subject, which the page's title names; a participant in the work that the page is the
-    record of; and the owner of a profile.
+    record of; the owner of a profile; and the reviewer of a commit or a wiki's page.
     """
     start: int = 0
     end: int = 0
@@ -93,12 +96,18 @@ def mention_rows(
         if one.role == "text" and one.entity.startswith("person:")
     } - {()}
 
-    def entry(mention: Mention, place: int) -> tuple[int, int, bool, bool]:
+    page = words.page
+    own_work = work_key(page.title) if page.medium == "publication" else 0
+
+    def entry(mention: Mention, place: int) -> tuple[int, int, bool, bool, int]:
         if mention.role != "text":
-            return 0, WHOLE_PAGE, False, False
+            return 0, WHOLE_PAGE, False, False, own_work
         block = blocks[place]
         path = block.entry[:-1] if block.kind == "item" and mention in together else block.entry
-        return *words.entry_extents[path], block.reference is not None, path in personal
+        first, last = block.reference.title if block.reference else (0, 0)
+        title = page.text[block.start + first : block.start + last]
+        work = work_key(title) if title else 0
+        return *words.entry_extents[path], block.reference is not None, path in personal, work
 
     rows = [
         (
@@ -219,8 +228,8 @@ class PackedMentions(Struct, frozen=True):
         named = Counter(mentions["entity"][mentions["role"] <= AUTHOR].tolist())
         roles = mentions[["entity", "role"]].tolist()
         return {
-            entity: max(named[entity], role == PARTICIPANT)
-            for entity, role in sorted(roles, key=lambda row: row[1] == PARTICIPANT)
+            entity: max(named[entity], role in (PARTICIPANT, REVIEWER))
+            for entity, role in sorted(roles, key=lambda row: row[1] in (PARTICIPANT, REVIEWER))
         }
 
     def fact_rows(self) -> list[FactRow]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.base.packing import pack
-from corder.crawler.documents import BlockKind
+from corder.crawler.documents import SMALL_RECORDS, BlockKind
 from corder.extract.page import Words
 from corder.extract.site_stats import Counts
 from corder.text.inflection import singular
@@ -59,6 +59,7 @@ def index_entry(words: Words) -> IndexEntry:
         *page.authors,
         *page.metadata_authors,
         *page.participants,
+        *page.reviewers,
         *(name for _, name in page.declared),
     )
     codes = np.fromiter(map(term_code, terms), np.uint32, len(terms))
@@ -159,6 +160,8 @@ class AnalysedPage(Struct, frozen=True):
     latest: str
     """Its date, or the end of the last year that a part of it has."""
     has_years: bool
+    is_small: bool
+    """Whether it is a commit or a message."""
 
     @classmethod
     def of(
@@ -168,4 +171,5 @@ class AnalysedPage(Struct, frozen=True):
         year = max((block.year for block in page.blocks), default=0)
         latest = page.date or (f"{year}-12-31" if year else "")
         info = PageInfo(id, page.key, page.url, page.title, page.date, len(words.words))
-        return cls(info, edition, page.categories, pack(page), entry, pack(stats), latest, year > 0)
+        facts = latest, year > 0, page.medium in SMALL_RECORDS
+        return cls(info, edition, page.categories, pack(page), entry, pack(stats), *facts)

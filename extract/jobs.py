@@ -174,6 +174,7 @@ def _read(item: ToRead, suppression: Suppression) -> Reading:
         content=content_key(document),
         block_keys=block_keys(document).tobytes(),
         outline=msgpack.encode(outline(shown_key, shown)),
+        detail=len(whole_text("", document)) if document.medium == "publication" else 0,
         document=pack(shown),
     )
 

@@ -96,7 +96,9 @@ class Matcher:
     def _recorded(self, page: Page) -> Iterator[tuple[Form, Role]]:
         """The forms of those whom a record's fields name, each with their role."""
         named: list[tuple[str, Role]] = [(page.profile.name, "owner")] if page.profile else []
-        for name, role in (*named, *((name, "participant") for name in page.participants)):
+        named += [(name, "participant") for name in page.participants]
+        named += [(name, "reviewer") for name in page.reviewers]
+        for name, role in named:
             if form := self._scanner.look_up(author_name(name), marked=True):
                 yield form, role
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.base.entities import EntityType
-from corder.crawler.documents import Block, BlockKind, Document, EntryPath, Span
+from corder.crawler.documents import Block, BlockKind, Document, EntryPath, Identity, Medium, Span
 from corder.extract.references import Reference, parse_reference
 from corder.extract.sections import is_section, with_section_entries
 from corder.text.words import Offsets, locate_words
@@ -65,8 +65,10 @@ class Page(Struct, frozen=True):
     participants: tuple[str, ...] = ()
     profile: Profile | None = None
     is_project: bool = False
-    is_publication: bool = False
-    """Whether it only records a work that appeared elsewhere, as a reference does."""
+    medium: Medium = ""
+    """A publication only records a work that appeared elsewhere, as a reference does."""
+    reviewers: tuple[str, ...] = ()
+    identities: tuple[Identity, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,9 @@ def make_page(key: str, document: Document, boilerplate: Collection[int] = ()) -
         metadata_authors=document.metadata_authors,
         declared=document.declared,
         categories=document.categories,
+        medium=document.medium,
+        reviewers=document.reviewers,
+        identities=document.identities,
     )
 
 
@@ -169,4 +174,6 @@ class Reading(Struct, frozen=True):
     content: int = 0
     block_keys: bytes = b""
     outline: bytes = b""
+    detail: int = 0
+    """How much a publication's record tells. Of a work's records, the fullest counts."""
     document: bytes = b""

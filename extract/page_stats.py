@@ -19,6 +19,7 @@ from corder.extract.ner.context import (
     project_names,
 )
 from corder.extract.ner.handles import handle_signals
+from corder.extract.ner.identities import identity_signals
 from corder.extract.ner.ownership import ownership_signals
 from corder.extract.ner.rosters import roster_signals
 from corder.extract.ner.scanning import masked_characters
@@ -35,6 +36,7 @@ def page_stats(words: Words, names: NameSettings) -> Counts:
     found = chain(
         _observations(page, candidates, names.patterns),
         handle_signals(page, candidates, masked),
+        identity_signals(page),
         roster_signals(page, candidates),
         ownership_signals(page, candidates),
     )

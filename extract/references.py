@@ -4,7 +4,9 @@ import re
 
 from msgspec import Struct
 
+from corder.base.packing import fingerprint
 from corder.text.wordlists import word_set
+from corder.text.words import name_key
 
 _LONGEST_REFERENCE = 1500
 _PARTICLE = "|".join(sorted(word_set("particles"), key=len, reverse=True))
@@ -73,3 +75,8 @@ def _reference(found: re.Match[str], year: str) -> Reference | None:
     title = found.span("quoted" if found["quoted"] else "title")
     is_long = len(found.string[slice(*title)].split()) >= _SHORTEST_TITLE or found["quoted"]
     return Reference(found.span("authors"), title, int(year)) if is_long else None
+
+
+def work_key(title: str) -> int:
+    """A number that is the same wherever a work is listed."""
+    return fingerprint(name_key(title))

@@ -22,6 +22,7 @@ from corder.extract.ner.classifier import (
 from corder.extract.ner.forms import make_gazetteer
 from corder.extract.ner.gazetteer import Gazetteer
 from corder.extract.ner.handles import classify_handles
+from corder.extract.ner.identities import namesakes_by_orcid, same_people
 from corder.extract.ner.ownership import own_names, tools
 from corder.extract.ner.shapes import core
 from corder.extract.ner.signals import Signal, pair, unpair
@@ -60,6 +61,8 @@ def learn(
     with english.progress.task("Learning names"):
         usage = CaseStats.of(site)
         predictions, links, own = _predictions(site, settings.names.threshold, usage)
+        people = {text for text, (kind, _) in predictions.items() if kind == "person"}
+        links += same_people(site, listed, people)
         listed = [*listed, *_inferred_rows(site, own, listed)]
         accepted = _accepted(site, predictions)
         rejected = [text for text, prediction in predictions.items() if not prediction.type]
@@ -126,7 +129,7 @@ def _patterned(site: SiteStats) -> Predictions:
 def _inferred_rows(
     site: SiteStats, own: Sequence[str], listed: Sequence[ListedName]
 ) -> list[ListedName]:
-    """Rows like a user's, for the names that profiles part or join, and the organisation's own.
+    """Rows like a user's, for the names that records part or join, and the organisation's own.
 
     A name that the user has listed gets none.
     """
@@ -134,6 +137,7 @@ def _inferred_rows(
     for name, key, *handles in (row.split("\t") for row in site.counts(Signal.NAMESAKE, 1)):
         marked = tuple(f"@{handle.removeprefix('@')}" for handle in handles)
         rows.append(ListedName("person", name, marked, key.replace("#", "/")))
+    rows += namesakes_by_orcid(site)
     namesakes = {row.name for row in rows}
     aliases = (one for one in map(unpair, site.counts(Signal.ALIAS, 1)) if one[0] not in namesakes)
     rows += [ListedName("person", name, (alias,)) for name, alias in aliases]

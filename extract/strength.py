@@ -14,7 +14,7 @@ Competency Management", equations 1 to 3.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
@@ -213,14 +213,22 @@ def _rows(terms: FragmentTerms) -> PairSums:
     return rows[is_shared]
 
 
+MOST_HALVINGS = 6
+"""So that a history beside a few pages still shows ties."""
+
+
 def page_factors(
-    pages: Mapping[int, tuple[str, str]], settings: RelationSettings
+    pages: Mapping[int, tuple[str, str]], settings: RelationSettings, small: Collection[int] = ()
 ) -> dict[int, float]:
     """Each page's relevance factor, given its address and date.
 
     Age is counted back from the newest page's year, so that time passing changes nothing by
-    itself. An undated page takes the median year.
+    itself. An undated page takes the median year. The `small` records together weigh about as much
+    as the other pages at most, in steps of two so that a new one seldom changes the rest.
     """
+    others = len(pages) - len(small)
+    halvings = (len(small) // others).bit_length() - 1 if 0 < others < len(small) else 0
+    share = 0.5 ** min(halvings, MOST_HALVINGS)
     years = [int(date[:4]) for _, date in pages.values() if date] or [0]
     newest, usual = max(years), median_low(years)
 
@@ -229,4 +237,4 @@ def page_factors(
         age = newest - (int(date[:4]) if date else usual)
         return float(weight * 0.5 ** (age / settings.half_life)) if settings.half_life else weight
 
-    return {page: factor(*facts) for page, facts in pages.items()}
+    return {page: factor(*facts) * (share if page in small else 1) for page, facts in pages.items()}

@@ -23,6 +23,8 @@ from corder.store.index import ConcatenatedPages, Flags, Places, Scores
 # "locale" and "local" share a stem, and the module `time` is not the time of day.
 OTHER_FORM = 0.3
 AS_CODE = 3.0
+AS_SUBJECT = 4.0
+"""What a match counts in the subject line of a commit or a message."""
 
 IDF_POWER = 2
 BM25_K1, BM25_B = 4.0, 0.75
@@ -51,6 +53,8 @@ class Matches:
         weights = np.ones(len(everywhere))
         weights[: len(found[0][0])] = _likeness(pages, found[0][0], phrase)
         weights *= np.where(pages.forms[everywhere] & IN_CODE, AS_CODE, 1)
+        is_subject = pages.is_heading[pages.block_at(everywhere)]
+        weights *= np.where(is_subject & pages.is_small[pages.page_at(everywhere)], AS_SUBJECT, 1)
         kept = np.flatnonzero(weights)
         kept = kept[np.unique(everywhere[kept], return_index=True)[1]]
         if wanted:
@@ -122,8 +126,9 @@ class Search:
 
     def page_scores(self, query: Query) -> Scores:
         """BM25, from 0 to 1 for each alternative."""
-        totals = self.corpus.totals
-        length = self.concatenated.lengths / (totals.words / totals.documents or 1)
+        of_pages, of_records = self.corpus.mean_lengths()
+        usual = np.where(self.concatenated.is_small, of_records, of_pages)
+        length = self.concatenated.lengths / usual
         damping = BM25_K1 * (1 - BM25_B + BM25_B * length)
 
         def score(phrase: Phrase) -> Scores:

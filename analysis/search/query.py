@@ -20,6 +20,8 @@ LONGEST_QUERY = 2000
 MOST_WORDS = 64
 _DEEPEST = 10
 _TOKEN = re.compile(r'["“”„][^"“”„]*["“”]|[()]|[^\s()"“”„]+')
+# "lib/eal/", "drivers/net/mlx5" or "src/main.c", but not "CI/CD".
+_PATH = re.compile(r"(?:[\w.-]*/){2,}[\w.-]*|[\w.-]+/(?:[\w-]+\.\w+)?")
 _QUOTES = '"“”„'
 
 
@@ -69,6 +71,8 @@ def parse(text: str) -> Query:
         raise UsageError(
             f"A query can have {MOST_WORDS} words and {LONGEST_QUERY:,} characters. Shorten it."
         )
+    if words and _PATH.fullmatch(text.strip()):
+        return Phrase(words)
     try:
         return _Parser(text).whole()
     except _MalformedError:

@@ -15,7 +15,8 @@ Presence. Everyone on a page whom a match can reach gains the square of its BM25
     present = the sum over pages of BM25 ** 2, over mentions ** 0.4
 
 `mentions` counts all of the person's mentions, so that a specialist beats someone who is named
-everywhere. docs/experts.md gives what each ingredient gains.
+everywhere. `small_records` adds commits and messages.
+docs/experts.md gives what each ingredient gains.
 """
 
 from collections.abc import Mapping
@@ -25,6 +26,7 @@ import numpy as np
 
 from corder.analysis.search.matching import Matches, Search
 from corder.analysis.search.query import Phrase
+from corder.analysis.search.small_records import record_credits, record_gains
 from corder.analysis.search.votes import Candidate, Votes, spread, strongest, summed
 from corder.extract.fragments import AUTHOR, PARTICIPANT, PERSON, TEXT, reach
 from corder.extract.page import WHOLE_PAGE
@@ -33,12 +35,12 @@ from corder.store.index import ConcatenatedPages, Flags, Places, Scores
 REACH, BLOCK_GAP, HEADING_GAP = 40, 80, 160
 NEIGHBOURS = 10
 """The names on either side of a match that can share it."""
-PAGE_PULLS = np.array([0, 0, 0.5, 2, 1])
-"""The pull on every match of a page, by role: text, author, subject, participant and owner.
+PAGE_PULLS = np.array([0, 0, 0.5, 2, 1, 0])
+"""The pull on every match of a page: text, author, subject, participant, owner and reviewer.
 
 Several on one page share it.
 """
-PRESENCES = np.array([1, 1, 1, 2, 2])
+PRESENCES = np.array([1, 1, 1, 2, 2, 0.5])
 """What presence on a page counts, by role."""
 IN_A_LIST = 0.5
 """What a name in a list item or a table row counts."""
@@ -70,22 +72,38 @@ def proximity_scores(search: Search, people: Mapping[int, Candidate]) -> Votes:
     shares = {
         phrase: _shares(concatenated, rows, found) for phrase, found in search.matches.items()
     }
-    near = _proximity(search, rows, shares)
+    near, credits = _proximity(search, rows, shares), record_credits(search, rows)
     entities, person_of = np.unique(concatenated.mentions["entity"][rows], return_inverse=True)
     pairs, pair_of = np.unique(
         person_of << 32 | concatenated.mention_pages[rows], return_inverse=True
     )
     persons, pages = pairs >> 32, pairs & 0xFFFFFFFF
-    mentions = np.array([people[number].mentions for number in entities.tolist()], np.int64)
+    counts = [(people[n].mentions, people[n].small_records) for n in entities.tolist()]
+    mentions, records = np.array(counts, np.int64).reshape(-1, 2).T
     presence = _presence(search, rows, near)
-    present = presence[strongest(pair_of, presence)]
-    nearness = np.bincount(pair_of, near, len(pairs)).astype(float)
+    counted = (credits == 0) & _is_first_listing(concatenated, rows, near + presence)
+    present = (presence * counted)[strongest(pair_of, presence * counted)]
+    nearness = np.bincount(pair_of, near * counted, len(pairs)).astype(float)
     gains = _gains(search, persons, pages, nearness, present, mentions)
+    credited = credits[strongest(pair_of, credits)]
+    gains += record_gains(search, persons, pages, credited, records[persons])
     # A byline or a page of their own shows more than a name that stands far from every match.
     is_implied = concatenated.mentions["role"][rows] != TEXT
-    shown = strongest(pair_of, near + 1e-3 * is_implied + 1e-9 * presence)
+    shown = strongest(
+        pair_of, near * (credits == 0) + credits + 1e-3 * is_implied + 1e-9 * presence
+    )
     matches = _tied_matches(search, rows, shares)[shown]
     return Votes.of(rows[shown], matches, gains, *summed(entities[persons], gains))
+
+
+def _is_first_listing(concatenated: ConcatenatedPages, rows: Places, worth: Scores) -> Flags:
+    """False for each mention but the best of a person in one work, however often that is listed."""
+    mentions = concatenated.mentions[rows]
+    is_first: Flags = mentions["work"] == 0
+    listed = np.flatnonzero(~is_first)
+    keys = (mentions["work"][listed] ^ mentions["entity"][listed]) & (2**62 - 1)
+    is_first[listed[strongest(keys, worth[listed])]] = True
+    return is_first
 
 
 def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -> Scores:

@@ -8,8 +8,8 @@ from msgspec import Struct
 Method = Literal["best", "corder", "cooccurrence"]
 METHODS: tuple[Method, ...] = ("best", "corder", "cooccurrence")
 Since = date | str | int | None
-Role = Literal["named", "author", "subject", "participant"]
-ROLES: tuple[Role, ...] = ("named", "author", "subject", "participant", "subject")
+Role = Literal["named", "author", "subject", "participant", "reviewer"]
+ROLES: tuple[Role, ...] = ("named", "author", "subject", "participant", "subject", "reviewer")
 """By a mention's role."""
 
 

@@ -20,15 +20,18 @@ class Candidate(Struct, frozen=True, gc=False):
     listed: bool
     outsider: bool
     mentions: int
+    """Outside commits and messages."""
+    small_records: int
 
 
 def everyone(corpus: Corpus) -> dict[int, Candidate]:
     def read() -> dict[int, Candidate]:
-        people = ((stored, stored.entity) for stored in corpus.entities("person"))
-        return {
-            s.number: Candidate(s.number, e.id, e.name, e.groups, e.listed, s.outsider, s.mentions)
-            for s, e in people
-        }
+        small, people = corpus.in_small_records(), {}
+        for one in corpus.entities("person"):
+            entity, (mentions, records) = one.entity, small.get(one.number, (0, 0))
+            facts = entity.id, entity.name, entity.groups, entity.listed, one.outsider
+            people[one.number] = Candidate(one.number, *facts, one.mentions - mentions, records)
+        return people
 
     return corpus.memo("people to rank", read)
 

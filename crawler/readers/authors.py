@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from corder.base.entities import LONGEST_NAME
-from corder.crawler.documents import Block, Document
+from corder.base.packing import fingerprint
+from corder.crawler.documents import Block, Document, Identity
 from corder.crawler.readers.dates import WRITTEN_DATE, sure_date
 from corder.text.cleaning import tidy
-from corder.text.wordlists import word_set
+from corder.text.wordlists import word_set, zipf
 
 _JOB_TITLES = word_set("job-titles")
 # Beyond the author list of the largest physics paper.
@@ -24,6 +25,20 @@ _DEGREE = re.compile(r"(?:Ph\.? ?D|MD|MSc|BSc|MBA|Esq)\.?")
 _LETTERS = re.compile(r"(?:[A-Z]{2,}[A-Za-z]{0,4}(?:-[A-Z]+)?(?: |$))+")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]{1,2}")
 BODY_WORD = re.compile(r"\b(?:of|for|Team|Group|Department|Committee|Office|Lab|Institute)\b")
+ORCID = re.compile(r"\b0\d{3}-\d{4}-\d{4}-\d{3}[\dXx]\b")
+_ROBOT = re.compile(
+    r"\[bot\]|(?<!\bde )(?:\b|_)(?:ro)?bot(?: <|$)|(?-i:[a-z]Bot\b)"
+    r"|\b(?:dependabot|renovate|github[ -]actions|^jenkins <"
+    r"|weblate|transifex|copilot|pre-commit-ci|automation|maintenance script|mediawiki default)"
+    r"|noreply@anthropic\.com|cursoragent@",
+    re.IGNORECASE,
+)
+_GITHUB_ADDRESS = re.compile(r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com", re.IGNORECASE)
+_SHARED_ADDRESS = re.compile(
+    r"no-?reply|^(?:root|admin|info|user|you|git|none)@|@localhost|\(none\)"
+)
+_COMMON_WORD = 4.0
+"""A Zipf frequency. "Annual Report" has two words above it, and most names at most one."""
 
 LONGEST_BYLINE = 300
 # With more bylines than this, a page lists other people's articles or comments.
@@ -51,6 +66,40 @@ def split_authors(entries: Iterable[str]) -> tuple[str, ...]:
     names = (name for entry in entries for name in _names_in(entry[:_LONGEST_LIST]))
     trimmed = (name.strip(" ,:*\"'") for name in names)
     return tuple(dict.fromkeys(filter(_could_be_name, trimmed)))
+
+
+def people_in_line(line: str) -> tuple[str, ...]:
+    """The names that a line opens with, unless their words are as common as a subtitle's."""
+
+    def is_rare(name: str) -> bool:
+        return (
+            zipf(name.split()[-1].lower()) < _COMMON_WORD
+            or zipf(name.split()[-2].lower()) < _COMMON_WORD
+        )
+
+    names = _names(_BY.split(line)[-1]) if len(line) <= LONGEST_BYLINE else ()
+    return tuple(
+        name for name in names if " " in name and is_rare(name) and not BODY_WORD.search(name)
+    )
+
+
+def is_robot(contact: str) -> bool:
+    """Whether a name, with or without an address, is a program's."""
+    return bool(_ROBOT.search(contact))
+
+
+def identities_of(name: str, email: str) -> tuple[Identity, ...]:
+    """What an address tells of who someone is. It is kept only as a hash, or as GitHub's handle."""
+    if account := _GITHUB_ADDRESS.fullmatch(email):
+        own = f"@{account[1]}"
+    else:
+        own = f"mail:{fingerprint(email.strip().lower()):x}"
+    names = split_authors([name]) if "@" in email and not _SHARED_ADDRESS.search(email) else ()
+    return tuple((one, own) for one in names[:1])
+
+
+def orcid_address(id: str) -> str:
+    return f"https://orcid.org/{id.upper()}"
 
 
 def is_job_title(text: str) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from corder.base.budget import READING, OverBudgetError, WorkerDiedError, worker_process
 from corder.base.errors import UnreadableError
 from corder.base.packing import fingerprint
-from corder.crawler.documents import Fetched
+from corder.crawler.documents import Document, Fetched
 from corder.crawler.readers import formats
 
 # Each is imported only when its format is met.
@@ -19,6 +19,8 @@ _SPLITTERS = {
     formats.YAML: "data:split_yaml",
     formats.JSON: "data:split_json",
     formats.XLSX: "data:split_workbook",
+    formats.BIBTEX: "publications:split_bibtex",
+    formats.RIS: "publications:split_ris",
     formats.MBOX: "mail:split_file",
     formats.WARC: "warc:split_file",
     formats.FEED: "feeds:split_file",
@@ -32,6 +34,18 @@ _HARMLESS_TAGS = 2000
 
 def is_container(media_type: str) -> bool:
     return formats.essence(media_type) in _SPLITTERS
+
+
+def documents_in(name: str, media_type: str, stream: BinaryIO, url: str) -> Iterator[Fetched]:
+    """A file's one document, or its many. Those without an address of their own get the file's."""
+    if is_container(media_type):
+        return (replace(one, url=one.url or url) for one in split(name, media_type, stream))
+    return iter([Fetched(name, media_type, formats.whole_bytes(stream), url)])
+
+
+def read_document(fetched: Fetched) -> Document:
+    """Never returns: a part that could not be read is stored as the reason, to be listed."""
+    raise UnreadableError(fetched.body.decode())
 
 
 def split(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
@@ -52,7 +66,10 @@ def split(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
 
 def _records(key: str, media_type: str, stream: BinaryIO) -> Iterator[Fetched]:
     kind = formats.essence(media_type)
-    split_file = resolve_name(f"{__package__}.{_SPLITTERS[kind]}")
+    is_wiki = kind == formats.FEED and b"<mediawiki" in stream.read(1000)
+    stream.seek(0)
+    splitter = "mediawiki:split_file" if is_wiki else _SPLITTERS[kind]
+    split_file = resolve_name(f"{__package__}.{splitter}")
     # A feed's links can be relative to the file, and a data file's ids hold only within it.
     address = () if kind in (formats.JSON_LINES, formats.MBOX, formats.WARC) else (key,)
     yield from split_file(stream, media_type, *address)

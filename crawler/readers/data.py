@@ -4,18 +4,20 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import Any, BinaryIO
 
 from corder.base.errors import UnreadableError
-from corder.base.files import LARGEST_FILE
-from corder.base.tables import NoHeaderError, any_csv, any_grid, read_csv
+from corder.base.tables import NoHeaderError, any_csv, any_grid, read_csv, read_grid
 from corder.crawler.documents import Fetched, Field
+from corder.crawler.readers import publications, slack
 from corder.crawler.readers.dates import readings, shows_day_first
 from corder.crawler.readers.fields import fields_of, kind_by_name, title_of, values_of
-from corder.crawler.readers.formats import NO_PEOPLE, TOO_LARGE
+from corder.crawler.readers.formats import NO_PEOPLE, whole_bytes, whole_text
 from corder.crawler.readers.privacy import mark_in_fields
 from corder.crawler.readers.records import COLUMNS, Record, fetch_records
-from corder.text.cleaning import decode, text_lines, tidy
+from corder.text.cleaning import text_lines, tidy
 from corder.text.words import name_key
 
 MOST_RECORDS = 200_000
@@ -35,7 +37,7 @@ Table = Mapping[Any, Any]
 def split_yaml(stream: BinaryIO, media_type: str, key: str) -> Iterator[Fetched]:
     import yaml
 
-    if len(text := _text(stream, media_type)) > LARGEST_YAML:
+    if len(text := whole_text(stream, media_type)) > LARGEST_YAML:
         raise UnreadableError(f"larger than {LARGEST_YAML // 10**6} MB. Save it as JSON.")
     try:
         # This loader builds only strings, lists and maps, so a title such as "No" stays a title.
@@ -49,25 +51,42 @@ def split_yaml(stream: BinaryIO, media_type: str, key: str) -> Iterator[Fetched]
 
 def split_json(stream: BinaryIO, media_type: str, key: str) -> Iterator[Fetched]:
     try:
-        content = json.loads(_text(stream, media_type), strict=False)
+        content = json.loads(whole_text(stream, media_type), strict=False)
     except (ValueError, RecursionError) as error:
         where = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
         raise UnreadableError(f"{where}not valid JSON. Correct it.") from error
+    if slack.is_messages(content):
+        raise UnreadableError(
+            f"it may be private. Give Slack's whole export, with its {slack.INDEX}."
+        )
+    if publications.is_csl(content):
+        return publications.from_csl(key, content)
     return fetch_data(key, _records(content))
 
 
 def split_workbook(stream: BinaryIO, _media_type: str, key: str) -> Iterator[Fetched]:
     from corder.crawler.readers.office import sheets
 
-    grids = sheets(_bytes(stream))
+    grids = sheets(whole_bytes(stream))
     names = [f"{key}#{number}" if grids[1:] else key for number in range(1, len(grids) + 1)]
-    tables = zip(names, map(any_grid, grids), strict=True)
-    found = [each for name, rows in tables for each in _fetched(name, (row for _, row in rows))]
-    return _required(found)
+    return _required([each for pair in zip(names, grids, strict=True) for each in _sheet(*pair)])
+
+
+def _sheet(key: str, grid: Sequence[Sequence[str]]) -> Iterable[Fetched]:
+    with suppress(NoHeaderError):
+        rows = [row for _, row in read_grid(grid, publications.EXPORT)]
+        if rows and publications.is_export(rows[0]):
+            return publications.from_export(key, rows)
+    return _fetched(key, (row for _, row in any_grid(grid)))
 
 
 def split_csv(stream: BinaryIO, media_type: str, key: str) -> Iterator[Fetched]:
+    with suppress(NoHeaderError):
+        rows = (row for _, row in read_csv(text_lines(stream, media_type), publications.EXPORT))
+        if publications.is_export(first := next(rows, {})):
+            return publications.from_export(key, chain([first], rows))
     try:
+        stream.seek(0)
         return fetch_records(read_csv(text_lines(stream, media_type), COLUMNS))
     except NoHeaderError:
         stream.seek(0)
@@ -173,13 +192,3 @@ def _records(content: object, depth: int = 0) -> Iterator[Table]:
 def _holds_tables(value: object) -> bool:
     items = value if isinstance(value, list) else [value]
     return any(isinstance(item, dict) for item in items)
-
-
-def _text(stream: BinaryIO, media_type: str) -> str:
-    return decode(_bytes(stream), media_type)
-
-
-def _bytes(stream: BinaryIO) -> bytes:
-    if len(body := stream.read(LARGEST_FILE + 1)) > LARGEST_FILE:
-        raise UnreadableError(TOO_LARGE)
-    return body

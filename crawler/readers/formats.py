@@ -2,12 +2,15 @@
 
 import re
 from pathlib import PurePosixPath
+from typing import BinaryIO
 from urllib.parse import urlsplit
 
+from corder.base.errors import UnreadableError
 from corder.base.files import LARGEST_FILE
+from corder.text.cleaning import decode
 
 LARGEST_UNPACKED = 100_000_000
-"""Bytes of XML in a DOCX or XLSX file, once decompressed."""
+"""Bytes of XML in an office file, once decompressed."""
 
 HTML = "text/html"
 MARKDOWN = "text/markdown"
@@ -15,14 +18,22 @@ PLAIN = "text/plain"
 RESTRUCTURED = "text/x-rst"
 PDF = "application/pdf"
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
+ODT = "application/vnd.oasis.opendocument.text"
+ODP = "application/vnd.oasis.opendocument.presentation"
+NOTEBOOK = "application/x-ipynb+json"
 MAIL = "message/rfc822"
 RECORD = "application/x.corder-record+json"
+PROBLEM = "application/x.corder-problem"
+"""A part of a file that could not be read. Its body is the reason."""
 
 JSON_LINES = "application/jsonl"
 CSV = "text/csv"
 YAML = "application/yaml"
 JSON = "application/x.corder-data+json"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+BIBTEX = "application/x-bibtex"
+RIS = "application/x-research-info-systems"
 MBOX = "application/mbox"
 WARC = "application/warc"
 FEED = "application/rss+xml"
@@ -34,7 +45,13 @@ _SUFFIXES = {
     RESTRUCTURED: ".rst .rest",
     PDF: ".pdf",
     DOCX: ".docx",
+    PPTX: ".pptx .pptm .ppsx",
+    ODT: ".odt",
+    ODP: ".odp",
+    NOTEBOOK: ".ipynb",
     MAIL: ".eml",
+    BIBTEX: ".bib .bibtex",
+    RIS: ".ris",
     JSON_LINES: ".jsonl .ndjson",
     CSV: ".csv .tsv",
     YAML: ".yml .yaml",
@@ -55,6 +72,7 @@ _BY_HEADER = {kind: kind for kind in _SUFFIXES} | {
     "text/tab-separated-values": CSV,
     "application/x-yaml": YAML,
     "text/yaml": YAML,
+    "text/x-bibtex": BIBTEX,
     "application/atom+xml": FEED,
     "application/xml": FEED,
     "text/xml": FEED,
@@ -90,6 +108,16 @@ def media_type_of(name: str, served_as: str = "") -> str | None:
     return f"{kind}; charset={charset[1].lower()}" if kind and charset else kind
 
 
+def whole_bytes(stream: BinaryIO) -> bytes:
+    if len(body := stream.read(LARGEST_FILE + 1)) > LARGEST_FILE:
+        raise UnreadableError(TOO_LARGE)
+    return body
+
+
+def whole_text(stream: BinaryIO, media_type: str) -> str:
+    return decode(whole_bytes(stream), media_type)
+
+
 def essence(media_type: str) -> str:
     """A media type without its parameters."""
     return media_type.partition(";")[0].strip().lower()
@@ -107,6 +135,8 @@ def _by_name(name: str) -> str | None:
     file = PurePosixPath(path_of(name).lower())
     if file.name.endswith(".warc.gz"):
         return WARC
+    if file.name.startswith("savedrecs") and file.suffix == ".txt":  # Web of Science's table.
+        return CSV
     if known := _BY_SUFFIX.get(file.suffix):
         return known
     if file.stem == "mbox":

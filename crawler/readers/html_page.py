@@ -13,6 +13,7 @@ from corder.base.entities import LONGEST_NAME, EntityType
 from corder.base.errors import UnreadableError
 from corder.crawler.documents import Block, Document, Fetched
 from corder.crawler.readers.authors import split_authors
+from corder.crawler.readers.confluence import exported_page
 from corder.crawler.readers.dates import sure_date
 from corder.crawler.readers.html_blocks import absolute, blocks_of, parse
 from corder.crawler.readers.html_roles import type_named
@@ -92,6 +93,8 @@ def read_document(fetched: Fetched) -> Document:
     page = parse(markup)
     metadata = Metadata.of(page)
     address = fetched.url or fetched.key
+    if exported := exported_page(page, address):
+        return exported
     blocks = blocks_of(page.body, absolute(metadata.first("<base>"), address) or address)
     if _is_blank(blocks):
         scripted = "<script" in markup.lower()

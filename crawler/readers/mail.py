@@ -10,7 +10,7 @@ from typing import BinaryIO
 from corder.base.errors import UnreadableError
 from corder.base.files import LARGEST_FILE
 from corder.crawler.documents import Document, Fetched
-from corder.crawler.readers.authors import split_authors
+from corder.crawler.readers.authors import identities_of, split_authors
 from corder.crawler.readers.dates import sure_date
 from corder.crawler.readers.formats import MAIL
 from corder.crawler.readers.mail_text import own_words
@@ -22,6 +22,7 @@ _REPLY_PREFIXES = re.compile(
 )
 _QUOTED_MARKUP = "blockquote,.gmail_quote,.gmail_signature,.moz-cite-prefix,.moz-signature"
 
+_ADDRESS = re.compile(r"[^\s<>\"]{1,64}@[^\s<>\"]+")
 _SIGNATURE_SEPARATOR = "-- "
 
 # The time tells it from a sentence that starts with "From".
@@ -34,11 +35,15 @@ def read_document(fetched: Fetched) -> Document:
     message = message_from_bytes(fetched.body, policy=policy.default)
     title = _REPLY_PREFIXES.sub("", _header(message, "subject"))
     sender = _sender(_header(message, "from"))
+    # A mailing list may put its own address after "Ida Norvell via".
+    address = _ADDRESS.findall(_header(message, "from").partition(" via ")[0])
     return Document(
         under_title(title, paragraphs(own_words(_text(message), "".join(sender[:1])))),
         title=title,
         date=sure_date(re.sub(r" \d?\d:.*", "", _header(message, "date"))),
         authors=sender,
+        medium="message",
+        identities=identities_of("".join(sender[:1]), "".join(address[:1])),
     )
 
 

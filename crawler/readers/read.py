@@ -20,9 +20,14 @@ _READERS = {
     formats.RESTRUCTURED: "restructured",
     formats.PDF: "pdf",
     formats.DOCX: "docx",
+    formats.PPTX: "slides",
+    formats.ODT: "open_document",
+    formats.ODP: "open_document",
+    formats.NOTEBOOK: "notebooks",
     formats.MAIL: "mail",
     formats.RECORD: "records",
-    formats.WARC: "warc",
+    formats.WARC: "containers",
+    formats.PROBLEM: "containers",
 }
 
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from corder.base.errors import UnreadableError
 from corder.base.packing import fingerprint
 from corder.base.tables import Columns
-from corder.crawler.documents import Document, Fetched, Field
+from corder.crawler.documents import Block, Document, Fetched, Field, Identity, Medium, Span
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.dates import readings, shows_day_first
 from corder.crawler.readers.fields import fields_of
@@ -61,6 +61,12 @@ class Record(Struct, frozen=True, omit_defaults=True):
     """All others."""
     file: str = ""
     """The data file that it is from, if any."""
+    wikitext: str = ""
+    medium: Medium = ""
+    reviewers: tuple[str, ...] = ()
+    identities: tuple[Identity, ...] = ()
+    paths: tuple[str, ...] = ()
+    """The files that a commit touches."""
 
     def as_fetched(self) -> Fetched:
         body = msgspec.json.encode(self)
@@ -75,11 +81,9 @@ class Record(Struct, frozen=True, omit_defaults=True):
 
 def read_document(fetched: Fetched) -> Document:
     record = msgspec.json.decode(fetched.body, type=Record)
-    blocks = paragraphs(record.text)
-    if record.html:
-        from corder.crawler.readers.html_blocks import blocks_of_markup
-
-        blocks = blocks_of_markup(record.html, record.url)
+    blocks = _blocks(record)
+    if paths := tidy(" ".join(record.paths)):
+        blocks += (Block(paths, spans=(Span(0, len(paths), "code"),)),)
     title = tidy(record.title)
     return Document(
         under_title(title, blocks),
@@ -90,7 +94,22 @@ def read_document(fetched: Fetched) -> Document:
         categories=tuple(dict.fromkeys(filter(None, map(tidy, record.categories)))),
         fields=record.fields,
         data_file=record.file,
+        medium=record.medium,
+        reviewers=split_authors(record.reviewers),
+        identities=record.identities,
     )
+
+
+def _blocks(record: Record) -> tuple[Block, ...]:
+    if not (record.html or record.wikitext):
+        return paragraphs(record.text)
+    from corder.crawler.readers.html_blocks import blocks_of_markup
+
+    if record.html:
+        return blocks_of_markup(record.html, record.url)
+    from corder.crawler.readers.wikitext import as_html
+
+    return blocks_of_markup(as_html(record.wikitext), record.url)
 
 
 def fetch_records(rows: Iterable[tuple[int, Mapping[str, object]]]) -> Iterator[Fetched]:

@@ -15,7 +15,7 @@ from warcio.statusandheaders import StatusAndHeadersParserException
 
 from corder.base.errors import UnreadableError
 from corder.base.files import LARGEST_FILE
-from corder.crawler.documents import Document, Fetched
+from corder.crawler.documents import Fetched
 from corder.crawler.readers.containers import is_container
 from corder.crawler.readers.formats import WARC, media_type_of
 from corder.crawler.readers.privacy import mark_in_directives
@@ -52,11 +52,6 @@ def split_file(stream: BinaryIO, media_type: str) -> Iterator[Fetched]:
     for number, url, kind, record in _captures(stream):
         if best[url][1] == number:
             yield _document(url, kind, record)
-
-
-def read_document(fetched: Fetched) -> Document:
-    """Never returns: an address with no good capture is stored as the reason, to be listed."""
-    raise UnreadableError(fetched.body.decode())
 
 
 def _document(url: str, kind: str, record: Any) -> Fetched:

@@ -7,6 +7,7 @@ from typing import Protocol
 from corder.base.progress import Advance
 from corder.base.project import Project
 from corder.crawler.sources.folder import Folder
+from corder.crawler.sources.git import History
 from corder.crawler.sources.site import Site
 from corder.crawler.staging import Staging
 from corder.crawler.web.messages import Coverage, Plan
@@ -34,7 +35,7 @@ class Source(Protocol):
         """How far its crawl got, if there was one. Its documents are now in `staging`."""
 
 
-_KINDS: tuple[type[Source], ...] = (Site, Folder)
+_KINDS: tuple[type[Source], ...] = (History, Site, Folder)
 
 
 def open_source(project: Project, name: str) -> Source:

@@ -1,15 +1,14 @@
-"""Sources on disk: a folder, or one file."""
+"""Sources on disk: a folder, a zip file, or one other file."""
 
 import os
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
-
-from msgspec.structs import replace
+from typing import BinaryIO
 
 from corder.base.errors import CorderError, UnreadableError
-from corder.base.files import LARGEST_FILE, expanded
+from corder.base.files import expanded
 from corder.base.packing import fingerprint
 from corder.base.progress import Advance
 from corder.base.project import Project
@@ -17,9 +16,11 @@ from corder.base.settings import CrawlSettings
 from corder.base.urls import is_url, wanted
 from corder.base.workspace import transaction
 from corder.crawler.documents import Fetched
-from corder.crawler.readers.containers import is_container, split
-from corder.crawler.readers.formats import NO_READER, TOO_LARGE, media_type_of
+from corder.crawler.readers import slack
+from corder.crawler.readers.containers import documents_in, is_container
+from corder.crawler.readers.formats import NO_READER, media_type_of
 from corder.crawler.safeguards import keep_emptied
+from corder.crawler.sources.archive import archived
 from corder.crawler.sources.walk import OWNER_ONLY, File, Walk, printable
 from corder.crawler.staging import Staging
 from corder.crawler.store import Origin
@@ -31,7 +32,7 @@ _FILES_PER_COMMIT = 500
 # Some file systems count in steps of two seconds, so a younger file can change unnoticed.
 _SETTLED_NS = 2_000_000_000
 # Part of each stamp. Raise it when the rules for storing a file change, to have all read again.
-_RULES = 3
+_RULES = 4
 
 
 class Folder:
@@ -74,7 +75,7 @@ def _stage_path(
         if path.is_dir():
             _stage_folder(staging, Walk(path.resolve(), settings, own_files), settings, advance)
         else:
-            _stage_single_file(staging, path.resolve(), printable(path.name))
+            _stage_single_file(staging, path.resolve(), printable(path.name), settings)
             advance(1)
     except OSError as error:
         raise CorderError(
@@ -85,15 +86,25 @@ def _stage_path(
         raise CorderError(f"Cannot read {path}: {error}") from error
 
 
-def _stage_single_file(staging: Staging, path: Path, name: str) -> None:
+def _stage_single_file(staging: Staging, path: Path, name: str, settings: CrawlSettings) -> None:
     with transaction(staging.workspace):
-        _stage_file(staging, str(path), name)
+        if not name.lower().endswith(".zip"):
+            _stage_file(staging, str(path), name)
+        else:
+            chosen = f" {fingerprint(repr((settings.include, settings.exclude)))}"
+            stamp = _stamp(str(path))
+            if not _is_unchanged(staging, origin := Origin(name, stamp and stamp + chosen)):
+                staging.put(origin, archived(path, settings))
     for other in _stored_files(staging) - {name}:
         staging.drop(other)
 
 
 def _stage_folder(staging: Staging, walk: Walk, settings: CrawlSettings, advance: Advance) -> None:
     files = _withhold_private(staging, walk)
+    exports = slack.export_folders({file.name for file in files})
+    for folder in exports:
+        _stage_export(staging, folder, {f.name: f.path for f in files if f.name.startswith(folder)})
+    files = [file for file in files if not file.name.startswith(exports)]
     waiting = iter(files)
     while batch := list(islice(waiting, _FILES_PER_COMMIT)):
         with transaction(staging.workspace):
@@ -101,6 +112,7 @@ def _stage_folder(staging: Staging, walk: Walk, settings: CrawlSettings, advance
                 _stage_or_skip(staging, file)
         advance(len(batch))
     missing = _stored_files(staging) - {file.name for file in files}
+    missing -= {folder + slack.INDEX for folder in exports}
     for name in missing:
         staging.drop(name)
     still_wanted = [name for name in missing if wanted(settings, f"/{name}")]
@@ -144,16 +156,39 @@ def _stage_or_skip(staging: Staging, file: File) -> None:
 
 
 def _stage_file(staging: Staging, location: str, name: str) -> None:
-    stamp = _stamp(location)
-    earlier = staging.stored.origins.get(name)
-    if stamp and earlier and earlier.stamp == stamp:
-        staging.confirm(name, earlier.depth)
+    if _is_unchanged(staging, origin := Origin(name, _stamp(location))):
         return
     path, media_type = Path(location), media_type_of(name)
     if media_type is None or not path.is_file():
         raise UnreadableError(NO_READER)
     may_be_cut = is_container(media_type) and ends_mid_line(_tail(path), media_type)
-    staging.put(Origin(name, stamp), _documents(path, name, media_type), may_be_cut)
+    staging.put(origin, _documents(path, name, media_type), may_be_cut)
+
+
+def _stage_export(staging: Staging, folder: str, paths: Mapping[str, str]) -> None:
+    """Stage Slack's export as one file, since its messages need its lists of people."""
+
+    def opened(name: str) -> BinaryIO:
+        return Path(paths[name]).open("rb")
+
+    name = folder + slack.INDEX
+    try:
+        stamps = sorted(map(_stamp, paths.values()))
+        origin = Origin(name, stamps[0] and f"{fingerprint(repr(stamps))}")
+        if not _is_unchanged(staging, origin):
+            with transaction(staging.workspace):
+                staging.put(origin, slack.split_export(folder, paths, opened))
+    except (OSError, UnreadableError) as error:
+        staging.fail(name, str(error))
+
+
+def _is_unchanged(staging: Staging, origin: Origin) -> bool:
+    """Whether a file is as it was stored. If so, it is staged as that."""
+    earlier = staging.stored.origins.get(origin.name)
+    if not (origin.stamp and earlier and earlier.stamp == origin.stamp):
+        return False
+    staging.confirm(origin.name, earlier.depth)
+    return True
 
 
 def _stamp(location: str) -> str:
@@ -172,12 +207,5 @@ def _tail(path: Path) -> bytes:
 
 
 def _documents(path: Path, name: str, media_type: str) -> Iterator[Fetched]:
-    url = path.as_uri()
     with path.open("rb") as stream:
-        if is_container(media_type):
-            for record in split(name, media_type, stream):
-                yield replace(record, url=record.url or url)
-        elif path.stat().st_size > LARGEST_FILE:
-            raise UnreadableError(TOO_LARGE)
-        else:
-            yield Fetched(name, media_type, stream.read(), url)
+        yield from documents_in(name, media_type, stream, path.as_uri())

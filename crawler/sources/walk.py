@@ -68,7 +68,7 @@ class Walk:
     def _items(self, folder: File) -> list[os.DirEntry[str]]:
         try:
             with os.scandir(folder.path) as found:
-                items = [item for item in found if not _is_hidden(item.name)]
+                items = [item for item in found if not is_hidden(item.name)]
         except OSError as error:
             if not folder.name:
                 raise
@@ -95,7 +95,7 @@ class Walk:
         if not target.is_relative_to(self._root):
             return "a link out of the folder; name its target as a source"
         within = target.relative_to(self._root)
-        if any(_is_hidden(part) or part == DRAFT_FOLDER for part in within.parts):
+        if any(is_hidden(part) or part == DRAFT_FOLDER for part in within.parts):
             return "a link to something hidden"
         excluded = matches(f"/{within.as_posix()}", self._settings.exclude)
         return "a link to an excluded file" if excluded else ""
@@ -110,7 +110,7 @@ def printable(name: str) -> str:
     return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name in _TOOL_FOLDERS
 
 

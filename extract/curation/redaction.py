@@ -65,6 +65,8 @@ class Redactor:
             title=take(document.title),
             authors=tuple(map(take, document.authors)),
             metadata_authors=tuple(map(take, document.metadata_authors)),
+            reviewers=tuple(map(take, document.reviewers)),
+            identities=tuple(one for one in document.identities if (*map(take, one),) == one),
             declared=tuple((type, take(name)) for type, name in document.declared),
             categories=tuple(map(take, document.categories)),
             site_name=take(document.site_name),
@@ -142,6 +144,7 @@ class Redactor:
 def whole_text(key: str, document: Document) -> str:
     """All of a document's texts as one, in the order in which `Redactor.document` takes them."""
     texts = [key, document.url, document.title, *document.authors, *document.metadata_authors]
+    texts += [*document.reviewers, *(text for one in document.identities for text in one)]
     texts += [*(name for _, name in document.declared), *document.categories]
     texts += [document.site_name, document.data_file]
     texts += [text for field in document.fields for text in (field.name, *field.values)]

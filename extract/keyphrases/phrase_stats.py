@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from corder.extract.keyphrases.phrases import candidate_phrases, phrase_key
-from corder.extract.page import BlockExtent, Words
+from corder.extract.page import BlockExtent, Page, Words
 from corder.extract.site_stats import Counts, SiteStats
 from corder.text.acronyms import long_form
 from corder.text.inflection import singular_phrase
@@ -30,6 +30,7 @@ _OBJECT = re.compile(
 _ACRONYM = re.compile(r" \(([A-Z]{2,6})s?\)")
 
 _MOST_WORDS = 4
+_KEYWORD = re.compile(r"(?=.*[^\W\d]{2})\w[\w+#-]{0,40}(?: \w[\w-]{0,40}){0,4}")
 
 
 class PhraseSignal(StrEnum):
@@ -43,6 +44,8 @@ class PhraseSignal(StrEnum):
     """In lower case."""
     SUBJECT = "topic subject"
     """As written after "works on" or the like; in lower case after a label such as "Keywords:"."""
+    KEYWORD = "topic keyword"
+    """One that a publication gives for itself."""
     CODE = "topic code"
     """A lower-case word that is set as inline code."""
     VERB = "topic verb"
@@ -97,6 +100,7 @@ def phrase_stats(words: Words) -> Counts:
         },
         PhraseSignal.HEADING: dict.fromkeys(map(str.lower, headings), 1),
         PhraseSignal.SUBJECT: dict.fromkeys(sorted(subjects), 1),
+        PhraseSignal.KEYWORD: dict.fromkeys(_keywords(words.page), 1),
         PhraseSignal.CODE: dict.fromkeys(_code_words(words), 1),
         PhraseSignal.VERB: dict.fromkeys(_verbs(text, phrases, ends), 1),
         PhraseSignal.ACRONYM: dict.fromkeys(_definitions(text, starts, ends), 1),
@@ -143,6 +147,13 @@ def _labelled(words: Words, starts: list[int], ends: list[int]) -> Iterator[str]
         else:
             continue
         yield from map(_uncapitalised, _listed_in(span, text, starts, ends))
+
+
+def _keywords(page: Page) -> Iterator[str]:
+    for block in page.blocks if page.medium == "publication" else ():
+        label, _, listed = page.text[block.start : block.end].partition(": ")
+        phrases = listed.split(", ") if label == "Keywords" else ()
+        yield from (_uncapitalised(one) for one in phrases if _KEYWORD.fullmatch(one))
 
 
 def _end_of_list(blocks: Sequence[BlockExtent], first: int) -> int:

@@ -20,6 +20,7 @@ from corder.text.wordlists import zipf
 # How many of its uses the tagger reads, before a phrase is given up.
 _CONTEXTS = 2
 _FEWEST_ALLOWED = 50
+_FEW_KEYWORDS = 500
 
 
 _NOUN_ENDING = re.compile(r"...(?:[ts]ion|ity|[ae]nc[ey]|ism|sis|ics|ness|[gp]h?y|try|ure)$")
@@ -42,10 +43,20 @@ def discover_topics(site: SiteStats, settings: TopicSettings, english: English) 
         best = {key: scorer.spelling(key) for _, key in ranked[: _allowance(site, settings)]}
         confirmed = _noun_phrases(list(best.values()), site, Tagger(english, site.cached_tags))
         topics = {key: form for key, form in best.items() if form in confirmed}
+        room = settings.most - len(topics) if settings.most else None
+        keywords = [one for one in _keywords(site) if phrase_key(one.text) not in topics][:room]
         links = sorted(_acronyms(site, topics))
         candidates = [c for key, form in topics.items() for c in _forms(form, usages[key])]
+        candidates += keywords
         candidates += [TypedName(acronym, "topic", _uses(acronym, usages)) for acronym, _ in links]
     return Discovered(tuple(sorted(set(candidates), key=lambda c: c.text)), tuple(links))
+
+
+def _keywords(site: SiteStats) -> list[TypedName]:
+    """The keywords of publications, the most used first. Of very many, only those that recur."""
+    counts = Counter(site.counts(PhraseSignal.KEYWORD, 1))
+    least = 1 if len(counts) <= _FEW_KEYWORDS else 2
+    return [TypedName(text, "topic", n) for text, n in counts.most_common() if n >= least]
 
 
 def _allowance(site: SiteStats, settings: TopicSettings) -> int:

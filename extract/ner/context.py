@@ -125,7 +125,7 @@ def _is_person(candidate: CandidateMention) -> bool:
 
 
 def bylines(page: Page) -> Iterator[Observation]:
-    for name in filter(None, map(author_name, page.authors)):
+    for name in filter(None, map(author_name, (*page.authors, *page.reviewers))):
         yield Signal.TEAM_AUTHOR if is_team(name) else Signal.AUTHOR, name
     yield from ((Signal.AUTHOR, name) for name in page.participants if name[0] != "@")
     if page.profile:

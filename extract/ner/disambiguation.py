@@ -73,6 +73,8 @@ class Disambiguator:
 
     def _clues(self, entities: tuple[str, ...]) -> Iterator[list[str]]:
         """Who each clue points to, the strongest first."""
+        identified = (self._homepages.owners_at(address) for _, address in self._page.identities)
+        yield _among(entities, [owner for owners in identified for owner in owners])
         yield _among(entities, self._homepages.owners(self._page))
         yield _among(entities, self._present)
         groups = {entity: self._homepages.groups(entity) for entity in entities}

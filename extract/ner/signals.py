@@ -47,6 +47,8 @@ class Signal(StrEnum):
     """A pair: the name on a profile, and another that it gives."""
     NAMESAKE = "namesake"
     """A name that several profiles have, the key of one of them, and its handles."""
+    IDENTITY = "identity"
+    """A pair: an address at ORCID or a mail address's hash, and a name that it is given for."""
     ACCOUNT_LINK = "account link"
     OWN_PAGE = "project page"
     OWNED = "owned"

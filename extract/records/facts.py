@@ -8,13 +8,13 @@ from typing import Literal
 from msgspec import Struct
 
 from corder.base.entities import type_of
-from corder.base.packing import fingerprint
 from corder.crawler.readers.authors import is_job_title
 from corder.crawler.readers.formats import path_of
 from corder.extract.fragments import Mention
 from corder.extract.labels import is_filed_under, label_of
 from corder.extract.page import Page
 from corder.extract.records.name_lists import NamedBlock, NameList, name_lists, named_blocks
+from corder.extract.references import work_key
 from corder.text.words import name_key
 
 FactKind = Literal[
@@ -125,14 +125,16 @@ def _is_name_alone(page: Page, block: NamedBlock) -> bool:
 def _of_whole_page(
     page: Page, mentions: Sequence[Mention], blocks: Sequence[NamedBlock]
 ) -> Iterator[Fact]:
-    authors, participants, owners = (
+    authors, participants, owners, reviewers = (
         [one for one in mentions if one.role == role and type_of(one.entity) == "person"]
-        for role in ("author", "participant", "owner")
+        for role in ("author", "participant", "owner", "reviewer")
     )
-    credit: FactKind = "cited" if page.is_publication else "byline"
+    is_publication = page.medium == "publication"
+    credit: FactKind = "cited" if is_publication else "byline"
     yield from (Fact(credit, one.entity) for one in authors if not _is_guest(one, page))
     yield from _work([one.entity for one in (*authors, *participants)], page.title or page.key, 0)
-    yield from (Fact("staffed", one.entity) for one in participants if not page.is_publication)
+    yield from (Fact("staffed", one.entity) for one in participants if not is_publication)
+    yield from (Fact("byline", one.entity) for one in reviewers)
     if page.is_project:
         projects = _projects_of(page.title, [one for one in mentions if one.role == "subject"])
         team = participants or authors
@@ -321,7 +323,7 @@ def _without_asides(gap: str) -> str:
 def _work(people: Iterable[str], title: str, at: int) -> Iterator[Fact]:
     team = list(dict.fromkeys(people))
     if 1 < len(team) <= LARGEST_TEAM:
-        key = f"{fingerprint(name_key(title)):x}"
+        key = f"{work_key(title):x}"
         yield from (Fact("work", person, at, text=key) for person in team)
 
 

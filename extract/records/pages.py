@@ -56,7 +56,7 @@ def record_page(
         participants=participants,
         profile=record.profile() if understood.owner else None,
         is_project=understood.is_project,
-        is_publication=understood.is_publication,
+        medium=document.medium or ("publication" if understood.is_publication else ""),
         declared=tuple(declared),
     )
 

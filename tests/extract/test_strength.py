@@ -12,7 +12,7 @@ from corder.extract.fragments import AUTHOR, MENTION, PERSON, SUBJECT, TEXT, Pag
 from corder.extract.page import WHOLE_PAGE
 
 A, B, C = 1, 2, 3
-OUTSIDE = (0, WHOLE_PAGE, False, False)
+OUTSIDE = (0, WHOLE_PAGE, False, False, 0)
 
 
 def page(offsets, starts=(0,), factor=1.0, authors=(), subjects=()):

@@ -15,7 +15,13 @@ Query = Annotated[
     list[str], typer.Argument(metavar="QUERY", help='Words, "phrases", AND, OR, NOT and brackets.')
 ]
 
-_ROLES = {"named": "", "author": "author of ", "subject": "own page ", "participant": "worked on "}
+_ROLES = {
+    "named": "",
+    "author": "author of ",
+    "subject": "own page ",
+    "participant": "worked on ",
+    "reviewer": "reviewed ",
+}
 
 
 @app.command()

@@ -168,13 +168,19 @@ def _is_wanted(reading: Reading, settings: DocumentSettings) -> bool:
 
 
 def _originals(readings: Iterable[Reading]) -> Iterator[tuple[Reading, tuple[str, ...]]]:
-    """One document for each set of copies: that with the shortest address, with all categories."""
+    """One document for each set of copies: the fullest with the shortest address.
+
+    It comes with the categories of them all.
+    """
     copies = defaultdict(list)
     for reading in readings:
         copies[reading.content].append(reading)
     for same in copies.values():
         categories = tuple(sorted({category for copy in same for category in copy.categories}))
-        yield min(same, key=lambda copy: (len(copy.key), copy.key, copy.source)), categories
+        yield (
+            min(same, key=lambda copy: (-copy.detail, len(copy.key), copy.key, copy.source)),
+            categories,
+        )
 
 
 def admit_due_dates(context: Context) -> bool:

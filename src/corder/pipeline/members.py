@@ -41,4 +41,6 @@ def find_members(corpus: Corpus, people: Sequence[StoredEntity]) -> set[int]:
     )
     if len(members) >= _FEWEST_MEMBERS:
         return members
-    return members | {person for person, documents in naming.items() if documents}
+    members |= {person for person, documents in naming.items() if documents}
+    # A bibliography alone is taken for the organisation's own.
+    return members or {n for n, works in citing.items() if works >= _REGULAR} or set(naming)

@@ -102,7 +102,7 @@ def _match_pages(
     numbers = save_entities(cache, model.entities.values(), before)
     typed = {id: (n, ENTITY_TYPES.index(model.entities[id].type)) for id, n in numbers.items()}
     plan = pack(jobs.MatchPlan(model.gazetteer, typed, relations.fragment))
-    factors = page_factors(pages.addresses_and_dates(cache), relations)
+    factors = page_factors(pages.addresses_and_dates(cache), relations, pages.small_records(cache))
     stale = sorted(changed | _reached(context, model.gazetteer, factors))
 
     def to_match(id: int) -> jobs.ToMatch:

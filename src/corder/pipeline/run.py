@@ -27,6 +27,7 @@ from corder.base.workspace import damaged, open_workspace, project_id
 from corder.crawler import store
 from corder.crawler.collect import collect
 from corder.crawler.documents import SourceReport
+from corder.crawler.sources.git import remove_clone
 from corder.demo import serving_demo
 from corder.extract.curation.file import CurationFile, read_curation, read_redactor
 from corder.graph.connection import Connection
@@ -166,6 +167,7 @@ def _fetch(job: Job, context: Context, connect: Callable[[], Connection]) -> Seq
         record_inputs(project.settings_file, job.settings)
         for source in dropped:
             store.remove_source(context.workspace, source)
+            remove_clone(context.project, source)
     return reports
 
 

@@ -91,6 +91,20 @@ class Corpus:
     def totals(self) -> Totals:
         return self.memo("totals", self._totals)
 
+    def mean_lengths(self) -> tuple[float, float]:
+        """The mean number of words in a page, and in a small record."""
+        statement = """SELECT max(coalesce(avg(words) FILTER (WHERE NOT is_small), 1), 1),
+            max(coalesce(avg(words) FILTER (WHERE is_small), 1), 1) FROM pages"""
+        pages, records = self.memo("lengths", lambda: self._db.execute(statement).fetchone())
+        return pages, records
+
+    def in_small_records(self) -> dict[int, tuple[int, int]]:
+        """For each person in any, their mentions in small records and the number of those."""
+        statement = """SELECT entity, sum(count), count(*) FROM entities
+            CROSS JOIN appearances ON entity = number WHERE type = 'person'
+            AND +page IN (SELECT id FROM pages WHERE is_small) GROUP BY entity"""
+        return {entity: (mentions, n) for entity, mentions, n in self._db.execute(statement)}
+
     def entities(
         self, type: EntityType | None = None, limit: int = 0, offset: int = 0
     ) -> list[StoredEntity]:

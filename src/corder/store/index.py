@@ -36,6 +36,7 @@ _DATED = "AND (SELECT latest FROM pages WHERE id = page_index.rowid) >= :since"
 # The plus keeps SQLite from asking the index about each of these pages in turn.
 _NAMING = """AND +rowid IN (
     SELECT page FROM appearances WHERE entity IN (SELECT value FROM json_each(:entities)))"""
+_SMALL = "(SELECT id FROM pages WHERE is_small)"
 _HEADING, _ITEM, _ROW = map(BLOCK_KINDS.index, ("heading", "item", "row"))
 
 
@@ -49,14 +50,20 @@ class FullTextIndex:
         """The pages of this date or later that match an FTS5 expression. A `most` of 0 gives all.
 
         When there are too many: the best by BM25, of those that name one of these entities.
+        Small records have a quota of their own, and take no page's place.
         """
         query = f"SELECT rowid FROM page_index WHERE page_index MATCH :query {_DATED * bool(since)}"
         given = {"query": expression, "since": since, "most": most or -2}
         pages = self._db.execute(f"{query} LIMIT :most + 1", given).fetchall()
         if 0 < most < len(pages):
-            best = f"{_NAMING * (naming is not None)} ORDER BY bm25(page_index), rowid LIMIT :most"
+            query = f"{query} {_NAMING * (naming is not None)}"
             given["entities"] = as_json(naming or ())
-            pages = self._db.execute(f"{query} {best}", given).fetchall()
+            best = "ORDER BY bm25(page_index), rowid LIMIT :most"
+            pages = [
+                row
+                for among in ("IN", "NOT IN")
+                for row in self._db.execute(f"{query} AND +rowid {among} {_SMALL} {best}", given)
+            ]
         return sorted(id for (id,) in pages)
 
     def count(self, phrases: Iterable[Terms]) -> int:
@@ -86,7 +93,8 @@ class FullTextIndex:
         return PageText(self._db, page)
 
     def concatenated(self, pages: Sequence[int]) -> "ConcatenatedPages":
-        statement = f"""SELECT id, factor, date, codes, forms, blocks, fragment_starts, rows
+        statement = f"""
+            SELECT id, factor, date, is_small, codes, forms, blocks, fragment_starts, rows
             FROM page_terms JOIN mentions USING (id) JOIN pages USING (id)
             WHERE id {AMONG} ORDER BY id"""
         return ConcatenatedPages(self, self._db.execute(statement, (as_json(pages),)).fetchall())
@@ -161,7 +169,7 @@ class ConcatenatedPages:
     """
 
     def __init__(self, index: FullTextIndex, rows: Sequence[Sequence[Any]]) -> None:
-        ids, factors, dates, codes, forms, blocks, self._fragments, mentions = zip(
+        ids, factors, dates, small, codes, forms, blocks, self._fragments, mentions = zip(
             *rows, strict=True
         )
         self._index, self._dates = index, dates
@@ -169,6 +177,7 @@ class ConcatenatedPages:
         self._codes = np.frombuffer(_SEAM.join([*codes, b""]), np.uint32)
         self.pages: tuple[int, ...] = ids
         self.factors: Scores = np.array(factors)
+        self.is_small: Flags = np.array(small, bool)
         self.forms = np.frombuffer(_SEAM[:1].join([*forms, b""]), np.uint8)
         self.lengths: Places = _sizes(codes, np.dtype(np.uint32))
         self.starts: Places = np.cumsum(self.lengths + 1) - self.lengths - 1

@@ -27,9 +27,10 @@ def save_readings(cache: sqlite3.Connection, readings: Iterable[Reading]) -> Non
             r.content,
             r.block_keys,
             r.outline,
+            r.detail,
         )
         cache.execute(
-            "REPLACE INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "REPLACE INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (r.id, r.source, r.digest, r.key, *facts),
         )
 
@@ -59,6 +60,10 @@ def contents(cache: sqlite3.Connection) -> dict[int, int]:
 def addresses_and_dates(cache: sqlite3.Connection) -> dict[int, tuple[str, str]]:
     rows = cache.execute("SELECT id, iif(url LIKE 'http%', url, key), date FROM pages")
     return {id: (address, date) for id, address, date in rows}
+
+
+def small_records(cache: sqlite3.Connection) -> set[int]:
+    return {id for (id,) in cache.execute("SELECT id FROM pages WHERE is_small")}
 
 
 def readings(cache: sqlite3.Connection) -> Iterator[Reading]:
@@ -95,8 +100,8 @@ def add_pages(cache: sqlite3.Connection, pages: Iterable[AnalysedPage]) -> None:
         info = page.info
         facts = (info.key, info.url, info.title, info.date, info.words, json.dumps(page.categories))
         cache.execute(
-            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (info.id, page.edition, *facts, page.latest, page.has_years),
+            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (info.id, page.edition, *facts, page.latest, page.has_years, page.is_small),
         )
         cache.execute("INSERT INTO page_texts VALUES (?, ?, ?)", (info.id, page.page, page.stats))
         layout = (page.entry.blocks, page.entry.forms, page.entry.codes)

@@ -4,7 +4,7 @@ CREATE TABLE state (key TEXT PRIMARY KEY, value);
 -- Every stored document, read into blocks.
 CREATE TABLE readings (
     id INTEGER PRIMARY KEY, source TEXT, digest INTEGER, key TEXT, problem TEXT, url TEXT,
-    date TEXT, categories BLOB, content INTEGER, block_keys BLOB, outline BLOB
+    date TEXT, categories BLOB, content INTEGER, block_keys BLOB, outline BLOB, detail INTEGER
 );
 CREATE TABLE documents (id INTEGER PRIMARY KEY, document BLOB);
 
@@ -12,8 +12,9 @@ CREATE TABLE documents (id INTEGER PRIMARY KEY, document BLOB);
 -- a scan of the small ones stays quick.
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, edition INTEGER, key TEXT, url TEXT, title TEXT, date TEXT,
-    words INTEGER, categories TEXT, latest TEXT, has_years INTEGER
+    words INTEGER, categories TEXT, latest TEXT, has_years INTEGER, is_small INTEGER
 );
+CREATE INDEX small_records ON pages (id) WHERE is_small;
 CREATE TABLE page_texts (id INTEGER PRIMARY KEY, page BLOB, counts BLOB);
 CREATE TABLE page_terms (id INTEGER PRIMARY KEY, blocks BLOB, forms BLOB, codes BLOB);
 CREATE VIRTUAL TABLE page_index USING fts5(
