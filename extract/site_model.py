@@ -97,10 +97,12 @@ def _predictions(
 
 def _accepted(site: SiteStats, predictions: Predictions) -> list[TypedName]:
     rosters = _rosters(site)
-    profiled, cited = (site.counts(kind, 1) for kind in (Signal.OWN_PROFILE, Signal.IN_REFERENCE))
+    kinds = Signal.OWN_PROFILE, Signal.IN_REFERENCE, Signal.AUTHOR
+    profiled, cited, signed = (site.counts(kind, 1) for kind in kinds)
 
     def weight(text: str) -> int:
-        return _PROFILE_USES * (text in profiled) + _REFERENCE_USES * cited.get(text, 0)
+        stated = _PROFILE_USES * (text in profiled) + _REFERENCE_USES * cited.get(text, 0)
+        return stated + signed.get(text, 0)
 
     return [
         TypedName(text, kind, count + weight(text) * (kind == "person"), (*rosters.get(text, ()),))

@@ -23,8 +23,6 @@ from corder.store.index import ConcatenatedPages, Flags, Places, Scores
 # "locale" and "local" share a stem, and the module `time` is not the time of day.
 OTHER_FORM = 0.3
 AS_CODE = 3.0
-AS_SUBJECT = 4.0
-"""What a match counts in the subject line of a commit or a message."""
 
 IDF_POWER = 2
 BM25_K1, BM25_B = 4.0, 0.75
@@ -53,8 +51,6 @@ class Matches:
         weights = np.ones(len(everywhere))
         weights[: len(found[0][0])] = _likeness(pages, found[0][0], phrase)
         weights *= np.where(pages.forms[everywhere] & IN_CODE, AS_CODE, 1)
-        is_subject = pages.is_heading[pages.block_at(everywhere)]
-        weights *= np.where(is_subject & pages.is_small[pages.page_at(everywhere)], AS_SUBJECT, 1)
         kept = np.flatnonzero(weights)
         kept = kept[np.unique(everywhere[kept], return_index=True)[1]]
         if wanted:
@@ -107,14 +103,23 @@ class Search:
             p: Matches.of(self.concatenated, e, wanted) for p, e in self.expanded.items()
         }
 
-    def blend(self, query: Query, score: Callable[[Phrase], Scores], strictness: float) -> Scores:
+    def blend(
+        self,
+        query: Query,
+        score: Callable[[Phrase], Scores],
+        strictness: float,
+        as_a_phrase: float = 0.5,
+    ) -> Scores:
         """Scores for a query, from the scores for its phrases.
 
         Alternatives add up. Parts that are all wanted give a power mean, in which the higher the
-        strictness, the less one part can make up for a missing one.
+        strictness, the less one part can make up for a missing one. Plain words count
+        `as_a_phrase` in a row, and the rest wherever they stand.
         """
         if isinstance(query, Or | And):
-            parts = np.array([self.blend(part, score, strictness) for part in query.parts])
+            parts = np.array(
+                [self.blend(part, score, strictness, as_a_phrase) for part in query.parts]
+            )
             equal = [1.0] * len(parts)
             return parts.sum(0) if isinstance(query, Or) else _mean(parts, equal, strictness)
         whole, *singles = phrases_of(query)
@@ -122,7 +127,7 @@ class Search:
             return score(whole)
         weights = [self.idf[single] ** IDF_POWER for single in singles]
         apart = _mean(np.array([score(single) for single in singles]), weights, strictness)
-        return (score(whole) + apart) / 2
+        return as_a_phrase * score(whole) + (1 - as_a_phrase) * apart
 
     def page_scores(self, query: Query) -> Scores:
         """BM25, from 0 to 1 for each alternative."""

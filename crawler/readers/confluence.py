@@ -6,13 +6,15 @@ from selectolax.lexbor import LexborHTMLParser
 
 from corder.crawler.documents import Document
 from corder.crawler.readers.authors import split_authors
-from corder.crawler.readers.dates import WRITTEN_DATE, sure_date
+from corder.crawler.readers.dates import sure_date
 from corder.crawler.readers.html_blocks import blocks_of
 from corder.crawler.readers.plain import under_title
 from corder.text.cleaning import tidy
 
 # An account that is gone reads "Unknown User (inorvell)" or "Ida Norvell (Unlicensed)".
-_NO_NAME = re.compile(r"^Unknown User \(|^(?:Former user|Anonymous|user-\w+).*| ?\(.*|\)$")
+_NO_NAME = re.compile(
+    r"^Unknown User \(|^(?:Former user|System Administrator|Anonymous|user-\w+).*| ?\(.*|\)$"
+)
 
 
 def exported_page(page: LexborHTMLParser, address: str) -> Document | None:
@@ -26,11 +28,11 @@ def exported_page(page: LexborHTMLParser, address: str) -> Document | None:
 
     heading = page.css_first("#title-text")
     space, _, title = tidy(heading.text() if heading else "").partition(" : ")
-    authors, written = people("author"), WRITTEN_DATE.search(tidy(byline.text()))
+    authors = people("author")
     return Document(
         under_title(title or space, blocks_of(content, address)),
         title=title or space,
-        date=sure_date(written[0]) if written else "",
+        date=sure_date(tidy(byline.text()).rpartition(" on ")[2]),
         authors=authors,
         medium="wiki",
         reviewers=tuple(name for name in people("editor") if name not in authors),

@@ -15,7 +15,7 @@ from corder.crawler.readers.dates import sure_date
 from corder.crawler.readers.formats import PROBLEM, whole_text
 from corder.crawler.readers.records import Record, strings
 from corder.text.cleaning import tidy
-from corder.text.words import name_key
+from corder.text.words import name_key, uncapitalised
 
 if TYPE_CHECKING:
     from pylatexenc.latex2text import LatexNodes2Text
@@ -35,6 +35,7 @@ EXPORT = Columns(
         "sign": ("item type", "author affiliations", "EID", "document type", "UT", "cited by"),
     },
     required=("title",),
+    may_overflow=True,
 )
 """The columns of the four exports. Only a bibliography has a `sign`, a `venue` or a `doi`."""
 
@@ -53,7 +54,8 @@ def publication(file: str, id: str, authors: Sequence[str], facts: Mapping[str, 
         return tidy(_TAG.sub("", unescape(facts.get(name, ""))))
 
     names = [_with_stops(tidy(name)) for name in authors if name.strip() not in ("", "others")]
-    keywords = re.split(";" if ";" in text("keywords") else ",", text("keywords"))
+    listed = uncapitalised(text("keywords"))  # In Title Case, a keyword looks like a name.
+    keywords = listed.split(";" if ";" in listed else ",")
     fields = {"keywords": tuple(filter(None, map(tidy, keywords))), "journal": (text("venue"),)}
     year = _YEAR.search(text("year"))
     doi = re.search(r"10\.\d{4,}/\S+", text("doi"))

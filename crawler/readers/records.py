@@ -82,7 +82,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
 def read_document(fetched: Fetched) -> Document:
     record = msgspec.json.decode(fetched.body, type=Record)
     blocks = _blocks(record)
-    if paths := tidy(" ".join(record.paths)):
+    if paths := tidy(" ".join([*record.paths, *_words_within(record.paths)])):
         blocks += (Block(paths, spans=(Span(0, len(paths), "code"),)),)
     title = tidy(record.title)
     return Document(
@@ -98,6 +98,12 @@ def read_document(fetched: Fetched) -> Document:
         reviewers=split_authors(record.reviewers),
         identities=record.identities,
     )
+
+
+def _words_within(paths: Iterable[str]) -> Iterable[str]:
+    """The parts of names such as "ticket_lock", which a search would otherwise take as one word."""
+    names = (name for path in paths for name in re.findall(r"\w+", path) if "_" in name)
+    return dict.fromkeys(name.replace("_", " ") for name in names)
 
 
 def _blocks(record: Record) -> tuple[Block, ...]:

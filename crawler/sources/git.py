@@ -117,7 +117,10 @@ class History:
         return f"{PREFIX}{self._folder().resolve().as_uri()}#"
 
     def _fetch(self, plan: Plan) -> None:
-        """Bring the project's own copy up to date. It asks for no file's contents."""
+        """Bring the project's own copy up to date.
+
+        It is a full copy, because a partial one from a plain web server starts fetches without end.
+        """
         folder, crawl = self._folder(), plan.settings
         settings = ["http.lowSpeedLimit=1", f"http.lowSpeedTime={max(int(crawl.timeout), 1)}"]
         settings += [f"http.proxy={crawl.proxy}"] * bool(crawl.proxy)
@@ -126,8 +129,9 @@ class History:
         folder.mkdir(parents=True, exist_ok=True)
         self._git("init", "--bare", "--quiet")
         self._git("config", "remote.origin.url", self._place)
-        options = ("--quiet", "--no-tags", "--filter=blob:none")
-        self._git("fetch", *options, "origin", f"+HEAD:{_CLONED_HEAD}", settings=settings)
+        self._git(
+            "fetch", "--quiet", "--no-tags", "origin", f"+HEAD:{_CLONED_HEAD}", settings=settings
+        )
 
     def _folder(self) -> Path:
         if self._is_remote:

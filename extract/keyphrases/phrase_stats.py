@@ -17,6 +17,7 @@ from corder.text.wordlists import word_lines
 _LONGEST_PHRASE = 60
 _LONGEST_LIST = 400
 _MOST_REPEATS = 4
+from corder.text.words import uncapitalised
 
 _CUES = {" ".join(line) for line in word_lines("topic-cues")}
 _CUE_ENDINGS = tuple(f" {cue} " for cue in sorted(_CUES))
@@ -146,14 +147,14 @@ def _labelled(words: Words, starts: list[int], ends: list[int]) -> Iterator[str]
             span = (label.end(), block.end)
         else:
             continue
-        yield from map(_uncapitalised, _listed_in(span, text, starts, ends))
+        yield from map(uncapitalised, _listed_in(span, text, starts, ends))
 
 
 def _keywords(page: Page) -> Iterator[str]:
     for block in page.blocks if page.medium == "publication" else ():
         label, _, listed = page.text[block.start : block.end].partition(": ")
         phrases = listed.split(", ") if label == "Keywords" else ()
-        yield from (_uncapitalised(one) for one in phrases if _KEYWORD.fullmatch(one))
+        yield from (uncapitalised(one) for one in phrases if _KEYWORD.fullmatch(one))
 
 
 def _end_of_list(blocks: Sequence[BlockExtent], first: int) -> int:
@@ -174,10 +175,6 @@ def _listed_in(
             return
         yield text[starts[index] : ends[index]]
         at = ends[index]
-
-
-def _uncapitalised(phrase: str) -> str:
-    return re.sub(r"\b[^\W\d_][a-z]+", lambda word: word[0].lower(), phrase)
 
 
 def _definitions(text: str, starts: list[int], ends: list[int]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Who is who by what records say of their people: an ORCID iD, a mail address or an account."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 
 from corder.crawler.readers.authors import identities_of
 from corder.extract.ner.casing import is_coined
@@ -33,15 +33,17 @@ def identity_signals(page: Page) -> Iterator[Observation]:
 
 
 def same_people(
-    site: SiteStats, listed: Sequence[ListedName], people: Container[str]
+    site: SiteStats, listed: Sequence[ListedName], people: Collection[str]
 ) -> Iterator[Link]:
     """Pairs of names that have one ORCID iD, or one address and something else in common.
 
     An address alone is not enough, since teams share one and people commit for each other.
     """
     bearers = defaultdict(set)
+    # An account that is a part of several names may already be joined to someone else.
+    parts = Counter(part for name in people if " " in name for part in name_key(name).split())
     for identity, name in map(unpair, site.counts(Signal.IDENTITY, 1)):
-        if name in people and (" " in name or _is_account(name)):
+        if name in people and (" " in name or (_is_account(name) and parts[name_key(name)] < 2)):
             bearers[identity].add(name)
     for row in listed:
         for _, identity in identities_of(row.name, row.email):
@@ -58,7 +60,7 @@ def namesakes_by_orcid(site: SiteStats) -> Iterator[ListedName]:
     bearers: dict[str, dict[str, str]] = defaultdict(dict)
     for identity, name in map(unpair, site.counts(Signal.IDENTITY, 1)):
         if _is_orcid(identity) and (parsed := parse_person(name)).is_full:
-            bearers[parsed.key][identity] = name
+            bearers[parsed.key][identity] = " ".join(parsed.written)
     for ids in bearers.values():
         if len(ids) > 1:
             yield from (ListedName("person", name, homepage=id) for id, name in ids.items())

@@ -19,6 +19,7 @@ _MODIFIERS = word_set("organization-modifiers")
 _GENERIC = _MODIFIERS | _ORGANIZATIONS | _UNITS | _COMPANIES
 _THINGS = word_set("other-heads")
 _TEAMS = word_set("team-words")
+_REMARK = re.compile(r"^[A-Z]\S*(?: [a-z]+){5}")
 _NOBODY = word_set("placeholder-authors")
 
 _FIRST_WORD = re.compile(r"(\w+)\.?[ -]+(?=\w)")
@@ -58,7 +59,7 @@ def bare_name(text: str) -> str:
 def author_name(author: str) -> str:
     """The name in a byline, without an address or affiliation after it. Empty for no one."""
     name = bare_name(_ASIDE.split(author[: 2 * LONGEST_NAME])[0].strip()).removeprefix("@")
-    return "" if _is_nobody(name.lower()) else name
+    return "" if _is_nobody(name.lower()) or _REMARK.search(name) else name
 
 
 def _is_nobody(name: str) -> bool:

@@ -170,7 +170,7 @@ def _naming_forms(cluster: Cluster, index: ClusterIndex) -> Sequence[str]:
         return _best(own, lambda form: len(organization_key(form).split()))
     if cluster.type != "person":
         return _best(own, lambda form: not is_acronym(form))
-    own = _best(own, lambda form: parse_person(form).is_full + (" " in form))
+    own = _best(cluster.forms, lambda form: parse_person(form).is_full + (" " in form))
     return _best(own, lambda form: form not in index.inverted)
 
 
@@ -187,7 +187,9 @@ def _person_name(forms: Sequence[str], index: ClusterIndex) -> str:
     """The most used name, in its most careful spelling, with the given name first."""
     form = _usual_spelling(forms, index) if forms[1:] else forms[0]
     name = _reading(form, index)
-    if is_handle(form) or (name.ordered and "," not in form and not name.is_full):
+    # In South India a name may end in an initial, as "Kiran Kumar K" does.
+    is_as_written = not name.is_full or (form[-2:-1] == " " and form[-1].isupper())
+    if is_handle(form) or (name.ordered and "," not in form and is_as_written):
         return form
     words = [w.title() if w.isupper() and len(name.written) > 1 else w for w in name.written]
     generation = name.generation.upper().replace("JR", "Jr.").replace("SR", "Sr.")

@@ -1,4 +1,4 @@
-"""Small PDF and Word files."""
+"""Small PDF, Word and zip files."""
 
 import io
 import zipfile
@@ -42,3 +42,11 @@ def run(text):
 
 def paragraph(text, properties=""):
     return f"<w:p><w:pPr>{properties}</w:pPr>{run(text)}</w:p>"
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()

@@ -16,3 +16,9 @@ def test_age_counts_from_the_newest_year_and_the_undated_take_the_median():
 def test_the_first_matching_pattern_gives_the_weight():
     settings = RelationSettings(relevance=(Relevance("/news/", 3), Relevance("/a$", 0.5)))
     assert page_factors(PAGES, settings) == {1: 3, 2: 0.5, 3: 1, 4: 1}
+
+
+def test_small_records_together_weigh_about_as_much_as_the_pages():
+    pages = dict.fromkeys(range(18), ("a", ""))
+    factors = page_factors(pages, RelationSettings(), small=range(2, 18))
+    assert (factors[0], factors[2]) == (1, 1 / 8)

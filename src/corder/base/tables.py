@@ -36,6 +36,8 @@ class Columns(Struct, frozen=True):
     """A header is a row that has one of these."""
     keeps_others: bool = False
     """Whether rows have the other columns too, under their headings."""
+    may_overflow: bool = False
+    """Whether a row may have more cells than the header, as those that Scopus writes do."""
 
     def find(self, cells: Sequence[str]) -> dict[str, int]:
         """The position of each column in a header. Nothing, if this row is no header."""
@@ -185,7 +187,7 @@ def _rows(header: Sequence[str], body: Iterable[Cells], columns: Columns) -> Ite
     headings = [cell.strip() for cell in header]
     for line, raw in body:
         cells = [cell.replace("\0", "").strip() for cell in raw]
-        if any(cells[len(header) :]):
+        if any(cells[len(header) :]) and not columns.may_overflow:
             raise UnreadableError(
                 f"line {line}: there are more cells than the header has columns. "
                 "Put quotation marks around a cell that holds the separator."

@@ -195,6 +195,11 @@ class ConcatenatedPages:
         starts, pages = joined(self._fragments, np.dtype(np.int32))
         return np.add(starts, self.starts[pages], dtype=np.int64)
 
+    @cached_property
+    def months(self) -> Places:
+        """For each page a number such as 202403, or 0."""
+        return np.array([int(date[:7].replace("-", "") or 0) for date in self._dates], np.int64)
+
     def find(self, terms: Terms) -> Places:
         """The places at which these terms stand in a row."""
         return find_phrase(self._codes, terms)

@@ -89,3 +89,8 @@ def stem(word: str) -> str:
 @cache
 def _own_stems() -> re.Pattern[str]:
     return re.compile("|".join(sorted(word_set("own-stems"), key=len, reverse=True)))
+
+
+def uncapitalised(phrase: str) -> str:
+    """A phrase in lower case, except for its acronyms."""
+    return re.sub(r"\b[^\W\d_][a-z]+", lambda word: word[0].lower(), phrase)

@@ -82,3 +82,7 @@ def test_readings(written, dates):
 )
 def test_dates_in_addresses(address, date):
     assert date_in_address(address) == date
+
+
+def test_letters_after_a_name_are_no_author():
+    assert split_authors(["Ida Norvell, FRCP, Bo Lund, MPH"]) == ("Ida Norvell", "Bo Lund")

@@ -239,3 +239,20 @@ def test_any_markup_gives_tidy_blocks_with_spans_inside_them(soup):
         for span in block.spans:
             assert 0 <= span.start < span.end <= len(block.text)
             assert not block.text[span.start].isspace()
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div hidden id="S:1"><p>Films</p></div>',
+        '<div role="tabpanel" hidden><p>Films</p></div>',
+        '<i aria-controls="bio"></i><div id="bio" style="display:none"><p>Films</p></div>',
+    ],
+)
+def test_what_is_streamed_in_or_opens_on_a_click_is_read(markup):
+    assert texts(f"<p>Optics</p>{markup}<p hidden>Unseen</p>") == ["Optics", "Films"]
+
+
+def test_styled_neighbours_do_not_run_together():
+    card = '<p><span class="name">Ida Norvell</span><span class="job">Engineer</span></p>'
+    assert texts(card) == ["Ida Norvell\nEngineer"]

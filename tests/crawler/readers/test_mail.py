@@ -64,3 +64,16 @@ def test_all_inline_text_is_read_once(message):
 )
 def test_flowed_lines_are_joined(parameters, words, end):
     assert texts(text(words, f"plain; {parameters}"), end) == ["Ask Ida Norvell."]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Am 3. Mai 2021 um 10:15 schrieb Bo Lund <bo@lab.example>:\nDo films crack?",
+        "Von: Bo Lund\nGesendet: 3. Mai 2021 10:15\nAn: ida@lab.example\nBetreff: Re\n\nDo they?",
+        "Kind regards,\nIda\nHead of Optics | +44 20 7946 0000",
+        "This e-mail is confidential and meant for the addressee alone.",
+    ],
+)
+def test_earlier_messages_signatures_and_disclaimers_are_not_the_senders_words(rest):
+    assert texts(text(f"They crack.\n\n{rest}\n")) == ["They crack."]

@@ -102,3 +102,26 @@ def test_a_word_document(namespace):
 def test_unreadable_word_documents(make, reason):
     with pytest.raises(UnreadableError, match=f"^{reason}$"):
         kinds(formats.DOCX, make())
+
+
+def test_a_pdfs_columns_are_read_one_after_the_other():
+    def row(top, left, right):
+        return f"BT /F 10 Tf 50 {top} Td ({left}) Tj 270 0 Td ({right}) Tj ET\n"
+
+    rows = (
+        row(
+            700 - 12 * at,
+            f"the left column has its line {at}",
+            f"the right column has its line {at}",
+        )
+        for at in range(5)
+    )
+    text = " ".join(text for text, _ in kinds(formats.PDF, pdf("".join(rows))))
+    assert text.rindex("left") < text.index("right")
+
+
+def test_a_pdfs_accents_join_their_letters_and_superscripts_leave_names():
+    accent = lines(700, r"Ren\302e Lund grows films")
+    raised = "BT /F 10 Tf 50 600 Td (Ida Norvell) Tj /F 6 Tf 4 Ts (a) Tj ET"
+    found = [text for text, _ in kinds(formats.PDF, pdf(accent + raised))]
+    assert found == ["René Lund grows films", "Ida Norvell"]
