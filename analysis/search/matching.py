@@ -21,7 +21,7 @@ from corder.store.corpus import Corpus
 from corder.store.index import ConcatenatedPages, Flags, Places, Scores
 
 # "locale" and "local" share a stem, and the module `time` is not the time of day.
-OTHER_FORM = 0.3
+OTHER_FORM = 0.15
 AS_CODE = 3.0
 
 IDF_POWER = 2

@@ -57,7 +57,7 @@ def publication(file: str, id: str, authors: Sequence[str], facts: Mapping[str, 
     listed = uncapitalised(text("keywords"))  # In Title Case, a keyword looks like a name.
     keywords = listed.split(";" if ";" in listed else ",")
     fields = {"keywords": tuple(filter(None, map(tidy, keywords))), "journal": (text("venue"),)}
-    year = _YEAR.search(text("year"))
+    year = _YEAR.search(re.sub(r"^(\d)\W(?=\d{3}$)", r"\1", text("year")))  # Even as "2,021".
     doi = re.search(r"10\.\d{4,}/\S+", text("doi"))
     url = text("url") if text("url").startswith("http") else ""
     return Record(
@@ -149,7 +149,8 @@ def split_ris(stream: BinaryIO, media_type: str, key: str) -> Iterator[Fetched]:
     import rispy
 
     # Some programs write one space before the dash, and none after an empty tag.
-    text = re.sub(r"(?m)^([A-Z][A-Z\d]) +- ?", r"\1  - ", whole_text(stream, media_type))
+    text = re.sub("\r\n?", "\n", whole_text(stream, media_type))
+    text = re.sub(r"(?m)^([A-Z][A-Z\d]) +- ?", r"\1  - ", text)
     try:
         entries = rispy.loads(text, enforce_list_tags=False)
     except Exception as error:
@@ -216,7 +217,7 @@ def is_export(row: Mapping[str, str]) -> bool:
 
 def from_export(key: str, rows: Iterable[Mapping[str, str]]) -> Iterator[Fetched]:
     for row in (row for row in rows if row.get("title")):
-        listed = row.get("full names") or row.get("authors", "")
+        listed = unescape(row.get("full names") or row.get("authors", ""))
         authors = listed.split(";") if ";" in listed else split_authors([listed])
         yield publication(key, "", [name for name in authors if "[No author" not in name], row)
 

@@ -13,11 +13,11 @@ from corder.extract.site_stats import Counts, SiteStats
 from corder.text.acronyms import long_form
 from corder.text.inflection import singular_phrase
 from corder.text.wordlists import word_lines
+from corder.text.words import uncapitalised
 
 _LONGEST_PHRASE = 60
 _LONGEST_LIST = 400
 _MOST_REPEATS = 4
-from corder.text.words import uncapitalised
 
 _CUES = {" ".join(line) for line in word_lines("topic-cues")}
 _CUE_ENDINGS = tuple(f" {cue} " for cue in sorted(_CUES))

@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from corder.crawler.documents import Document
+from corder.crawler.readers.authors import identities_of
+from corder.extract.curation.decisions import Forget
+from corder.extract.curation.redaction import Redactor
 from tests.analysis.terms.news import staged
 from tests.crawler.fixtures import word, write
 from tests.crawler.repositories import BO, IDA, Repository
@@ -93,3 +97,11 @@ def notes(tmp_path_factory):
 )
 def test_short_and_compound_queries(notes, query, person):
     assert names(notes, query) == [person]
+
+
+def test_a_forgotten_person_leaves_no_identity_in_a_commit():
+    ida, bo = (identities_of(name, "x@lab.example")[0] for name in ("Ida Norvell", "Bo Lund"))
+    commit = Document((), authors=("Bo Lund",), reviewers=("Ida Norvell",), identities=(ida, bo))
+    _, shown = Redactor((Forget("Ida Norvell"),)).document("a", commit)
+    assert shown.identities == (bo,)
+    assert "Norvell" not in repr(shown)
