@@ -18,7 +18,7 @@ from corder.analysis.search.votes import strongest
 from corder.extract.fragments import SUBJECT
 from corder.extract.indexing import IN_CAPITALS, IN_CODE, form_code
 from corder.store.corpus import Corpus
-from corder.store.index import ConcatenatedPages, Flags, Places, Scores
+from corder.store.index import ConcatenatedPages, Flags, Places, Scores, Terms
 
 # "locale" and "local" share a stem, and the module `time` is not the time of day.
 OTHER_FORM = 0.15
@@ -44,7 +44,7 @@ class Matches:
     def of(
         cls, pages: ConcatenatedPages, phrase: ExpandedPhrase, wanted: Wanted | None
     ) -> "Matches":
-        found = [(pages.find(terms), len(terms)) for terms in phrase.terms]
+        found = [(pages.find(terms), len(terms)) for terms in _telling(phrase.terms)]
         found.append((_mentions(pages, phrase), 0))
         everywhere = np.concatenate([places for places, _ in found])
         lengths = np.concatenate([np.full(len(places), length) for places, length in found])
@@ -64,6 +64,11 @@ class Matches:
         back = np.where(own_pages[after - 1] == pages, places - own[after - 1], np.inf)
         ahead = np.where(own_pages[after] == pages, own[after] - places, np.inf)
         return np.minimum(back, ahead, dtype=np.float64)
+
+
+def _telling(spellings: Sequence[Terms]) -> list[Terms]:
+    """The typed terms and the longer aliases. Only its mentions tell "MD" from "README.md"."""
+    return [spellings[0], *(terms for terms in spellings[1:] if len("".join(terms)) > 2)]
 
 
 def _mentions(concatenated: ConcatenatedPages, expanded: ExpandedPhrase) -> Places:
@@ -159,7 +164,8 @@ class Search:
 
     def _headed(self, phrase: Phrase) -> Flags:
         pages = self.concatenated
-        found = np.isin(pages.pages, self.corpus.index.headed(self.expanded[phrase].indexed))
+        spellings = _telling(self.expanded[phrase].indexed)
+        found = np.isin(pages.pages, self.corpus.index.headed(spellings))
         if phrase.is_quoted:  # The index knows only stems, so the text must not show another form.
             stemmed = pages.page_at(pages.find(phrase.terms))
             found[np.setdiff1d(stemmed, self.matches[phrase].pages)] = False

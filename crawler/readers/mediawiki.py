@@ -20,6 +20,8 @@ AUTHOR_SHARE = 0.1
 
 # Articles, users' pages, the project's pages and help. Those that a wiki adds start at 100.
 _NAMESPACES = {0, 2, 4, 12}
+# Wikis ask that a program's account be named so.
+_BOT = re.compile(r"^\S*(?i:bot)\d*$|^Bot[A-Z]")
 _CATEGORY = re.compile(r"\[\[Category:([^\]|]+)", re.IGNORECASE)
 
 
@@ -36,7 +38,7 @@ class _Page:
         editor = revision.findtext("{*}contributor/{*}username", "").replace("_", " ")
         is_small = revision.find("{*}minor") is not None and self._longest
         # Measured from its greatest length, since restoring a blanked page writes nothing.
-        if editor and not (is_small or is_robot(editor)):
+        if editor and not (is_small or is_robot(editor) or _BOT.search(editor)):
             self.added[editor] += max(len(self.text) - self._longest, 1)
         self._longest = max(self._longest, len(self.text))
 

@@ -43,7 +43,7 @@ def same_people(
     # An account that is a part of several names may already be joined to someone else.
     parts = Counter(part for name in people if " " in name for part in name_key(name).split())
     for identity, name in map(unpair, site.counts(Signal.IDENTITY, 1)):
-        if name in people and (" " in name or (_is_account(name) and parts[name_key(name)] < 2)):
+        if name in people and (" " in name or parts[name_key(name)] < 2):
             bearers[identity].add(name)
     for row in listed:
         for _, identity in identities_of(row.name, row.email):

@@ -154,7 +154,7 @@ def test_a_wiki_page_has_its_last_text_and_its_editors(documents):
         return f"<page><title>{title}</title><ns>{namespace}</ns>{edits}</page>"
 
     text = "We grow '''thin''' [[Film|films]] in the {{cite}}cold room"
-    edits = ("Ida Norvell", text), ("Bo Lund", f"{text}."), ("TidyBot", f"{text}.[[Category:Lab]]")
+    edits = ("Ida Norvell", text), ("Bo Lund", f"{text}."), ("Tidybot", f"{text}.[[Category:Lab]]")
     pages = page("Cold films", 0, *edits), page("Talk:Cold films", 1, ("Bo Lund", "Why?"))
     base = "<siteinfo><base>https://wiki.example/w/Main_Page</base></siteinfo>"
     [article] = documents(
