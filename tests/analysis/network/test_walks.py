@@ -68,7 +68,7 @@ def test_pagerank(weights):
     assert pagerank(ties_of(graph, IDS), IDS[:2]) == pytest.approx(expected, abs=1e-7)
 
 
-A, B, C = (Candidate(n, id, id, (), False, False, 1) for n, id in enumerate(IDS[:3]))
+A, B, C = (Candidate(n, id, id, (), False, False, 1, 0) for n, id in enumerate(IDS[:3]))
 
 
 def test_a_team_takes_a_colleague_over_a_slightly_better_stranger():
