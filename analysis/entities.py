@@ -13,7 +13,7 @@ from corder.analysis.search.records import ROLES, Passage
 from corder.analysis.search.snippets import snippet
 from corder.base.entities import ENTITY_TYPES, EntityType
 from corder.base.errors import Advice, NotFoundError
-from corder.extract.fragments import AUTHOR, PARTICIPANT
+from corder.extract.fragments import AUTHOR, LEADER, PARTICIPANT
 from corder.graph.reader import Graph
 from corder.store.corpus import Corpus, document_id
 from corder.store.mentions import StoredEntity
@@ -163,7 +163,7 @@ def _mentions(corpus: Corpus, document: str | None) -> Iterator[MentionRow]:
         stored = corpus.packed_mentions(page.id)
         rows = stored.unpacked().mentions[["entity", "type", "role"]].tolist()
         for text, (entity, type, role) in zip(stored.texts(), rows, strict=True):
-            if role <= AUTHOR or (role == PARTICIPANT and text):
+            if role <= AUTHOR or (role in (PARTICIPANT, LEADER) and text):
                 yield MentionRow(page.key, text, ENTITY_TYPES[type], ids[entity])
 
 

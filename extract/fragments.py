@@ -21,12 +21,14 @@ SECTION_WORDS = 500
 MOST_MENTIONS = 1000
 MOST_AUTHORS = 200
 
-TEXT, AUTHOR, SUBJECT, PARTICIPANT, OWNER, REVIEWER = range(6)
+TEXT, AUTHOR, SUBJECT, PARTICIPANT, OWNER, REVIEWER, LEADER = range(7)
+_UNNAMED_WORK = (PARTICIPANT, REVIEWER, LEADER)
 PERSON = ENTITY_TYPES.index("person")
 MENTION = np.dtype(
     [
         ("entity", "i4"),
         ("word", "i4"),
+        ("length", "i2"),
         ("start", "i4"),
         ("end", "i4"),
         ("role", "u1"),
@@ -42,7 +44,7 @@ MENTION = np.dtype(
     ]
 )
 Mentions = NDArray[np.void]
-Role = Literal["text", "author", "subject", "participant", "owner", "reviewer"]
+Role = Literal["text", "author", "subject", "participant", "owner", "reviewer", "leader"]
 _ROLES: tuple[Role, ...] = get_args(Role)
 
 
@@ -52,7 +54,7 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     role: Role = "text"
     """An author counts at the start of each fragment. So do the others, where it does not name
     them: a subject, which the page's title names; a participant in the work that the page is the
-    record of; the owner of a profile; and the reviewer of a commit or a wiki's page.
+    record of, and its leader; the owner of a profile; and the reviewer of a commit or a wiki page.
     """
     start: int = 0
     end: int = 0
@@ -109,19 +111,27 @@ def mention_rows(
         work = work_key(title) if title else 0
         return *words.entry_extents[path], block.reference is not None, path in personal, work
 
+    firsts = words.at(starts)
+    columns = firsts, words.starts.searchsorted([one.end for one in found]) - firsts, places
     rows = [
         (
             numbers[m.entity][0],
             word,
+            length,
             m.start,
             m.end,
             _ROLES.index(m.role),
             numbers[m.entity][1],
             *entry(m, place),
         )
-        for m, word, place in zip(found, words.at(starts).tolist(), places.tolist(), strict=True)
+        for m, word, length, place in zip(found, *(a.tolist() for a in columns), strict=True)
     ]
     return np.array(rows, MENTION)
+
+
+def is_in_team(roles: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    found: NDArray[np.bool_] = (roles == PARTICIPANT) | (roles == LEADER)
+    return found
 
 
 def reach(one: NDArray[np.void], other: NDArray[np.void]) -> NDArray[np.bool_]:
@@ -228,8 +238,8 @@ class PackedMentions(Struct, frozen=True):
         named = Counter(mentions["entity"][mentions["role"] <= AUTHOR].tolist())
         roles = mentions[["entity", "role"]].tolist()
         return {
-            entity: max(named[entity], role in (PARTICIPANT, REVIEWER))
-            for entity, role in sorted(roles, key=lambda row: row[1] in (PARTICIPANT, REVIEWER))
+            entity: max(named[entity], role in _UNNAMED_WORK)
+            for entity, role in sorted(roles, key=lambda row: row[1] in _UNNAMED_WORK)
         }
 
     def fact_rows(self) -> list[FactRow]:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from corder.base.packing import pack
 from corder.crawler.documents import SMALL_RECORDS, BlockKind
+from corder.crawler.readers.formats import path_of
+from corder.extract.labels import is_filed_under
 from corder.extract.page import Words
 from corder.extract.site_stats import Counts
 from corder.text.inflection import singular
@@ -162,6 +164,8 @@ class AnalysedPage(Struct, frozen=True):
     has_years: bool
     is_small: bool
     """Whether it is a commit or a message."""
+    medium: str
+    """Its own, or "project" for a project's page."""
 
     @classmethod
     def of(
@@ -171,5 +175,11 @@ class AnalysedPage(Struct, frozen=True):
         year = max((block.year for block in page.blocks), default=0)
         latest = page.date or (f"{year}-12-31" if year else "")
         info = PageInfo(id, page.key, page.url, page.title, page.date, len(words.words))
-        facts = latest, year > 0, page.medium in SMALL_RECORDS
+        is_project = page.is_project or is_filed_under("projects", path_of(page.key))
+        facts = (
+            latest,
+            year > 0,
+            page.medium in SMALL_RECORDS,
+            page.medium or "project" * is_project,
+        )
         return cls(info, edition, page.categories, pack(page), entry, pack(stats), *facts)

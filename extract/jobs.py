@@ -33,6 +33,7 @@ from corder.extract.ner.candidates import load_pipeline
 from corder.extract.ner.gazetteer import Gazetteer
 from corder.extract.page import LEFT_OUT, Page, Reading, Words
 from corder.extract.page_stats import page_stats
+from corder.extract.passages import PASSAGE, VectorChanges, context_sums, page_passages
 from corder.extract.records.facts import find_facts
 from corder.extract.records.outlines import outline
 from corder.extract.records.pages import record_page
@@ -94,6 +95,8 @@ class ToMatch(Struct, frozen=True):
     page: bytes
     """Empty for a page that has gone."""
     before: PackedMentions | None
+    passages: bytes
+    """Those that it had before."""
 
     @property
     def size(self) -> int:
@@ -140,12 +143,25 @@ def analyse_all(
     return analysed, total
 
 
-def match_all(plan: bytes, batch: Sequence[ToMatch]) -> tuple[list[MatchedPage], strength.PairSums]:
-    """The pages whose mentions changed, and what that does to the sums of pairs."""
+def match_all(
+    plan: bytes, batch: Sequence[ToMatch]
+) -> tuple[list[MatchedPage], strength.PairSums, VectorChanges]:
+    """The pages whose mentions changed, and what changes in the sums of pairs and the vectors."""
     prepared = _prepared(plan)
-    matched = (_match(*prepared, item) for item in batch)
-    changed = [page for page in matched if page.now != page.before]
-    return changed, strength.reweigh((_placed(page.before), _placed(page.now)) for page in changed)
+    matched = [(*_match(*prepared, item), item.passages) for item in batch]
+    changed = [page for page, _, _ in matched if page.now != page.before]
+    contexts = context_sums(
+        (sign, np.frombuffer(passages, PASSAGE), mentions.unpacked().mentions)
+        for page, now, before in matched
+        if (page.now, now) != (page.before, before)
+        for sign, passages, mentions in ((-1, before, page.before), (1, now, page.now))
+        if mentions
+    )
+    return (
+        changed,
+        strength.reweigh((_placed(page.before), _placed(page.now)) for page in changed),
+        VectorChanges({page.id: now for page, now, before in matched if now != before}, contexts),
+    )
 
 
 def _placed(packed: PackedMentions | None) -> PageMentions | None:
@@ -195,9 +211,10 @@ def _redacted_stats(
     return redact.statistics(stats, whole_text(key, document), whole_text(item.key, shown))
 
 
-def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> MatchedPage:
+def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> tuple[MatchedPage, bytes]:
+    """The page's mentions, and its passages."""
     if not item.page:
-        return MatchedPage(item.id, item.before, None)
+        return MatchedPage(item.id, item.before, None), b""
     words = Words.of(unpack(item.page, Page))
     found = matcher.find(words)
     stated = find_facts(words.page, found)
@@ -216,9 +233,8 @@ def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> MatchedPage:
         for f, word in zip(stated.facts, places, strict=True)
     ]
     placement = PageMentions(mentions, starts, item.factor)
-    return MatchedPage(
-        item.id, item.before, PackedMentions.of(placement, [m.text for m in found], facts)
-    )
+    now = PackedMentions.of(placement, [m.text for m in found], facts)
+    return MatchedPage(item.id, item.before, now), page_passages(words, mentions).tobytes()
 
 
 @lru_cache(maxsize=1)

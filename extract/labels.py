@@ -1,10 +1,10 @@
 """What a label, a heading or an address says of the people under it."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
-from corder.text.wordlists import word_lines
+from corder.text.wordlists import words_of_kind
 
 Label = Literal["team", "credit", "directory", "others", ""]
 Filing = Literal["profiles", "projects", "teams", "publications", "reading", "others"]
@@ -38,13 +38,16 @@ def names_a_role(text: str) -> bool:
     )
 
 
+def names_a_lead(text: str) -> bool:
+    """Whether a label, a role or a field's name makes someone a lead, as "project_head" does."""
+    words = _WORDS.findall(text[:200].lower())
+    return len(words) <= _LONGEST_LABEL and not listed("lead").isdisjoint(words)
+
+
 def is_filed_under(kind: Filing, address: str) -> bool:
     """Whether a word in a folder's or a file's name says that it holds such things."""
     return not listed(kind).isdisjoint(_WORDS.findall(address.lower()))
 
 
-@cache
 def listed(kind: str) -> frozenset[str]:
-    return frozenset(
-        word for first, *words in word_lines("list-labels") if first == kind for word in words
-    )
+    return words_of_kind("list-labels", kind)

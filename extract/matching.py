@@ -96,7 +96,7 @@ class Matcher:
     def _recorded(self, page: Page) -> Iterator[tuple[Form, Role]]:
         """The forms of those whom a record's fields name, each with their role."""
         named: list[tuple[str, Role]] = [(page.profile.name, "owner")] if page.profile else []
-        named += [(name, "participant") for name in page.participants]
+        named += [(n, "leader" if n in page.leaders else "participant") for n in page.participants]
         named += [(name, "reviewer") for name in page.reviewers]
         for name, role in named:
             if form := self._scanner.look_up(author_name(name), marked=True):

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from corder.base.entities import EntityType
 from corder.crawler.documents import Block, BlockKind, Document, EntryPath, Identity, Medium, Span
@@ -63,6 +63,8 @@ class Page(Struct, frozen=True):
     speakers: tuple[str, ...] = ()
     """Those of the authors who may only be guests."""
     participants: tuple[str, ...] = ()
+    leaders: tuple[str, ...] = ()
+    """Those of the participants who lead the work."""
     profile: Profile | None = None
     is_project: bool = False
     medium: Medium = ""
@@ -93,10 +95,7 @@ class Words:
     def in_code(self) -> NDArray[np.bool_]:
         """For each word, whether it is set as inline code."""
         code = [span for span in self.page.spans if span.kind == "code"]
-        edges = np.zeros(len(self.words) + 1, np.int32)
-        np.add.at(edges, self.at([span.start for span in code]), 1)
-        np.add.at(edges, self.starts.searchsorted([span.end for span in code]), -1)
-        return edges.cumsum()[:-1] > 0
+        return self.within([span.start for span in code], [span.end for span in code])
 
     @cached_property
     def entry_extents(self) -> dict[EntryPath, tuple[int, int]]:
@@ -108,6 +107,13 @@ class Words:
                 path = block.entry[:depth]
                 extents[path] = extents.get(path, (first,))[0], last
         return extents
+
+    def within(self, starts: Collection[int], ends: ArrayLike) -> NDArray[np.bool_]:
+        """For each word, whether it stands in one of these stretches of characters."""
+        edges = np.zeros(len(self.words) + 1, np.int32)
+        np.add.at(edges, self.at(starts), 1)
+        np.add.at(edges, self.starts.searchsorted(ends), -1)
+        return edges.cumsum()[:-1] > 0
 
     def at(self, characters: Collection[int]) -> Offsets:
         """The index of the word at, or next after, each of these characters."""

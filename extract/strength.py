@@ -25,13 +25,13 @@ from corder.base.settings import RelationSettings
 from corder.base.urls import matches
 from corder.extract.fragments import (
     OWNER,
-    PARTICIPANT,
     PERSON,
     SUBJECT,
     Fragment,
     Mentions,
     PageMentions,
     fragments,
+    is_in_team,
     reach,
 )
 from corder.extract.page import WHOLE_PAGE
@@ -91,7 +91,7 @@ def fragment_terms(
 def _reach(mentions: Mentions) -> NDArray[np.bool_]:
     """`reach` for each two mentions. What an entry says of one person is not their whole team's."""
     found = reach(mentions[:, None], mentions)
-    if (is_participant := mentions["role"] == PARTICIPANT).any():
+    if (is_participant := is_in_team(mentions["role"])).any():
         is_personal = mentions["personal"]
         found &= ~(is_participant[:, None] & is_personal | is_personal[:, None] & is_participant)
     return found

@@ -18,7 +18,7 @@ from corder.analysis.evaluation.measures import Truth, compare, group_rating, me
 from corder.analysis.evaluation.records import Evaluation, Kind
 from corder.analysis.lookup import find_entity
 from corder.analysis.network.related import unpruned
-from corder.analysis.search.experts import Ranking, search_among
+from corder.analysis.search.experts import rank_people
 from corder.analysis.search.query import parse
 from corder.analysis.search.records import METHODS
 from corder.analysis.search.votes import Candidate, candidates, everyone
@@ -186,8 +186,8 @@ def _our_rankings(
 
 def experts_by_method(corpus: Corpus, query: str) -> dict[str, list[Candidate]]:
     people = everyone(corpus)
-    search = search_among(corpus, query, people)
-    return {m: Ranking(search, m, people).people if search else [] for m in METHODS}
+    rankings = {method: rank_people(corpus, query, method, people) for method in METHODS}
+    return {method: ranking.people if ranking else [] for method, ranking in rankings.items()}
 
 
 def _ties(corpus: Corpus, judged: JudgedList) -> dict[str, list[str]]:

@@ -79,10 +79,12 @@ class Peer(Struct, frozen=True):
     id: str
     name: str
     score: float
-    """The cosine of the two people's interests."""
+    """From 0 to 1: how alike their interests are, by name and in meaning."""
     works_with: bool
     interests: tuple[str, ...]
-    """The topics and projects that they share, the weightiest first."""
+    """The topics and projects that they share, the weightiest first. If they share none,
+    the peer's own that are nearest in meaning.
+    """
     interest_ids: tuple[str, ...]
     outsider: bool = False
 

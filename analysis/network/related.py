@@ -1,4 +1,4 @@
-"""What is related to an entity: its strongest ties, what lies beyond them, and similar people.
+"""What is related to an entity: its strongest ties, and what lies beyond them.
 
 A walker starts at a target. At each step it returns to a target with probability `RESTART`, and
 otherwise follows a tie in proportion to its weight. An entity's score is the share of its time
@@ -11,7 +11,6 @@ from statistics import geometric_mean
 from typing import TypeVar
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
 from corder.analysis.lookup import find_entity
@@ -28,16 +27,7 @@ RESTART = 0.3
 FOLLOWED = 25
 _STEPS = 80
 
-MOST_COMPARED = 100
-
 Row = TypeVar("Row", Related, Peer)
-
-
-class _Similar(Struct):
-    id: str
-    name: str
-    score: float
-    shared: list[tuple[str, str]]
 
 
 def related(
@@ -183,19 +173,3 @@ def _main_sources(ties: Mapping[str, Sequence[Tie]], ranks: Mapping[str, float])
         (ranks[source] * share, source, id) for (source, id), share in _shares(ties).items()
     )
     return {id: source for _, source, id in flows}
-
-
-def similar(corpus: Corpus, graph: Graph, name: str, limit: int) -> list[Peer]:
-    """People by the cosine of their TF-IDF weighted ties to topics and projects."""
-    person = find_entity(corpus, name, "person")
-    known = graph.colleagues([person.entity.id])[person.entity.id]
-    most = max(limit, MOST_COMPARED) if limit else 2**31
-    rows = graph.rows(
-        "similar", _Similar, id=person.entity.id, documents=corpus.totals.documents, most=most
-    )
-    peers = (
-        Peer(row.id, row.name, row.score, row.id in known, names, ids)
-        for row in rows
-        for ids, names in [zip(*row.shared, strict=True)]
-    )
-    return members_first(corpus, peers)[: limit or None]

@@ -11,6 +11,7 @@ from statistics import fmean
 
 from corder.analysis.network.records import Team, TeamMember
 from corder.analysis.search.experts import Ranking, rank_people
+from corder.analysis.search.question import separate_subjects
 from corder.analysis.search.records import Since
 from corder.analysis.search.retrieval import first_day
 from corder.analysis.search.votes import Candidate, candidates
@@ -39,14 +40,15 @@ def find_team(
     listed: bool,
     outsiders: bool,
 ) -> Team:
+    topics = [one for text in topics[: MOST_TOPICS + 1] for one in separate_subjects(corpus, text)]
     if not 0 < len(topics) <= MOST_TOPICS:
         raise UsageError(f"Give at least one topic, and at most {MOST_TOPICS} topics.")
     people, since = candidates(corpus, group, listed=listed), first_day(start)
     if not outsiders:
         people = {number: person for number, person in people.items() if not person.outsider}
     found = {topic: rank_people(corpus, topic, "best", people, since) for topic in topics}
-    rankings = {topic: ranking for topic, ranking in found.items() if ranking and ranking.people}
-    skills = {topic: _shares(ranking) for topic, ranking in rankings.items()}
+    rankings = {topic: ranking for topic, ranking in found.items() if ranking}
+    skills = {topic: own for topic, ranking in rankings.items() if (own := _shares(ranking))}
     knows = graph.colleagues({person.id for shares in skills.values() for person in shares})
     duties = _duties(choose(skills, knows), skills)
     members = tuple(
@@ -61,7 +63,7 @@ def find_team(
         )
         for person, own in duties.items()
     )
-    return Team(members, tuple(topic for topic in found if topic not in rankings))
+    return Team(members, tuple(topic for topic in found if topic not in skills))
 
 
 def choose(skills: Skills, knows: Knows) -> frozenset[Candidate]:
@@ -76,7 +78,8 @@ def choose(skills: Skills, knows: Knows) -> frozenset[Candidate]:
 
 
 def _shares(ranking: Ranking) -> dict[Candidate, float]:
-    best = sorted(ranking.people, key=ranking.score, reverse=True)[:_CANDIDATES]
+    best = sorted(filter(ranking.is_firm, ranking.people), key=ranking.score, reverse=True)
+    best = best[:_CANDIDATES]
     return {person: ranking.score(person) / ranking.score(best[0]) for person in best}
 
 

@@ -6,7 +6,7 @@ from itertools import combinations, islice
 
 from msgspec import Struct
 
-from corder.analysis.network.related import similar
+from corder.analysis.network.similar import similar
 from corder.analysis.report.context import ReportContext
 from corder.analysis.report.records import Broker, DistantGroups, Reach, SoleExpert, Strangers
 

@@ -1,11 +1,16 @@
 """The documents about something, or about what the network ties closely to it."""
 
 import math
+from collections.abc import Sequence
 
-from corder.analysis.search.matching import Search, read_query
+import numpy as np
+
+from corder.analysis.search.matching import Search, passage
 from corder.analysis.search.query import Or, Phrase, Plain, Query
+from corder.analysis.search.question import understand
 from corder.analysis.search.records import Hit, Since
 from corder.analysis.search.retrieval import MOST_PAGES, entities_named, first_day, retrieve
+from corder.analysis.search.searches import near_passages, searches
 from corder.extract import strength
 from corder.store.corpus import Corpus
 from corder.store.mentions import StoredEntity
@@ -18,22 +23,30 @@ _TIES_WEIGHED = 50
 
 
 def find_documents(corpus: Corpus, text: str, start: Since, limit: int) -> list[Hit]:
-    since, query = first_day(start), read_query(corpus, text)
-    related = expansions(corpus, query)
+    since, question = first_day(start), understand(corpus, text)
+    query, related = question.query, expansions(corpus, question.query)
     wider = Or((query, *related))
     most = limit and max(limit, MOST_PAGES)
     pages = retrieve(corpus, query, since, most)
     if related and (not most or len(pages) < most):
         pages = sorted({*pages, *retrieve(corpus, wider, since, most)})
-    if not pages:
+    found = searches(corpus, question, wider, pages, near_passages(corpus, question, since))
+    if not found:
         return []
-    search = Search(corpus, wider, pages)
-    scores = search.page_scores(query)
-    for phrase in related:
-        scores = scores + EXPANSION_WEIGHT * search.page_scores(phrase)
-    scores = scores * search.concatenated.factors
-    ranked = [page for page in (-scores).argsort(kind="stable").tolist() if scores[page] > 0]
-    return [_hit(search, page, float(scores[page])) for page in ranked[: limit or None]]
+    (weight, words), *by_meaning = found
+    own = words.page_scores(query) + EXPANSION_WEIGHT * sum(map(words.page_scores, related))
+    parts = np.array([weight * own, *(w * one.page_scores(one.query) for w, one in by_meaning)])
+    scores = parts.sum(axis=0) * words.concatenated.factors
+    is_kept = own > 0
+    for _, one in by_meaning:
+        [matches] = one.matches.values()
+        is_kept[matches.pages[matches.is_firm]] = True
+    ranked = [page for page in (-scores).argsort(kind="stable").tolist() if is_kept[page]]
+    chosen = [search for _, search in found]
+    return [
+        _hit(chosen, int(parts[:2, page].argmax()), page, float(scores[page]))
+        for page in ranked[: limit or None]
+    ]
 
 
 def expansions(corpus: Corpus, query: Query) -> list[Phrase]:
@@ -60,6 +73,6 @@ def _close_topics(corpus: Corpus, target: StoredEntity) -> list[StoredEntity]:
     ]
 
 
-def _hit(search: Search, page: int, score: float) -> Hit:
-    passage = search.passage(page, [int(search.best_places[page])])
-    return Hit(passage.document, passage.title, passage.address, passage.date, score, passage)
+def _hit(searches: Sequence[Search], best: int, page: int, score: float) -> Hit:
+    found = passage(searches, page, [int(searches[best].best_places[page])])
+    return Hit(found.document, found.title, found.address, found.date, score, found)

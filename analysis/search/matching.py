@@ -1,13 +1,14 @@
 """One query's matches and BM25 scores in the retrieved pages, for both kinds of search."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from corder.analysis.search.query import And, Or, Phrase, Query, parse, positive_parts
+from corder.analysis.search.query import And, Or, Phrase, Query, positive_parts
 from corder.analysis.search.records import Passage, Role
 from corder.analysis.search.retrieval import (
     ExpandedPhrase,
@@ -19,13 +20,15 @@ from corder.extract.fragments import SUBJECT
 from corder.extract.indexing import IN_CAPITALS, IN_CODE, form_code
 from corder.store.corpus import Corpus
 from corder.store.index import ConcatenatedPages, Flags, Places, Scores, Terms
+from corder.text.words import fold, stem
 
 # "locale" and "local" share a stem, and the module `time` is not the time of day.
 OTHER_FORM = 0.15
 AS_CODE = 3.0
 
+TITLE_WORDS = 12
 IDF_POWER = 2
-BM25_K1, BM25_B = 4.0, 0.75
+BM25_K1, BM25_B = 8.0, 0.75
 
 Wanted = Callable[[ConcatenatedPages, Places], Flags]
 
@@ -36,26 +39,35 @@ class Matches:
 
     places: Places
     lengths: Places
-    """In words. Zero for an entity's mention, which knows its own characters."""
+    """In words. Zero for a whole passage, and for a mention, which knows its own characters."""
     pages: Places
     weights: Scores
+    is_firm: Flags
+    """Whether it is evidence on its own, as a word that was asked for is."""
 
     @classmethod
-    def of(
-        cls, pages: ConcatenatedPages, phrase: ExpandedPhrase, wanted: Wanted | None
-    ) -> "Matches":
+    def of(cls, pages: ConcatenatedPages, phrase: ExpandedPhrase) -> "Matches":
         found = [(pages.find(terms), len(terms)) for terms in _telling(phrase.terms)]
         found.append((_mentions(pages, phrase), 0))
-        everywhere = np.concatenate([places for places, _ in found])
+        places = np.concatenate([places for places, _ in found])
         lengths = np.concatenate([np.full(len(places), length) for places, length in found])
-        weights = np.ones(len(everywhere))
+        weights = np.ones(len(places))
         weights[: len(found[0][0])] = _likeness(pages, found[0][0], phrase)
-        weights *= np.where(pages.forms[everywhere] & IN_CODE, AS_CODE, 1)
+        weights *= np.where(pages.forms[places] & IN_CODE, AS_CODE, 1)
+        return cls.at(pages, places, lengths, weights, weights > 0)
+
+    @classmethod
+    def at(
+        cls, pages: ConcatenatedPages, places: Places, lengths: Places, weights: Scores, firm: Flags
+    ) -> "Matches":
+        """Those with any weight, and of several at one place the first."""
         kept = np.flatnonzero(weights)
-        kept = kept[np.unique(everywhere[kept], return_index=True)[1]]
-        if wanted:
-            kept = kept[wanted(pages, everywhere[kept])]
-        return cls(everywhere[kept], lengths[kept], pages.page_at(everywhere[kept]), weights[kept])
+        kept = kept[np.unique(places[kept], return_index=True)[1]]
+        found = places[kept]
+        return cls(found, lengths[kept], pages.page_at(found), weights[kept], firm[kept])
+
+    def where(self, is_kept: Flags) -> "Matches":
+        return Matches(*(column[is_kept] for column in vars(self).values()))
 
     def distances(self, places: Places, pages: Places) -> Scores:
         """The words from each place to the nearest match on its page. Infinite for none."""
@@ -86,27 +98,38 @@ def _likeness(concatenated: ConcatenatedPages, places: Places, phrase: ExpandedP
         concatenated.forms[places + n] % IN_CAPITALS == form_code(word)
         for n, word in enumerate(phrase.typed.words)
     ]
-    return np.where(np.all(same, axis=0), 1, 0 if phrase.typed.is_quoted else OTHER_FORM)
-
-
-def read_query(corpus: Corpus, text: str) -> Query:
-    """The parsed query. One that names a forgotten person is empty."""
-    query = parse(text)
-    return Phrase(()) if corpus.redact.covers(text) else query
+    # "Marin" is no form of "marine".
+    other = 0 if phrase.typed.is_quoted else OTHER_FORM * ~concatenated.is_in_a_name(places)
+    return np.where(np.all(same, axis=0), 1.0, other)
 
 
 class Search:
     def __init__(
-        self, corpus: Corpus, query: Query, pages: Sequence[int], wanted: Wanted | None = None
+        self,
+        corpus: Corpus,
+        query: Query,
+        pages: ConcatenatedPages,
+        matches: Mapping[Phrase, Matches],
+        expanded: Mapping[Phrase, ExpandedPhrase],
     ) -> None:
+        self.corpus, self.query, self.concatenated = corpus, query, pages
+        self.matches, self.expanded = matches, expanded
+
+    @classmethod
+    def of_words(
+        cls, corpus: Corpus, query: Query, pages: ConcatenatedPages, wanted: Wanted | None = None
+    ) -> "Search":
         """`wanted` tells at which places a match counts. By default it does at all."""
-        self.corpus, self.query = corpus, query
-        self.concatenated = corpus.index.concatenated(pages)
         phrases = dict.fromkeys(p for part in positive_parts(query) for p in phrases_of(part))
-        self.expanded = {phrase: ExpandedPhrase.of(corpus, phrase) for phrase in phrases}
-        self.matches = {
-            p: Matches.of(self.concatenated, e, wanted) for p, e in self.expanded.items()
-        }
+        expanded = {phrase: ExpandedPhrase.of(corpus, phrase) for phrase in phrases}
+        matches = {p: _only(Matches.of(pages, e), pages, wanted) for p, e in expanded.items()}
+        return cls(corpus, query, pages, matches, expanded)
+
+    def of_matches(self, matches: Matches, wanted: Wanted | None = None) -> "Search":
+        """A search of the same pages, for a phrase of no words that has these matches."""
+        pages, phrase = self.concatenated, Phrase(())
+        found = {phrase: _only(matches, pages, wanted)}
+        return Search(self.corpus, phrase, pages, found, {phrase: ExpandedPhrase(phrase)})
 
     def blend(
         self,
@@ -162,6 +185,14 @@ class Search:
         """The pages with each phrase in their title or byline, which need not be in their text."""
         return {phrase: self._headed(phrase) for phrase in self.expanded}
 
+    def in_title(self, phrase: Phrase) -> Scores:
+        """How well each page's title matches. For a meaning, its first words stand for that."""
+        if phrase.words:
+            return self.headed[phrase].astype(np.float64)
+        found, starts = self.matches[phrase], self.concatenated.starts
+        opens = found.places - starts[found.pages] < TITLE_WORDS
+        return np.minimum(np.bincount(found.pages, found.weights * opens, len(starts)), 1.0)
+
     def _headed(self, phrase: Phrase) -> Flags:
         pages = self.concatenated
         spellings = _telling(self.expanded[phrase].indexed)
@@ -169,6 +200,8 @@ class Search:
         if phrase.is_quoted:  # The index knows only stems, so the text must not show another form.
             stemmed = pages.page_at(pages.find(phrase.terms))
             found[np.setdiff1d(stemmed, self.matches[phrase].pages)] = False
+        if _is_like_a_name(self.corpus, phrase):
+            found &= np.isin(np.arange(len(found)), self.matches[phrase].pages)
         return found
 
     @cached_property
@@ -186,23 +219,7 @@ class Search:
         best[pages[chosen]] = places[chosen]
         return best
 
-    def passage(
-        self,
-        page: int,
-        around: Sequence[int],
-        people: Sequence[tuple[int, str]] = (),
-        role: Role = "named",
-    ) -> Passage:
-        """The text around these places of a page, with the matches and these people marked."""
-        start = int(self.concatenated.starts[page])
-        near = (match for place in around for match in self._matches_near(place, page))
-        named = [
-            (entity, "") for expanded in self.expanded.values() for entity in expanded.entities
-        ]
-        words = [place - start for place in around]
-        return snippet(self.concatenated.text(page), words, near, [*named, *people], role)
-
-    def _matches_near(self, place: int, page: int) -> Iterator[tuple[int, int]]:
+    def matches_near(self, place: int, page: int) -> Iterator[tuple[int, int]]:
         """Each one's first word within the page, and its length."""
         places, lengths, _ = self._every_match
         start, size = int(self.concatenated.starts[page]), int(self.concatenated.lengths[page])
@@ -218,6 +235,41 @@ class Search:
         places, lengths, weights = map(np.concatenate, columns)
         order = places.argsort(kind="stable")
         return places[order], lengths[order], weights[order]
+
+
+def passage(
+    searches: Sequence[Search],
+    page: int,
+    around: Sequence[int],
+    people: Sequence[tuple[int, str]] = (),
+    role: Role = "named",
+) -> Passage:
+    """The text around these places of a page, with the matches and these people marked."""
+    pages = searches[0].concatenated
+    near = (m for search in searches for place in around for m in search.matches_near(place, page))
+    named = [(entity, "") for one in searches[0].expanded.values() for entity in one.entities]
+    words = [place - int(pages.starts[page]) for place in around]
+    return snippet(pages.text(page), words, near, [*named, *people], role)
+
+
+def _is_like_a_name(corpus: Corpus, phrase: Phrase) -> bool:
+    """Whether it is a word that shares only its stem with a name, as "marine" and "Marin" do."""
+    if len(phrase.words) != 1:
+        return False
+    names = corpus.memo("given and family names", lambda: _name_words(corpus))
+    return phrase.terms[0] in names and fold(phrase.words[0]) not in names[phrase.terms[0]]
+
+
+def _name_words(corpus: Corpus) -> dict[str, set[str]]:
+    """By stem."""
+    words = defaultdict(set)
+    for word in {word for key, _ in corpus.names("person") for word in key.split()}:
+        words[stem(word)].add(word)
+    return dict(words)
+
+
+def _only(matches: Matches, pages: ConcatenatedPages, wanted: Wanted | None) -> Matches:
+    return matches.where(wanted(pages, matches.places)) if wanted else matches
 
 
 def _mean(parts: Scores, weights: Sequence[float], strictness: float) -> Scores:

@@ -31,7 +31,7 @@ def corder_scores(search: Search, counting: bool) -> Votes:
     entities, shared = summed(people, np.ones(len(people)))
     scores = shared if counting else shared * summed(people, strengths)[1] / search.corpus.fragments
     nearby = targets[np.clip(targets.searchsorted(places[firsts]) - 1, first, last - 1)]
-    return Votes.of(rows[firsts], nearby, strengths, entities, scores)
+    return Votes.of(rows[firsts], nearby, strengths, strengths > 0, entities, scores)
 
 
 def _f(count: Places) -> Scores:

@@ -11,10 +11,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from corder.analysis.search.wording import is_content_word, without_fillers
 from corder.base.errors import UsageError
-from corder.text.acronyms import is_acronym
-from corder.text.wordlists import word_set
-from corder.text.words import fold, split_words, stem
+from corder.text.words import split_words, stem
 
 LONGEST_QUERY = 2000
 MOST_WORDS = 64
@@ -44,12 +43,12 @@ class Plain(Struct, frozen=True):
 
     def whole(self) -> Phrase:
         """The words in a row, less those at either end that say nothing."""
-        content = [at for at, word in enumerate(self.words) if _is_content_word(word)]
+        content = [at for at, word in enumerate(self.words) if is_content_word(word)]
         return Phrase(self.words[content[0] : content[-1] + 1] if content else self.words)
 
     def singles(self) -> list[Phrase]:
         """Each word that says something."""
-        content = list(filter(_is_content_word, self.words))
+        content = list(filter(is_content_word, self.words))
         return [Phrase((word,)) for word in dict.fromkeys(content or self.words)]
 
 
@@ -76,7 +75,7 @@ def parse(text: str) -> Query:
     try:
         return _Parser(text).whole()
     except _MalformedError:
-        return Plain(words)
+        return Plain(without_fillers(words))
 
 
 def positive_parts(query: Query) -> Iterator[Phrase | Plain]:
@@ -96,13 +95,6 @@ def evaluate(query: Query, has: Callable[[Phrase | Plain], Any]) -> Any:
     if isinstance(query, Or):
         return reduce(or_, parts)
     return reduce(and_, parts)
-
-
-def _is_content_word(word: str) -> bool:
-    """Whether it is no stop word. In capitals, "IT" and "WHO" are none."""
-    return is_acronym(word) or not any(
-        fold(word) in word_set(name) for name in ("stop-words", "question-words")
-    )
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -165,7 +157,7 @@ class _Parser:
             words += _words(self._tokens.pop())
         if not words:
             raise _MalformedError
-        return Plain(tuple(words))
+        return Plain(without_fillers(words))
 
     def _next(self) -> str:
         return str(self._tokens[-1]) if self._tokens else ""

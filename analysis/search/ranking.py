@@ -12,7 +12,7 @@ of has a pull on every match in it, and a match in its title counts in full for 
 
 Presence. Everyone on a page whom a match can reach gains the square of its BM25 score:
 
-    present = the sum over pages of BM25 ** 2, over mentions ** 0.4
+    present = the sum over pages of BM25 ** 2, over mentions ** 0.3
 
 `mentions` counts all of the person's mentions, so that a specialist beats someone who is named
 everywhere. `small_records` adds commits and messages.
@@ -25,22 +25,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from corder.analysis.search.matching import Matches, Search
-from corder.analysis.search.query import Phrase
+from corder.analysis.search.query import Phrase, Plain, evaluate
+from corder.analysis.search.retrieval import phrases_of
 from corder.analysis.search.small_records import record_credits, record_gains
 from corder.analysis.search.votes import Candidate, Votes, spread, strongest, summed
-from corder.extract.fragments import AUTHOR, PARTICIPANT, PERSON, TEXT, reach
+from corder.extract.fragments import AUTHOR, PERSON, REVIEWER, TEXT, is_in_team, reach
 from corder.extract.page import WHOLE_PAGE
 from corder.store.index import ConcatenatedPages, Flags, Places, Scores
 
 REACH, BLOCK_GAP, HEADING_GAP = 40, 80, 160
-NEIGHBOURS = 10
+NEIGHBOURS = 20
 """The names on either side of a match that can share it."""
-PAGE_PULLS = np.array([0, 0, 0.5, 2, 1, 0])
-"""The pull on every match of a page: text, author, subject, participant, owner and reviewer.
+PAGE_PULLS = np.array([0, 0, 0.5, 2, 1, 0, 3])
+"""The pull on every match of a page: text, author, subject, participant, owner, reviewer, leader.
 
 Several on one page share it.
 """
-PRESENCES = np.array([1, 1, 1, 2, 2, 0.5])
+PRESENCES = np.array([1, 1, 1, 2, 2, 0.5, 3])
 """What presence on a page counts, by role."""
 IN_A_LIST = 0.5
 """What a name in a list item or a table row counts."""
@@ -51,7 +52,7 @@ STRICTNESS = 3
 PAGE_POWER = 0.5
 PRESENCE = 0.5
 """Its weight beside nearness."""
-PROXIMITY_PRIOR_POWER, PRESENCE_PRIOR_POWER = 0.25, 0.4
+PROXIMITY_PRIOR_POWER, PRESENCE_PRIOR_POWER = 0.25, 0.3
 # Added to everyone's mentions, because a single one makes no specialist.
 ASSUMED_MENTIONS = 2
 
@@ -63,6 +64,7 @@ class _Shares:
     mentions: Places
     places: Places
     amounts: Scores
+    is_firm: Flags
 
 
 def proximity_scores(search: Search, people: Mapping[int, Candidate]) -> Votes:
@@ -89,11 +91,34 @@ def proximity_scores(search: Search, people: Mapping[int, Candidate]) -> Votes:
     gains += record_gains(search, persons, pages, credited, records[persons])
     # A byline or a page of their own shows more than a name that stands far from every match.
     is_implied = concatenated.mentions["role"][rows] != TEXT
-    shown = strongest(
-        pair_of, near * (credits == 0) + credits + 1e-3 * is_implied + 1e-9 * presence
-    )
-    matches = _tied_matches(search, rows, shares)[shown]
-    return Votes.of(rows[shown], matches, gains, *summed(entities[persons], gains))
+    worth = near * (credits == 0) + credits + 1e-3 * is_implied + 1e-9 * presence
+    strengths = gains[pair_of] * worth / worth[strongest(pair_of, worth)][pair_of].clip(1e-12)
+    is_firm = _is_firm(search, rows, shares, presence + credits > 0)
+    matches = _tied_matches(search, rows, shares)
+    return Votes.of(rows, matches, strengths, is_firm, *summed(entities[persons], gains))
+
+
+def _is_firm(
+    search: Search, rows: Places, shares: Mapping[Phrase, _Shares], is_present: Flags
+) -> Flags:
+    """Whether all of the query reaches each mention. For a byline, its page must have it all."""
+    pages = search.concatenated.mention_pages[rows]
+    roles = search.concatenated.mentions["role"][rows]
+    has_whole_page = is_present & ((roles == AUTHOR) | (roles == REVIEWER))
+
+    def reached(phrase: Phrase) -> Flags:
+        found, own = search.matches[phrase], shares[phrase]
+        is_near = np.bincount(own.mentions, own.is_firm, len(rows)) > 0
+        is_on_page = search.headed[phrase].copy()
+        is_on_page[found.pages[found.is_firm]] = True
+        is_titled = is_present & (roles != TEXT) & search.headed[phrase][pages]
+        return np.asarray(is_near | is_titled | (has_whole_page & is_on_page[pages]))
+
+    def has(part: Phrase | Plain) -> Flags:
+        whole, *singles = map(reached, phrases_of(part))
+        return whole | np.all(singles, axis=0) if singles else whole
+
+    return np.asarray(evaluate(search.query, has))
 
 
 def _is_first_listing(concatenated: ConcatenatedPages, rows: Places, worth: Scores) -> Flags:
@@ -114,7 +139,7 @@ def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -
     )
 
     def to_phrase(phrase: Phrase) -> Scores:
-        titled = search.headed[phrase][concatenated.mention_pages[rows]] & (roles == AUTHOR)
+        titled = search.in_title(phrase)[concatenated.mention_pages[rows]] * (roles == AUTHOR)
         shared = np.bincount(shares[phrase].mentions, shares[phrase].amounts, len(rows))
         scores: Scores = np.where(in_list, IN_A_LIST, 1) * shared + titled * _credits(search, rows)
         return scores
@@ -128,7 +153,7 @@ def _presence(search: Search, rows: Places, near: Scores) -> Scores:
     roles, pages = mentions["role"], search.concatenated.mention_pages[rows]
     is_titled = np.any([*search.headed.values()], axis=0)[pages]
     is_outside = mentions["last"] == WHOLE_PAGE
-    is_reached = (near > 0) | np.where(roles == PARTICIPANT, is_titled, is_outside)
+    is_reached = (near > 0) | np.where(is_in_team(roles), is_titled, is_outside)
     return np.where(is_reached, PRESENCES[roles] * _credits(search, rows), 0.0)
 
 
@@ -173,7 +198,7 @@ def _shares(concatenated: ConcatenatedPages, rows: Places, matches: Matches) -> 
     kept = _is_shared(concatenated, matches, match, rows[mentions])
     match, mentions, pulls = match[kept], mentions[kept], pulls[kept]
     amounts = matches.weights[match] * pulls / (1 + np.bincount(match, pulls)[match])
-    return _Shares(mentions, matches.places[match], amounts)
+    return _Shares(mentions, matches.places[match], amounts, matches.is_firm[match])
 
 
 def _is_shared(
@@ -184,7 +209,7 @@ def _is_shared(
     mentions = concatenated.mentions[rows]
     is_reached = reach(blocks, mentions)
     claimed = match[is_reached & mentions["personal"] & (blocks["last"] != WHOLE_PAGE)]
-    found: Flags = is_reached & ~((mentions["role"] == PARTICIPANT) & np.isin(match, claimed))
+    found: Flags = is_reached & ~(is_in_team(mentions["role"]) & np.isin(match, claimed))
     return found
 
 
@@ -221,11 +246,11 @@ def _tied_matches(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]
     mentions = np.concatenate([one.mentions for one in shares.values()])
     places = np.concatenate([one.places for one in shares.values()])
     worth = np.concatenate(
-        [one.amounts * search.idf[p] * len(p.words) for p, one in shares.items()]
+        [one.amounts * search.idf[p] * (len(p.words) or 1) for p, one in shares.items()]
     )
     chosen = strongest(mentions, worth)
     roles = search.concatenated.mentions["role"][rows[mentions[chosen]]]
-    chosen = chosen[(roles == TEXT) | (roles == PARTICIPANT)]
+    chosen = chosen[(roles == TEXT) | is_in_team(roles)]
     tied: Places = search.best_places[search.concatenated.mention_pages[rows]]
     tied[mentions[chosen]] = places[chosen]
     return tied

@@ -8,8 +8,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from corder.analysis.lookup import likely_names
-from corder.analysis.search.query import Or, Phrase, Plain, Query, parse, positive_parts
+from corder.analysis.search.query import Or, Phrase, Plain, Query
 from corder.analysis.search.records import Since
 from corder.base.errors import UsageError
 from corder.extract.indexing import any_of, capitals_term
@@ -23,9 +22,6 @@ _MOST_ALIASES = 20
 _LONGEST_COMPOUND = 30
 
 MOST_PAGES = 1000
-
-_MOST_SUGGESTIONS = 5
-_LEAST_LIKENESS = 75
 
 
 class ExpandedPhrase(Struct, frozen=True):
@@ -102,18 +98,18 @@ def retrieve(
     naming: Collection[int] | None = None,
 ) -> list[int]:
     """The pages that match a query, as `FullTextIndex.matching` chooses them."""
-    return corpus.index.matching(_expression(corpus, query), since, most, naming)
+    return corpus.index.matching(expression(corpus, query), since, most, naming)
 
 
-def _expression(corpus: Corpus, query: Query) -> str:
+def expression(corpus: Corpus, query: Query) -> str:
     """The query as an FTS5 expression. The user's words reach it only as quoted terms."""
     if isinstance(query, Phrase | Plain):
         expanded = (ExpandedPhrase.of(corpus, phrase) for phrase in phrases_of(query))
         return any_of(terms for phrase in expanded for terms in phrase.indexed)
-    parts = [_expression(corpus, part) for part in query.parts]
+    parts = [expression(corpus, part) for part in query.parts]
     if isinstance(query, Or):
         return f"({' OR '.join(parts)})"
-    without = "".join(f" NOT {_expression(corpus, _strict(part))}" for part in query.without)
+    without = "".join(f" NOT {expression(corpus, _strict(part))}" for part in query.without)
     return f"(({' AND '.join(parts)}){without})"
 
 
@@ -134,28 +130,3 @@ def first_day(since: Since) -> str:
             year, month, day = map(int, [*parts, "1", "1"][:3])
             return date(year, month, day).isoformat()
     raise UsageError(f"“{since}” is not a date. Give it as 2024, 2024-06 or 2024-06-30.")
-
-
-def near_terms(corpus: Corpus, text: str) -> list[str]:
-    """Names in the network that are like the query, or that have a word like one of its words."""
-    if corpus.redact.covers(text):
-        return []
-    words = tuple(word for part in positive_parts(parse(text)) for word in part.words)
-    near = likely_names(corpus, " ".join(words))
-    for single in Plain(words).singles()[:_MOST_SUGGESTIONS]:
-        near += likely_names(corpus, _respelt(corpus, single.words[0]))
-    return [name for name in dict.fromkeys(near) if name_key(name) != name_key(text)][
-        :_MOST_SUGGESTIONS
-    ]
-
-
-def _respelt(corpus: Corpus, word: str) -> str:
-    from rapidfuzz import fuzz, process
-
-    known = corpus.memo(
-        "name words", lambda: sorted({w for k, _ in corpus.names() for w in k.split()})
-    )
-    found = process.extractOne(
-        name_key(word), known, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS
-    )
-    return found[0] if found else word

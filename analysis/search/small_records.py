@@ -16,7 +16,7 @@ from corder.analysis.search.query import Phrase
 from corder.extract.indexing import IN_CODE
 from corder.store.index import ConcatenatedPages, Places, Scores
 
-CREDITS = np.array([0.1, 1, 0.1, 0, 0, 1])
+CREDITS = np.array([0.1, 1, 0.1, 0, 0, 1, 0])
 """What a record counts, by role. Someone whom it only names was asked or thanked."""
 AS_SUBJECT = 3.0
 """What a match counts in the subject line. One in a path counts as code does."""

@@ -1,22 +1,26 @@
 """Snippets: a few words of a page, with the matches and names marked."""
 
-from collections.abc import Collection, Iterable, Sequence
-from urllib.parse import unquote
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from urllib.parse import quote, unquote
 
 from corder.analysis.search.records import Mark, Passage, Role
 from corder.extract.indexing import PageInfo
 from corder.store.corpus import document_id
 from corder.store.index import PageText, TextBlock
+from corder.text.words import name_key
 
 CONTEXT_WORDS = 16
 # Between two words there can be any amount of punctuation, and a word can be a whole file.
 _LONGEST_PIECE = 1000
 _GAP = " … "
+_SAME = 0.8
+_LINK_WORDS = 5
+"""On either side of a match: enough to occur only once on its page."""
 
 
 def snippet(
     page: PageText,
-    around: Iterable[int],
+    around: Sequence[int],
     matches: Iterable[tuple[int, int]] = (),
     entities: Sequence[tuple[int, str]] = (),
     role: Role = "named",
@@ -41,7 +45,19 @@ def snippet(
     text += " …" * any(end < block.end for block, _, end in windows[-1:])
     info = page.info
     date = next((str(block.year) for block, _, _ in windows if block.year), info.date)
-    return Passage(document_id(info.id), _address(info), info.title, date, text, tuple(marks), role)
+    address = _address(info)
+    link = address + _text_fragment(address, page, around[0]) if windows else address
+    return Passage(document_id(info.id), address, info.title, date, text, tuple(marks), role, link)
+
+
+def distinct(passages: Iterable[Passage]) -> Iterator[Passage]:
+    """The passages less those that say what an earlier one does, in nearly the same words."""
+    seen: list[set[str]] = []
+    for passage in passages:
+        words = set(name_key(passage.text).split())
+        if all(len(words & other) <= _SAME * min(len(words), len(other)) for other in seen):
+            seen.append(words)
+            yield passage
 
 
 def _windows(page: PageText, around: Iterable[int]) -> list[tuple[TextBlock, int, int]]:
@@ -66,6 +82,20 @@ def _address(info: PageInfo) -> str:
     file = unquote(info.url).rpartition("/")[2]
     is_record = info.url.startswith("file:") and not unquote(info.url).endswith(info.key)
     return f"{info.url}#{info.key.rpartition(f'{file}#')[2]}" if is_record else info.url or info.key
+
+
+def _text_fragment(address: str, page: PageText, word: int) -> str:
+    """What has a browser scroll to the words around this one, within their line."""
+    if not address.startswith("http") or word >= page.info.words:
+        return ""
+    block = page.block(word)
+    at = int(block.word_starts[word - block.first_word]) - block.start
+    # Only a space surely ends a word for a browser, which takes "it's" and "2.5" for one.
+    before = block.text[:at].rpartition("\n")[2].rsplit(" ", _LINK_WORDS)[-_LINK_WORDS:]
+    after = block.text[at:].partition("\n")[0].split(" ", _LINK_WORDS)[:_LINK_WORDS]
+    text = " ".join(before) + " ".join(after)
+    encoded = quote(text.strip()[:_LONGEST_PIECE], safe="", errors="replace").replace("-", "%2D")
+    return f"{'#' * ('#' not in address)}:~:text={encoded}"
 
 
 def _apart(marks: Collection[Mark], start: int, end: int) -> list[Mark]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from corder.base.errors import Advice, CorderError, NotFoundError
 from corder.store.corpus import Corpus
-from corder.store.index import Places, Scores
+from corder.store.index import Flags, Places, Scores
 from corder.text.words import name_key
 
 
@@ -80,19 +80,29 @@ class Votes:
     matches: Places
     """The place of the match that each is tied to."""
     strengths: Scores
+    is_firm: Flags
+    """Whether all that was asked for reaches it."""
     scores: dict[int, float]
     """By entity."""
 
     @classmethod
     def of(
-        cls, mentions: Places, matches: Places, strengths: Scores, people: Places, scores: Scores
+        cls,
+        mentions: Places,
+        matches: Places,
+        strengths: Scores,
+        is_firm: Flags,
+        people: Places,
+        scores: Scores,
     ) -> "Votes":
         # Rounding keeps the order of additions from breaking a tie.
         fractions, exponents = np.frexp(scores)
         totals = zip(
             people.tolist(), np.ldexp(fractions.round(12), exponents).tolist(), strict=True
         )
-        return cls(mentions, matches, strengths, {person: n for person, n in totals if n > 0})
+        return cls(
+            mentions, matches, strengths, is_firm, {person: n for person, n in totals if n > 0}
+        )
 
 
 def summed(keys: Places, values: Scores) -> tuple[Places, Scores]:

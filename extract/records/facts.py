@@ -1,7 +1,7 @@
 """The facts that one page states: who worked on what with whom, for whom, and who belongs."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
 from typing import Literal
 
@@ -11,7 +11,7 @@ from corder.base.entities import type_of
 from corder.crawler.readers.authors import is_job_title
 from corder.crawler.readers.formats import path_of
 from corder.extract.fragments import Mention
-from corder.extract.labels import is_filed_under, label_of
+from corder.extract.labels import is_filed_under, label_of, names_a_lead
 from corder.extract.page import Page
 from corder.extract.records.name_lists import NamedBlock, NameList, name_lists, named_blocks
 from corder.extract.references import work_key
@@ -106,14 +106,30 @@ def find_facts(page: Page, mentions: Sequence[Mention]) -> Facts:
     ]
     teams = [one for one in lists if one.kind in ("team", "credit")]
     bare = (block for team in teams for block in team.blocks if _is_name_alone(page, block))
-    of_page = (b for one in teams if one.is_whole_page and one.kind == "team" for b in one.blocks)
+    of_page = [b for one in teams if one.is_whole_page and one.kind == "team" for b in one.blocks]
     joining = {one.entity for block in of_page for one in block.people}
+    leaders = set(_leaders(page.text, blocks, {block.start for block in of_page}))
     joining -= {one.entity for one in mentions if one.role not in ("text", "subject")}
     return Facts(
         list(dict.fromkeys(facts)),
         {one for block in bare for one in block.people},
-        [Mention(entity, "", "participant") for entity in sorted(joining)],
+        [Mention(id, "", "leader" if id in leaders else "participant") for id in sorted(joining)],
     )
+
+
+def _leaders(text: str, blocks: Sequence[NamedBlock], team: Container[int]) -> Iterator[str]:
+    """Those in the team's blocks whom a label above or before, or a role after, makes its leads."""
+    above = ""
+    for block in blocks if team else ():
+        if block.start not in team:
+            above = text[block.start : block.end]
+            continue
+        before = text[block.start : block.people[0].start].strip()
+        ends = (*(one.start for one in block.people[1:]), block.end)
+        for one, end in zip(block.people, ends, strict=True):
+            role = text[one.end : end]
+            if names_a_lead(before or above) or (":" not in role[1:] and names_a_lead(role)):
+                yield one.entity
 
 
 def _is_name_alone(page: Page, block: NamedBlock) -> bool:
@@ -126,8 +142,8 @@ def _of_whole_page(
     page: Page, mentions: Sequence[Mention], blocks: Sequence[NamedBlock]
 ) -> Iterator[Fact]:
     authors, participants, owners, reviewers = (
-        [one for one in mentions if one.role == role and type_of(one.entity) == "person"]
-        for role in ("author", "participant", "owner", "reviewer")
+        [one for one in mentions if one.role in roles and type_of(one.entity) == "person"]
+        for roles in (["author"], ["participant", "leader"], ["owner"], ["reviewer"])
     )
     is_publication = page.medium == "publication"
     credit: FactKind = "cited" if is_publication else "byline"

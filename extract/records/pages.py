@@ -10,6 +10,7 @@ from corder.base.entities import EntityType
 from corder.crawler.documents import Block, Document, EntryPath, Field
 from corder.crawler.readers.authors import split_authors
 from corder.crawler.readers.plain import paragraphs, under_title
+from corder.extract.labels import names_a_lead
 from corder.extract.ner.shapes import is_full_name
 from corder.extract.page import Page, Profile, make_page
 from corder.extract.records.profiles import is_short
@@ -54,6 +55,7 @@ def record_page(
         authors=(*authors, *speakers),
         speakers=speakers,
         participants=participants,
+        leaders=record.leaders(),
         profile=record.profile() if understood.owner else None,
         is_project=understood.is_project,
         medium=document.medium or ("publication" if understood.is_publication else ""),
@@ -72,6 +74,10 @@ class _Record:
 
     def people(self, kind: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._meant(self.values(kind))))
+
+    def leaders(self) -> tuple[str, ...]:
+        own = (f for f in self._fields if self._is_own(f) and self._kinds[f.name] == "people")
+        return tuple(self._meant(v for f in own if names_a_lead(f.name) for v in f.values))
 
     def authors(self, bylines: Sequence[str]) -> tuple[str, ...]:
         """Those of the byline, with names in the place of ids, and those of other fields."""

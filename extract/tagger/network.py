@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corder.extract.tagger.candidates import NEIGHBOURS, WINDOW, Indexes, SpanBatch
-from corder.text.words import word_cache
+from corder.text.words import word_cache, word_pieces
 
 Floats = NDArray[np.float32]
 
@@ -146,19 +146,10 @@ def lexicon_rows(word: str, keys: Sequence[int]) -> tuple[int, int]:
 
 
 def piece_rows(word: str, pieces: Mapping[str, int]) -> list[int]:
-    """WordPiece: the longest known piece, again and again. Row 0 is for the unknown."""
-    rest = word[:_LONGEST_WORD]
-    if len(rest) > 4 and rest.isupper() and rest not in pieces:
-        rest = rest.capitalize()
-    rows: list[int] = []
-    while rest:
-        mark = "##" if rows else ""
-        size = len(rest)
-        while size > 1 and mark + rest[:size] not in pieces:
-            size -= 1
-        rows.append(pieces.get(mark + rest[:size], 0))
-        rest = rest[size:]
-    return rows or [0]
+    """The rows of a word's pieces. A shouted word is read as a capitalised one."""
+    word = word[:_LONGEST_WORD]
+    is_shouted = len(word) > 4 and word.isupper() and word not in pieces
+    return word_pieces(word.capitalize() if is_shouted else word, pieces) or [0]
 
 
 def trait_rows(word: str) -> list[int]:

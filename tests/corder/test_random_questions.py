@@ -103,6 +103,7 @@ def test_no_command_line_gives_a_traceback(demo, scratch, monkeypatch, name, dat
     [
         *("browse", "card", "categories", "changes", "communities", "community", "cypher"),
         *("documents", "entities", "entity", "experts", "experts_to_rate", "mentions"),
+        *("evidence", "interpret"),
         *("near_terms", "outside_communities", "passages", "path", "queries", "query", "related"),
         *("search", "similar", "team", "terms", "timeline", "to_networkx", "why"),
     ],

@@ -37,6 +37,12 @@ def lab(tmp_path, database):
         yield network
 
 
+def vectors(network):
+    with network._stores._corpus() as corpus:
+        entities = corpus.contexts("person", "topic", "project")
+        return corpus.passages.rows.tobytes(), entities.names, entities.vectors.tolist()
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_refreshes_equal_a_clean_build(tmp_path, database, seed):
     rng = random.Random(seed)
@@ -50,11 +56,13 @@ def test_refreshes_equal_a_clean_build(tmp_path, database, seed):
                 network.project.settings_file.write_text(chosen + OWN_SERVER)
             network.refresh(confirm_deletions=True)
         refreshed = graph_contents(database), network.entities(), network.mentions()
+        by_meaning = vectors(network)
     empty(database)
     with own_network(tmp_path / "clean") as clean:
         shutil.copy(network.project.settings_file, clean.project.settings_file)
         clean.build()
         assert refreshed == (graph_contents(database), clean.entities(), clean.mentions())
+        assert by_meaning == vectors(clean)
     assert len(refreshed[0][1]) > 100
 
 

@@ -16,9 +16,9 @@ OUTSIDE = (0, WHOLE_PAGE, False, False, 0)
 
 
 def page(offsets, starts=(0,), factor=1.0, authors=(), subjects=()):
-    rows = [(e, word, 0, 0, TEXT, PERSON) for e, words in offsets.items() for word in words]
-    rows += [(e, 0, 0, 0, AUTHOR, PERSON) for e in authors]
-    rows += [(e, 0, 0, 0, SUBJECT, PERSON) for e in subjects]
+    rows = [(e, word, 1, 0, 0, TEXT, PERSON) for e, words in offsets.items() for word in words]
+    rows += [(e, 0, 0, 0, 0, AUTHOR, PERSON) for e in authors]
+    rows += [(e, 0, 0, 0, 0, SUBJECT, PERSON) for e in subjects]
     return PageMentions(
         np.array([(*row, *OUTSIDE) for row in rows], MENTION), np.array(starts, np.int32), factor
     )

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from corder.analysis.network.records import Peer, Period, Related, Step, Team, Why
     from corder.analysis.report.drawing import Drawing, EgoNetwork
     from corder.analysis.report.layout import Layout
-    from corder.analysis.search.records import Expert, Hit, Passage
+    from corder.analysis.search.records import Expert, Hit, Interpretation, Passage
     from corder.analysis.terms.records import Category, Ontology, RelatedTerm
     from corder.api.curator import Curator
     from corder.base import history
@@ -261,24 +261,37 @@ class Network:
         listed: bool = False,
         limit: int = 10,
     ) -> list[Expert]:
-        """The people who know most about any words, each with the passages that show it.
+        """The people who know most about a question or any words, each with a reason and evidence.
 
-        `group`, `organization` and `listed` narrow the people, and `since` the documents.
+        It is empty when nobody knows. `group`, `organization` and `listed` narrow the people, and
+        `since` the documents.
         """
         from corder.analysis.search.experts import find_experts
 
         narrowed = (group, method, organization, since, listed)
         return self._stores.from_cache(find_experts, query, *narrowed, limit)
 
+    def evidence(self, name: str, query: str, since: Since = None, limit: int = 0) -> list[Passage]:
+        """All that makes one person an expert on a query: a passage from each document or paper."""
+        from corder.analysis.search.experts import find_evidence
+
+        return self._stores.from_cache(find_evidence, name, query, since, limit)
+
+    def interpret(self, query: str, since: Since = None) -> Interpretation:
+        """How `experts` and `search` read a query: its topics, its spelling, and what they miss."""
+        from corder.analysis.search.interpretation import interpret
+
+        return self._stores.from_cache(interpret, query, since)
+
     def search(self, query: str, since: Since = None, limit: int = 10) -> list[Hit]:
-        """The documents about any words, or about what the network relates to them."""
+        """The documents that have a query's words or its meaning."""
         from corder.analysis.search.documents import find_documents
 
         return self._stores.from_cache(find_documents, query, since, limit)
 
     def near_terms(self, query: str) -> list[str]:
         """Names to try in place of a query that found nothing."""
-        from corder.analysis.search.retrieval import near_terms
+        from corder.analysis.search.interpretation import near_terms
 
         return self._stores.from_cache(near_terms, query)
 
@@ -314,7 +327,7 @@ class Network:
 
     def similar(self, name: str, limit: int = 10) -> list[Peer]:
         """People with the same interests as this one, whether or not they work together."""
-        from corder.analysis.network.related import similar
+        from corder.analysis.network.similar import similar
 
         return self._stores.from_graph(similar, name, limit)
 

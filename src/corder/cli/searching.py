@@ -7,12 +7,15 @@ from typing import Annotated
 import typer
 
 from corder.analysis.evaluation.records import Figure
-from corder.analysis.search.records import Method, Passage
-from corder.cli.app import Format, Group, Limit, Listed, Since, app, network
+from corder.analysis.search.records import Interpretation, Method, Passage
+from corder.cli.app import Format, Group, Limit, Listed, Name, Since, app, network
 from corder.cli.output import marked, note, say, show
 
 Query = Annotated[
-    list[str], typer.Argument(metavar="QUERY", help='Words, "phrases", AND, OR, NOT and brackets.')
+    list[str],
+    typer.Argument(
+        metavar="QUERY", help='A question, or words, "phrases", AND, OR, NOT and brackets.'
+    ),
 ]
 
 _ROLES = {
@@ -21,6 +24,7 @@ _ROLES = {
     "subject": "own page ",
     "participant": "worked on ",
     "reviewer": "reviewed ",
+    "leader": "leads ",
 }
 
 
@@ -40,20 +44,46 @@ def experts(
 ) -> None:
     """Find who knows about something, with the evidence.
 
-    Example: corder experts "ocean acidification" --since 2022
+    Example: corder experts "who knows about toxic algae?" --since 2022
     """
     text = " ".join(query)
     rows = network(context).experts(text, group, method, organization, since, listed, limit)
+    _explain(network(context).interpret(text, since), has_topics=bool(rows) and method == "best")
     if format == "table":
         for rank, row in enumerate(rows, 1):
-            say(f"{rank}. {row.name}{' (outsider)' * row.outsider}  {row.score:.4g}")
+            say(f"{rank}. {row.name}{' (outsider)' * row.outsider} – {row.reason}")
             quote(row.evidence[:1])
     else:
         show(
-            rows, format, ("id", "name", "score", "documents", "groups", "outsider", "evidence"), ""
+            rows,
+            format,
+            ("id", "name", "score", "documents", "groups", "outsider", "evidence", "reason"),
+            "",
         )
     if not rows:
         _suggest(context, text, "Nobody was found")
+
+
+@app.command()
+def evidence(
+    context: typer.Context,
+    name: Name,
+    query: Query,
+    since: Since = None,
+    limit: Limit = 0,
+    format: Format = "table",
+) -> None:
+    """Show all that makes one person an expert on something.
+
+    Example: corder evidence "Ida Norvell" ocean acidification
+    """
+    rows = network(context).evidence(name, " ".join(query), since, limit)
+    if format == "table":
+        quote(rows)
+    else:
+        show(rows, format, Passage.__struct_fields__, "")
+    if not rows:
+        note(f"Nothing ties {name} to that.")
 
 
 @app.command()
@@ -64,12 +94,13 @@ def search(
     limit: Limit = 10,
     format: Format = "table",
 ) -> None:
-    """Find documents, by the query's words and by what the network relates to them.
+    """Find documents, by the query's words and by its meaning.
 
     Example: corder search 'gliders AND "sea ice"'
     """
     text = " ".join(query)
     rows = network(context).search(text, since, limit)
+    _explain(network(context).interpret(text, since), has_topics=bool(rows))
     if format == "table":
         for rank, row in enumerate(rows, 1):
             say(f"{rank}. {_one_line(row.title or row.address)}  {row.score:.4g}")
@@ -90,9 +121,27 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def _explain(read: Interpretation, has_topics: bool) -> None:
+    """Say how the query was read, where that is not plain from its words."""
+    for one in read.corrections:
+        note(f"Read “{one.typed}” as “{one.meant}”.")
+    if has_topics and any(one.name.lower() != " ".join(read.words).lower() for one in read.topics):
+        note(f"Taken to mean: {', '.join(topic.name for topic in read.topics)}.")
+    if read.excluded:
+        note(f"Left out documents with “{'” or “'.join(read.excluded)}”.")
+    if read.unmatched:
+        note(f"No document has “{'” or “'.join(read.unmatched)}”.")
+    if read.older or read.undated:
+        note(f"Documents that the date left out: {read.older:,} older, {read.undated:,} undated.")
+
+
 def _suggest(context: typer.Context, query: str, outcome: str) -> None:
     near = ", ".join(f"“{name}”" for name in network(context).near_terms(query))
-    advice = f"Try {near}." if near else "`corder entities --type topic` lists the known topics."
+    advice = (
+        f"The nearest known subjects are {near}."
+        if near
+        else "`corder entities --type topic` lists the known topics."
+    )
     note(f"{outcome}. {advice}")
 
 

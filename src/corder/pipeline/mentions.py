@@ -1,4 +1,4 @@
-"""From analysed pages to mentions and the sums of pairs, redoing only what a change reaches."""
+"""From analysed pages to mentions, ties and vectors, redoing only what a change reaches."""
 
 from collections.abc import Iterable, Mapping, Set
 from functools import partial
@@ -34,6 +34,7 @@ from corder.store.mentions import (
     stored_entities,
 )
 from corder.store.site import site_stats
+from corder.store.vectors import VectorWriter, packed_passages
 
 
 class Touched(Struct, frozen=True):
@@ -106,22 +107,24 @@ def _match_pages(
     stale = sorted(changed | _reached(context, model.gazetteer, factors))
 
     def to_match(id: int) -> jobs.ToMatch:
-        stored = packed_mentions(cache, id)
-        return jobs.ToMatch(id, factors.get(id, 1.0), pages.packed_page(cache, id), stored)
+        stored = packed_mentions(cache, id), packed_passages(cache, id)
+        return jobs.ToMatch(id, factors.get(id, 1.0), pages.packed_page(cache, id), *stored)
 
     touched = Touched(set(changed), set())
-    sums = SumWriter(cache)
+    sums, vectors = SumWriter(cache), VectorWriter(cache)
     skipped: dict[int, str] = {}
     batches = context.workers.run(partial(jobs.match_all, plan), map(to_match, stale), allowance)
     with context.progress.task("Weighing ties", len(stale)) as advance:
         for done in batches:
-            for placed, difference in done.results:
+            for placed, difference, changes in done.results:
                 touched.pages.update(page.id for page in placed)
                 touched.entities.update(save_mentions(cache, placed))
                 sums.add(difference)
+                vectors.add(changes)
             skipped |= done.skipped
             advance(done.count)
         sums.flush()
+        vectors.flush()
     recount(cache, touched.entities)
     remove_entities(cache, (old for id, old in before.items() if id not in numbers))
     relinked = _save_unlinked(context, [(numbers[a], numbers[b]) for a, b in model.unlinked])

@@ -157,7 +157,8 @@ def _run_alone(
 
 def _import_jobs() -> None:
     with worker_process() as worker:
-        worker.call(Budget(), _import, "corder.extract.jobs")
+        for module in ("corder.extract.jobs", "scipy.sparse"):
+            worker.call(Budget(), _import, module)
 
 
 def _import(module: str) -> None:

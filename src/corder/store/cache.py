@@ -110,6 +110,8 @@ def clear_pages(connection: sqlite3.Connection) -> None:
         "appearances",
         "facts",
         "ties",
+        "passages",
+        "contexts",
     ):
         connection.execute(f"DELETE FROM {table}")
     connection.execute("INSERT INTO page_index (page_index) VALUES ('delete-all')")

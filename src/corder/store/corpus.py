@@ -27,6 +27,7 @@ from corder.store.index import FullTextIndex
 from corder.store.mentions import StoredEntity, packed_mentions, select_entities, stored_sums
 from corder.store.pages import packed_page, page_infos
 from corder.store.site import cached_tags
+from corder.store.vectors import EntityVectors, PassageVectors
 
 if TYPE_CHECKING:
     from corder.extract.site_model import SiteModel
@@ -77,6 +78,14 @@ class Corpus:
     @cached_property
     def facts(self) -> FactStore:
         return FactStore(self._db)
+
+    @property
+    def passages(self) -> PassageVectors:
+        return self.memo("passages", lambda: PassageVectors.read(self._db))
+
+    def contexts(self, *types: EntityType) -> EntityVectors:
+        """The vectors of the entities of these types."""
+        return self.memo(f"contexts {types}", lambda: EntityVectors.read(self._db, types))
 
     def fields(self) -> tuple[FieldUse, ...]:
         """How the records' fields were understood."""

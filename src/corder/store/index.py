@@ -11,7 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.base.packing import unpack
-from corder.extract.fragments import MENTION, TEXT
+from corder.extract.fragments import MENTION, PERSON, TEXT
 from corder.extract.indexing import (
     BLOCK,
     BLOCK_KINDS,
@@ -66,6 +66,28 @@ class FullTextIndex:
             ]
         return sorted(id for (id,) in pages)
 
+    def narrowed(
+        self, pages: Collection[int], since: str, naming: Collection[int] | None
+    ) -> list[int]:
+        """Those of the pages that have this date or a later one, and name one of these entities."""
+        statement = f"""SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(:pages))
+            AND latest >= :since {_NAMING * (naming is not None)}"""
+        given = {"pages": as_json(pages), "since": since, "entities": as_json(naming or ())}
+        return [id for (id,) in self._db.execute(statement, given)]
+
+    def left_out(self, expression: str, pages: Collection[int], since: str) -> tuple[int, int]:
+        """Of the pages that match and these too, how many are older, and how many have no date."""
+        statement = """SELECT total(latest != ''), total(latest = '') FROM pages WHERE latest < ?
+            AND id IN (SELECT rowid FROM page_index(?) UNION SELECT value FROM json_each(?))"""
+        older, undated = self._db.execute(statement, (since, expression, as_json(pages))).fetchone()
+        return int(older), int(undated)
+
+    def has_together(self, terms: Terms, reach: int) -> bool:
+        """Whether some page has all of the terms within so many words."""
+        quoted = " ".join(f'"{term}"' for term in terms) or '""'
+        statement = "SELECT 1 FROM page_index(?) LIMIT 1"
+        return bool(self._db.execute(statement, (f"NEAR({quoted}, {reach})",)).fetchone())
+
     def count(self, phrases: Iterable[Terms]) -> int:
         """How many pages hold any of the phrases."""
         statement = "SELECT count(*) FROM page_index WHERE page_index MATCH ?"
@@ -94,7 +116,7 @@ class FullTextIndex:
 
     def concatenated(self, pages: Sequence[int]) -> "ConcatenatedPages":
         statement = f"""
-            SELECT id, factor, date, is_small, codes, forms, blocks, fragment_starts, rows
+            SELECT id, factor, date, is_small, medium, codes, forms, blocks, fragment_starts, rows
             FROM page_terms JOIN mentions USING (id) JOIN pages USING (id)
             WHERE id {AMONG} ORDER BY id"""
         return ConcatenatedPages(self, self._db.execute(statement, (as_json(pages),)).fetchall())
@@ -156,10 +178,14 @@ class PageText:
         start = first.word_starts[word - first.first_word]
         return int(start), int(last.word_ends[word + length - 1 - last.first_word])
 
+    def word(self, word: int) -> str:
+        start, end = self.characters(word, 1)
+        return self._text[start:end]
+
     def mentions(self, start: int, end: int) -> list[tuple[int, int, int]]:
         """The entity, start and end of each mention that starts between two characters."""
         first, last = self._mention_starts.searchsorted(np.array((start, end), np.int32))
-        return [(entity, a, b) for entity, _, a, b, *_ in self._mentions[first:last].tolist()]
+        return [(entity, a, b) for entity, _, _, a, b, *_ in self._mentions[first:last].tolist()]
 
 
 class ConcatenatedPages:
@@ -169,13 +195,14 @@ class ConcatenatedPages:
     """
 
     def __init__(self, index: FullTextIndex, rows: Sequence[Sequence[Any]]) -> None:
-        ids, factors, dates, small, codes, forms, blocks, self._fragments, mentions = zip(
+        ids, factors, dates, small, media, codes, forms, blocks, self._fragments, mentions = zip(
             *rows, strict=True
         )
         self._index, self._dates = index, dates
         self._texts: dict[int, PageText] = {}
-        self._codes = np.frombuffer(_SEAM.join([*codes, b""]), np.uint32)
+        self.codes = np.frombuffer(_SEAM.join([*codes, b""]), np.uint32)
         self.pages: tuple[int, ...] = ids
+        self.media: tuple[str, ...] = media
         self.factors: Scores = np.array(factors)
         self.is_small: Flags = np.array(small, bool)
         self.forms = np.frombuffer(_SEAM[:1].join([*forms, b""]), np.uint8)
@@ -202,7 +229,7 @@ class ConcatenatedPages:
 
     def find(self, terms: Terms) -> Places:
         """The places at which these terms stand in a row."""
-        return find_phrase(self._codes, terms)
+        return find_phrase(self.codes, terms)
 
     def page_at(self, places: Places) -> Places:
         return self.starts.searchsorted(places, "right") - 1
@@ -217,6 +244,19 @@ class ConcatenatedPages:
         found: Flags = np.where(years > 0, years < year, ~is_dated)
         return found
 
+    def years(self, places: Places) -> Places:
+        """For each place the year of its reference or section, or else its page's, or else 0."""
+        own = self.blocks["year"][self.block_at(places)]
+        return np.where(own > 0, own, self.months[self.page_at(places)] // 100)
+
+    def is_in_a_name(self, places: Places) -> Flags:
+        """Whether each place is a word of a person's name."""
+        rows = np.flatnonzero((self.mentions["type"] == PERSON) & (self.mentions["role"] == TEXT))
+        starts = np.r_[-1, self.mention_places[rows]]
+        ends = starts + np.r_[0, self.mentions["length"][rows]]
+        found: Flags = places < ends[starts.searchsorted(places, "right") - 1]
+        return found
+
     def is_in_venue(self, places: Places) -> Flags:
         at = self.block_at(places)
         venues = self.blocks["venue"][at] + self.starts[self.block_pages[at]]
@@ -225,6 +265,10 @@ class ConcatenatedPages:
 
     def fragment_at(self, places: Places) -> Places:
         return self.fragment_starts.searchsorted(places, "right") - 1
+
+    def word_at(self, place: int) -> str:
+        page = int(self.page_at(np.array([place]))[0])
+        return self.text(page).word(place - int(self.starts[page]))
 
     def text(self, page: int) -> PageText:
         if page not in self._texts:

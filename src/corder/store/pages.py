@@ -100,8 +100,16 @@ def add_pages(cache: sqlite3.Connection, pages: Iterable[AnalysedPage]) -> None:
         info = page.info
         facts = (info.key, info.url, info.title, info.date, info.words, json.dumps(page.categories))
         cache.execute(
-            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (info.id, page.edition, *facts, page.latest, page.has_years, page.is_small),
+            "INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                info.id,
+                page.edition,
+                *facts,
+                page.latest,
+                page.has_years,
+                page.is_small,
+                page.medium,
+            ),
         )
         cache.execute("INSERT INTO page_texts VALUES (?, ?, ?)", (info.id, page.page, page.stats))
         layout = (page.entry.blocks, page.entry.forms, page.entry.codes)

@@ -12,7 +12,7 @@ CREATE TABLE documents (id INTEGER PRIMARY KEY, document BLOB);
 -- a scan of the small ones stays quick.
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, edition INTEGER, key TEXT, url TEXT, title TEXT, date TEXT,
-    words INTEGER, categories TEXT, latest TEXT, has_years INTEGER, is_small INTEGER
+    words INTEGER, categories TEXT, latest TEXT, has_years INTEGER, is_small INTEGER, medium TEXT
 );
 CREATE INDEX small_records ON pages (id) WHERE is_small;
 CREATE TABLE page_texts (id INTEGER PRIMARY KEY, page BLOB, counts BLOB);
@@ -49,6 +49,10 @@ CREATE TABLE facts (page INTEGER, kind TEXT, person INTEGER, word INTEGER, other
 CREATE INDEX facts_by_person ON facts (person, kind);
 CREATE INDEX facts_by_page ON facts (page, word);
 CREATE TABLE ties (entity INTEGER PRIMARY KEY, sums BLOB);
+
+-- Each page's passages with their vectors, and the sum of each entity's contexts.
+CREATE TABLE passages (id INTEGER PRIMARY KEY, rows BLOB);
+CREATE TABLE contexts (id INTEGER PRIMARY KEY, sums BLOB);
 
 -- The rows for Neo4j. For each id that was put or removed since they were last published,
 -- `staged_changes` has what Neo4j holds under it: NULL for nothing.

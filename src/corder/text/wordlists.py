@@ -20,6 +20,13 @@ def word_set(name: str, language: str = "en") -> frozenset[str]:
 
 
 @cache
+def words_of_kind(name: str, kind: str, language: str = "en") -> frozenset[str]:
+    """The words of a list's lines that start with this kind."""
+    lines = word_lines(name, language)
+    return frozenset(word for first, *words in lines if first == kind for word in words)
+
+
+@cache
 def sentence_openers() -> frozenset[str]:
     """The stop words with a capital, less those that are given names too."""
     return frozenset(map(str.capitalize, word_set("stop-words") - word_set("ambiguous-names")))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from threading import Lock
 from typing import TypeVar
@@ -61,6 +61,19 @@ def locate_words(text: str) -> tuple[list[str], Offsets, Offsets]:
     pieces = WORD.split(text)
     edges = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
     return pieces[1::2], edges[:-1:2], edges[1::2]
+
+
+def word_pieces(word: str, pieces: Mapping[str, int]) -> list[int]:
+    """WordPiece: the row of the longest known piece, again and again. Row 0 is for the unknown."""
+    rows: list[int] = []
+    while word:
+        mark = "##" if rows else ""
+        size = len(word)
+        while size > 1 and mark + word[:size] not in pieces:
+            size -= 1
+        rows.append(pieces.get(mark + word[:size], 0))
+        word = word[size:]
+    return rows
 
 
 def fold(text: str) -> str:

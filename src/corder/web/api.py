@@ -8,7 +8,7 @@ from pydantic import StringConstraints
 from corder.analysis.communities.records import Community
 from corder.analysis.entities import Card, EntityRow, NamingDocument
 from corder.analysis.network.records import Peer, Period, Related, Step, Team, Why
-from corder.analysis.search.records import Expert, Hit, Method
+from corder.analysis.search.records import Expert, Hit, Interpretation, Method, Passage
 from corder.base.entities import EntityType
 from corder.web.openapi import Page, Paging, Ranks, Totals, endpoint, router
 from corder.web.parameters import LONGEST_TEXT, MOST_TOPICS, Opened, Rows
@@ -21,7 +21,7 @@ def _text(description: str, shortest: int = 1) -> object:
 
 
 Name = Annotated[str, _text("A name, an alias or an id.")]
-Words = Annotated[str, _text("Any words, as for `corder experts`.")]
+Words = Annotated[str, _text("A question or any words, as for `corder experts`.")]
 Start = Annotated[str, _text("How a word of the name begins.", 0)]
 Group = Annotated[str, _text("A group on the list of people.", 0)]
 Organization = Annotated[str, _text("Only people affiliated with this organization.", 0)]
@@ -46,6 +46,20 @@ def experts(
     """The people who know most about any words, with the passages that show it."""
     narrowed = (group or None, method, organization or None, since or None, listed)
     return page.of(network.experts(q, *narrowed, limit=page.end))
+
+
+@endpoint("/evidence")
+def evidence(
+    network: Opened, name: Name, q: Words, page: Ranks, since: Since = ""
+) -> Page[Passage]:
+    """All that makes one person an expert on a query."""
+    return page.of(network.evidence(name, q, since or None, page.end))
+
+
+@endpoint("/interpret")
+def interpret(network: Opened, q: Words, since: Since = "") -> Interpretation:
+    """How a query is read: its topics, its spelling, and what it misses."""
+    return network.interpret(q, since or None)
 
 
 @endpoint("/search")

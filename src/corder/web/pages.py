@@ -116,7 +116,7 @@ def search(
 ) -> Response:
     asked = {"q": q.strip(), "group": group, "organization": organization.strip()}
     asked["since"] = since.strip()
-    values: dict[str, Any] = {"names": [], "found": [], "near": [], "groups": network.groups()}
+    values: dict[str, Any] = {"names": [], "found": [], "groups": network.groups()}
     with beside_the_form(values):
         if asked["q"]:
             values["names"] = network.browse(q, limit=6)
@@ -126,9 +126,19 @@ def search(
                 if show == "experts"
                 else network.search(q, start, limit)
             )
+            values["read"] = network.interpret(q, start)
             values["near"] = [] if values["found"] else network.near_terms(q)
     more = longer(len(values["found"]), limit)
     return render(request, "search", asked=asked, show=show, more=more, **values)
+
+
+@router.get("/evidence")
+def evidence(
+    request: Request, network: Opened, name: Text, q: Text, since: Text = "", offset: Offset = 0
+) -> Response:
+    person = network.entity(name)
+    found = network.evidence(person.id, q, since or None, offset + PAGE + 1)[offset:]
+    return render(request, "evidence", person=person, q=q, since=since, **paged(found, offset))
 
 
 @router.get("/why")

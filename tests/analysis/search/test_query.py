@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from corder.analysis.search.query import And, Or, Phrase, Plain, parse
 from corder.analysis.search.retrieval import first_day
+from corder.analysis.search.wording import with_operators
 from corder.base.errors import UsageError
 
 
@@ -45,8 +46,40 @@ def test_what_does_not_parse_is_plain_words(text, words):
     assert parse(text) == plain(words)
 
 
-def test_a_question_is_read_for_its_subject():
-    assert plain("who knows about theory of mind").whole() == Phrase(("theory", "of", "mind"))
+@pytest.mark.parametrize(
+    ("question", "subject"),
+    [
+        ("who knows about theory of mind", "theory of mind"),
+        ("Who can help me with contact tracing?", "contact tracing"),
+        ("I need advice on user experience. Whom should I ask?", "user experience"),
+        ("looking for an expert in expert systems", "expert systems"),
+        ("experts on sonar", "sonar"),
+        ("knowledge management", "knowledge management"),
+        ("people with disabilities", "people with disabilities"),
+        ("Phase I trials", "Phase I trials"),
+        ("who knows", "knows"),
+    ],
+)
+def test_a_question_is_read_for_its_subject(question, subject):
+    assert parse(question).whole() == Phrase(tuple(subject.split()))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("compression -lossy codecs", "compression codecs NOT (lossy)"),
+        ("compression but not lossy", "compression NOT lossy"),
+        ('"git commit -m" hooks', '"git commit -m" hooks'),
+        ("sea-ice at -20", "sea-ice at -20"),
+        ("my certificate is not verified", "my certificate is not verified"),
+        ("who says tests not docs?", "who says tests not docs?"),
+    ],
+)
+def test_everyday_ways_to_rule_a_word_out(typed, meant):
+    assert with_operators(typed) == meant
+
+
+def test_capitals_keep_a_small_word():
     assert plain("IT in schools").singles() == [Phrase(("IT",)), Phrase(("schools",))]
 
 

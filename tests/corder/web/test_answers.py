@@ -40,7 +40,7 @@ def test_experts_are_narrowed_by_date_and_organization(demo, client):
 @pytest.mark.parametrize(
     ("page", "status", "advice"),
     [
-        ("/search?q=microplastiks", 200, "Try fewer or broader words"),
+        ("/search?q=tax+law", 200, "nearest subjects that somebody does know"),
         ("/search?q=gliders&since=soon", 400, "Give it as 2024"),
         ("/person/ida-norvel", 404, "Did you mean"),
         ("/introduce?first=Ida Norvell&second=Qqq", 404, "Try a part of the name"),

@@ -6,6 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.corder.web.visitors import signed
+from tests.crawler.fixtures import write
+from tests.projects import own_network
+from tests.sites import serve_folder
 
 PAGES = [
     "",
@@ -13,6 +16,8 @@ PAGES = [
     "browse?type=topic",
     "search?q=microplastics",
     "search?q=microplastics&show=documents",
+    "search?q=who knows about toxic algee?&since=2020",
+    "evidence?name=Tomas Brekke&q=gliders",
     "person/ida-norvell",
     "why?first=Ida Norvell&second=Tomas Brekke",
     "introduce?first=Ida Norvell&second=Wen Okafor",
@@ -103,3 +108,28 @@ def test_forms_work_without_scripts(chromium, explorer):
         page.get_by_label("To", exact=True).fill("Wen Okafor")
         page.get_by_role("button", name="Find the chain").click()
         expect(page.locator(".chain h2").last).to_have_text("Wen Okafor")
+
+
+def test_a_question_shows_its_reading_reasons_and_all_the_evidence(tab, explorer):
+    tab.goto(signed(explorer, "search?q=who knows about toxic algae?"))
+    expect(tab.locator(".reading a").first).to_have_text(re.compile("harmful algal bloom"))
+    first = tab.locator(".results > li").first
+    expect(first.locator(".reason")).to_contain_text("wrote 1 paper")
+    first.get_by_role("link", name=re.compile("All evidence")).click()
+    heading(tab).to_contain_text("Niamh Costigan on")
+    assert tab.locator("blockquote").count() >= 3
+
+
+def test_a_source_opens_at_its_passage(tab, tmp_path, database):
+    filler = "".join(f"<p>Paragraph {number} says little.</p>" for number in range(200))
+    passage = (
+        "<p id=it>It's known that Dr. Ida Norvell grinds <b>half-inch</b> lenses, 2.5 a day.</p>"
+    )
+    site = write(tmp_path / "site", {"index.html": f"<title>Notes</title>{filler}{passage}"})
+    with serve_folder(site) as address, own_network(tmp_path / "lab") as network:
+        network.build(address)
+        with network.serve(port=0) as explorer:
+            tab.route("**/favicon.ico", lambda route: route.fulfill(status=204))
+            tab.goto(signed(explorer, "search?q=lenses"))
+            tab.get_by_role("link", name="Notes").click()
+            expect(tab.locator("#it")).to_be_in_viewport()
