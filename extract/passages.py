@@ -76,16 +76,17 @@ def _contexts(passages: Passages, mentions: Mentions) -> tuple[list[int], NDArra
     """The page's entities with their sums. Its authors and subjects have its mean as a context."""
     if not len(passages):
         return [], np.zeros(0, np.int64)
-    counted = np.c_[passages["vector"], np.ones(len(passages), np.float32)]
-    counted = np.r_[counted, np.rint(counted.mean(axis=0, keepdims=True, dtype=np.float64))]
+    counted = np.ones((len(passages) + 1, DIMENSIONS + 1), np.float32)
+    counted[:-1, :-1] = passages["vector"]
+    total = counted[:-1].sum(axis=0)
+    counted[-1] = np.rint(total / len(passages))
     at = passages["first"].searchsorted(mentions["word"], "right") - 1
     is_inside = (at >= 0) & (mentions["word"] < (passages["first"] + passages["length"])[at])
     at = np.where(mentions["role"] == TEXT, np.where(is_inside, at, -1), len(passages))
     pairs = np.unique((mentions["entity"].astype(np.int64) << 32 | at)[at >= 0])
     entities, owners = np.unique(pairs >> 32, return_inverse=True)
     sums = _weighted_sums(counted, owners, pairs & 0xFFFFFFFF, np.ones(len(pairs)), len(entities))
-    listed = entities.tolist()
-    return [*listed, SITE], np.r_[sums, counted[:-1].sum(axis=0, keepdims=True)].astype(np.int64)
+    return [*entities.tolist(), SITE], np.vstack((sums, total)).astype(np.int64)
 
 
 def _cuts(words: Words) -> tuple[Offsets, NDArray[np.bool_]]:

@@ -23,6 +23,8 @@ DIMENSIONS = 192
 LEVELS = 16
 """A table stores each number in half a byte, with a scale for each row."""
 
+_HALVES = np.array([divmod(byte, LEVELS) for byte in range(256)], np.float32) - (LEVELS - 1) / 2
+_NOTHING = bytes(4 * DIMENSIONS)
 _LETTERS = re.compile(r"[a-z]{2,30}")
 _HUMP = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})")
 
@@ -45,9 +47,10 @@ class WordVectors:
 
     def _sum_of_pieces(self, word: str) -> bytes:
         rows = rows_of(word, self.pieces, self._language)
-        packed = self._levels.take(rows, axis=0)
-        levels = np.hstack((packed >> 4, packed & 15)) - np.float32((LEVELS - 1) / 2)
-        vector: Vectors = self._scales.take(rows) @ levels
+        if not rows:
+            return _NOTHING
+        levels = _HALVES.take(self._levels.take(rows, axis=0), axis=0).reshape(len(rows), -1)
+        vector: Vectors = self._scales.take(rows).dot(levels)
         return vector.tobytes()
 
 
