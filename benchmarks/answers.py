@@ -22,9 +22,11 @@ def answers(network: Network) -> None:
     """Half of the names are the most mentioned, which cost most, and half are drawn at random."""
     people, topics = _sample(network, "person"), _sample(network, "topic")
     pairs = list(zip(people, reversed(people), strict=True))
+    subjects = list(zip(topics, reversed(topics), strict=True))
     questions = {
         "related": (network.related, [(person,) for person in people]),
         "experts": (network.experts, [(topic,) for topic in topics]),
+        "question": (network.experts, [(f"who can help with {a} for {b}?",) for a, b in subjects]),
         "search": (network.search, [(topic,) for topic in topics]),
         "similar": (network.similar, [(person,) for person in people]),
         "timeline": (network.timeline, [(person,) for person in people]),
@@ -37,10 +39,12 @@ def answers(network: Network) -> None:
         ask(*cases[0])
         in_api[name] = p95([timed(lambda ask=ask, case=case: ask(*case)) for case in cases])
     report("    API, 95th percentile in ms", **in_api)
-    commands = [(name, *cases[1]) for name, (_, cases) in questions.items()]
+    commands = [(name, *cases[1]) for name, (_, cases) in questions.items() if name != "question"]
     commands += [("--help",), ("status",), ("entities",), ("changes",), ("communities",)]
     commands += [("cypher", "MATCH (p:Person) RETURN count(p)")]
     whole = {c[0]: median(corder(network, *c).seconds for _ in range(3)) for c in commands}
+    asked = ("experts", *questions["question"][1][1])
+    whole["question"] = median(corder(network, *asked).seconds for _ in range(3))
     whole["report"] = corder(network, "report").seconds
     whole["export"] = corder(network, "export", network.project.folder / "out.graphml").seconds
     report("    commands, in s", **whole)

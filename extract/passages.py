@@ -27,6 +27,8 @@ MOST_PASSAGES, MOST_WORDS = 20_000, 500_000
 """These bound the memory for one page. The rest of it is found by its words alone."""
 UNIT = 400
 """A stored vector's length. Its numbers are then about 30, and seldom too large for a byte."""
+_MOST_DENSE_CELLS = 20_000
+"""Up to here, a dense product takes less time than making a sparse matrix does."""
 
 PASSAGE = np.dtype([("first", "i4"), ("length", "i4"), ("vector", "i1", DIMENSIONS)])
 Passages = NDArray[np.void]
@@ -95,13 +97,13 @@ def _cuts(words: Words) -> tuple[Offsets, NDArray[np.bool_]]:
     A passage keeps to one entry, and a heading stays with what follows it.
     """
     firsts: list[int] = []
-    headings, last = [], None
+    headings, last = set(), None
     extents = pairwise([*words.block_starts.tolist(), len(words.words)])
     for block, (first, end) in zip(words.page.blocks, extents, strict=False):
         if first == end:
             continue
         if last is None or block.level:
-            headings.append(first)
+            headings.add(first)
         is_apart = last is None or block.level or block.entry != last.entry
         if is_apart or (last and not last.level and end - firsts[-1] > PASSAGE_WORDS):
             firsts.append(first)
@@ -110,7 +112,7 @@ def _cuts(words: Words) -> tuple[Offsets, NDArray[np.bool_]]:
         last = block
     edges = np.array([*firsts, len(words.words)][: MOST_PASSAGES + 1], np.int32)
     edges = edges[edges <= MOST_WORDS]
-    return edges, np.isin(edges[:-1], headings)
+    return edges, np.array([first in headings for first in edges[:-1].tolist()], bool)
 
 
 def _word_sums(words: Words, mentions: Mentions, edges: Offsets) -> Vectors:
@@ -133,7 +135,11 @@ def _weighted_sums(
     table: Vectors, groups: NDArray[Any], rows: NDArray[Any], weights: NDArray[Any], count: int
 ) -> Vectors:
     """For each of `count` groups, the sum of its rows of the table. `groups` is in order."""
-    from scipy.sparse import csr_array  # Questions need this module's records, and not SciPy.
+    if count * len(table) <= _MOST_DENSE_CELLS:
+        dense = np.zeros((count, len(table)), np.float32)
+        dense[groups, rows] = weights
+        return dense @ table
+    from scipy.sparse import csr_array  # Its import would double the time of a small refresh.
 
     cells = weights.astype(np.float32), rows, groups.searchsorted(np.arange(count + 1))
     sums: Vectors = csr_array(cells, (count, len(table))) @ table

@@ -200,8 +200,9 @@ class Search:
         if phrase.is_quoted:  # The index knows only stems, so the text must not show another form.
             stemmed = pages.page_at(pages.find(phrase.terms))
             found[np.setdiff1d(stemmed, self.matches[phrase].pages)] = False
-        if _is_like_a_name(self.corpus, phrase):
-            found &= np.isin(np.arange(len(found)), self.matches[phrase].pages)
+        in_text = np.bincount(self.matches[phrase].pages, minlength=len(found)) > 0
+        if (found & ~in_text).any() and _is_like_a_name(self.corpus, phrase):
+            found &= in_text
         return found
 
     @cached_property

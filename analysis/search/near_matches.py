@@ -25,17 +25,21 @@ MOST_PASSAGES = 3000
 FLOOR = 0.15
 """A passage's weight rises from nothing at this nearness to 1 at the best."""
 STEEPNESS = 4
+LEAST_WEIGHT = 1e-4
+"""Lighter passages, which are most, cost time and change no ranking."""
 FIRM_SHARE = 0.6
 """Of the best passage's nearness, from which a close passage is evidence on its own."""
+FIRM_CLOSENESS = 0.85
+"""Of the best closeness, that suffices where only its words show that a subject is known."""
 CLOSE_BESIDE_WORDS = 1.7
-"""The closeness that it needs where other passages have the question's very words."""
+"""The closeness that a passage needs where other passages have the question's very words."""
 TOPICS = 6
 TELLING_PASSAGES, TELLING_WORDS = 50, 15
 LEAST_USES = 3
 RELATED = 0.15
 """The cosine with the question that such a word needs, unless it is the site's own jargon."""
 COUNT_POWER = 0.5
-_BUCKETS = 1 << 20
+_BUCKETS = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,10 @@ class NearPassages:
         is_cut = len(at) < is_wanted.sum()
         floor = nearness[at[-1]] - 1e-6 if is_cut else FLOOR
         weights = ((nearness[at] - floor) / (nearness[0] - floor)) ** STEEPNESS
-        is_close = meaning.closeness[at] >= (CLOSE_BESIDE_WORDS if is_verbatim else 1)
+        at, weights = at[weights >= LEAST_WEIGHT], weights[weights >= LEAST_WEIGHT]
+        best = meaning.closeness.max()
+        bar = 1 if best >= 1 else FIRM_CLOSENESS * best
+        is_close = meaning.closeness[at] >= (CLOSE_BESIDE_WORDS if is_verbatim else bar)
         is_firm = is_close & (nearness[at] >= FIRM_SHARE * nearness[0])
         rows = meaning.passages[at]
         firsts, lengths = (site.rows[name][rows].astype(np.int64) for name in ("first", "length"))
@@ -106,14 +113,14 @@ def topic_matches(pages: ConcatenatedPages, meaning: Meaning) -> Matches:
 
 def word_matches(pages: ConcatenatedPages, near: NearPassages, meaning: Meaning) -> Matches:
     """The places of the words that set the nearest passages apart, as in a relevance model."""
-    buckets = pages.codes % _BUCKETS
+    buckets = np.bitwise_and(pages.codes, _BUCKETS - 1, dtype=np.intp)
     places, worths = _telling_words(pages, near, np.bincount(buckets, minlength=_BUCKETS))
     words = [pages.word_at(place) for place in places.tolist()]
     # On a small site, any word of the one nearest passage sets it apart.
     is_related = unit(word_vectors().of(words)) @ meaning.vector >= RELATED
     is_kept = is_related | ~np.fromiter(map(word_vectors().knows, words), bool)
     codes = pages.codes[places[is_kept]]
-    places = np.flatnonzero(np.isin(buckets, codes % _BUCKETS, kind="table"))
+    places = np.flatnonzero((np.bincount(codes % _BUCKETS, minlength=_BUCKETS) > 0).take(buckets))
     at, which = np.nonzero(pages.codes[places, None] == codes)
     weights = _shared(worths[is_kept], which)
     return Matches.at(pages, places[at], np.ones_like(at), weights, weights < 0)

@@ -123,7 +123,7 @@ def _is_firm(
 
 def _is_first_listing(concatenated: ConcatenatedPages, rows: Places, worth: Scores) -> Flags:
     """False for each mention but the best of a person in one work, however often that is listed."""
-    mentions = concatenated.mentions[rows]
+    mentions = concatenated.mentions.take(rows)
     is_first: Flags = mentions["work"] == 0
     listed = np.flatnonzero(~is_first)
     keys = (mentions["work"][listed] ^ mentions["entity"][listed]) & (2**62 - 1)
@@ -149,7 +149,7 @@ def _proximity(search: Search, rows: Places, shares: Mapping[Phrase, _Shares]) -
 
 def _presence(search: Search, rows: Places, near: Scores) -> Scores:
     """What each mention counts as presence: nothing in an entry that no match reaches."""
-    mentions = search.concatenated.mentions[rows]
+    mentions = search.concatenated.mentions.take(rows)
     roles, pages = mentions["role"], search.concatenated.mention_pages[rows]
     is_titled = np.any([*search.headed.values()], axis=0)[pages]
     is_outside = mentions["last"] == WHOLE_PAGE
@@ -205,8 +205,8 @@ def _is_shared(
     concatenated: ConcatenatedPages, matches: Matches, match: Places, rows: Places
 ) -> Flags:
     """Whether each match reaches its mention. One in a person's entry is not their whole team's."""
-    blocks = concatenated.blocks[concatenated.block_at(matches.places)[match]]
-    mentions = concatenated.mentions[rows]
+    blocks = concatenated.blocks.take(concatenated.block_at(matches.places)[match])
+    mentions = concatenated.mentions.take(rows)
     is_reached = reach(blocks, mentions)
     claimed = match[is_reached & mentions["personal"] & (blocks["last"] != WHOLE_PAGE)]
     found: Flags = is_reached & ~(is_in_team(mentions["role"]) & np.isin(match, claimed))

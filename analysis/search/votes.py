@@ -11,6 +11,9 @@ from corder.store.corpus import Corpus
 from corder.store.index import Flags, Places, Scores
 from corder.text.words import name_key
 
+_DENSE = 1 << 20
+"""Keys up to this can index an array."""
+
 
 class Candidate(Struct, frozen=True, gc=False):
     number: int
@@ -113,8 +116,11 @@ def summed(keys: Places, values: Scores) -> tuple[Places, Scores]:
 
 def strongest(keys: Places, values: Scores) -> Places:
     """For each distinct key in order, the row with its highest value: the first, of equals."""
-    order = np.lexsort((-values, keys))
-    return order[np.flatnonzero(np.diff(keys[order], prepend=-1))]
+    groups = np.unique(keys, return_inverse=True)[1] if keys.max(initial=0) > _DENSE else keys
+    highest = np.full(groups.max(initial=-1) + 1, -np.inf)
+    np.maximum.at(highest, groups, values)
+    rows = np.flatnonzero(values == highest[groups])
+    return rows[np.unique(groups[rows], return_index=True)[1]]
 
 
 def spread(first: Places, last: Places) -> tuple[Places, Places]:

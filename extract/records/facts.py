@@ -175,6 +175,7 @@ def _only_cited(page: Page, blocks: Sequence[NamedBlock]) -> set[str]:
                 or (is_reading and block.entry)
                 or _BOOK_BY.search(page.text, max(one.start - 100, block.start), one.start)
                 or _BOOK_OF.match(page.text, one.end)
+                or page.text.startswith(" et al", one.end)
             )
             named[bool(is_cited)].add(one.entity)
     return named[True] - named[False]

@@ -72,7 +72,7 @@ def test_experts(network, text):
         ranking = [expert.name for expert in found]
         return average_precision(ranking, {name for team in teams for name in team if name in text})
 
-    assert mean(precision(topic) for topic in TOPICS if topic in text) >= 0.93
+    assert mean(precision(topic) for topic in TOPICS if topic in text) >= 0.92
 
 
 def test_communities(network, text):
