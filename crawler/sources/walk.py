@@ -15,6 +15,8 @@ from corder.crawler.readers.privacy import DRAFT_FOLDER, DRAFTS
 OWNER_ONLY = "only its owner may read it"
 
 _TOOL_FOLDERS = ("node_modules", "__pycache__", "site-packages")
+# Material for MkDocs publishes this file on every post, whatever its name suggests.
+_PUBLISHED = ".authors.yml"
 # Windows reports these bits for every file, so nothing is owner-only there.
 _OTHERS_READ = stat.S_IRGRP | stat.S_IROTH
 _OTHERS_ENTER = stat.S_IXGRP | stat.S_IXOTH
@@ -111,7 +113,7 @@ def printable(name: str) -> str:
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in _TOOL_FOLDERS
+    return (name.startswith((".", "~$")) and name != _PUBLISHED) or name in _TOOL_FOLDERS
 
 
 def _is_owner_only(item: os.DirEntry[str] | Path) -> bool:

@@ -42,6 +42,13 @@ def test_a_folder_gives_its_documents_and_lists_the_rest(collector, tmp_path):
     assert reasons(report)["huge.txt"] == "larger than 50 MB"
 
 
+def test_of_hidden_files_only_the_authors_of_a_blog_are_read(collector, notes):
+    authors = "authors:\n  inorv:\n    name: Ida Norvell\n"
+    write(notes, {"docs/.authors.yml": authors, "docs/.staff.yml": authors})
+    collector.run(notes)
+    assert [key for key in collector.documents(notes) if "/." in key] == ["docs/.authors.yml#inorv"]
+
+
 def test_a_name_that_is_not_utf8_is_kept_with_escapes(collector, notes):
     (notes / os.fsdecode(b"zo\xeb.txt")).write_text("Zoe")
     collector.run(notes)
