@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from corder.analysis.communities.records import Community, colour
 from corder.analysis.communities.stored import stored_communities
-from corder.analysis.lookup import find_entity
+from corder.analysis.lookup import find_entity, fitting
 from corder.analysis.search.records import ROLES, Passage
 from corder.analysis.search.snippets import snippet
 from corder.base.entities import ENTITY_TYPES, EntityType
@@ -46,7 +46,7 @@ class Membership(Struct, frozen=True):
     number: int
     colour: str
     role: str
-    """A person's: core, peripheral or visitor. Otherwise empty."""
+    """A person's: core, peripheral, visitor or outsider. Otherwise empty."""
 
 
 class Card(EntityRow, frozen=True):
@@ -83,15 +83,18 @@ def entity_row(stored: StoredEntity) -> EntityRow:
 def browse(
     corpus: Corpus, start: str, type: EntityType | None, limit: int, offset: int
 ) -> list[EntityRow]:
-    """The entities with a name or alias in which `start` begins a word. Whole names come first."""
+    """The entities with a name or alias in which `start` begins a word, or else that it fits."""
     if not start.strip():
         return list(map(entity_row, corpus.entities(type, limit, offset)))
     key = name_key(start)
-    return list(map(entity_row, corpus.with_prefix(key, type, limit, offset))) if key else []
+    found = corpus.with_prefix(key, type, limit, offset) if key else []
+    if not found and not (offset and corpus.with_prefix(key, type, 1, 0)):
+        found = fitting(corpus, start, type)[offset:][: limit or None]
+    return list(map(entity_row, found))
 
 
-def entity(corpus: Corpus, name: str) -> EntityRow:
-    return entity_row(find_entity(corpus, name))
+def entity(corpus: Corpus, name: str, type: EntityType | None) -> EntityRow:
+    return entity_row(find_entity(corpus, name, type))
 
 
 def mentions(corpus: Corpus, document: str | None, limit: int) -> list[MentionRow]:
@@ -169,6 +172,6 @@ def _mentions(corpus: Corpus, document: str | None) -> Iterator[MentionRow]:
 
 def _memberships(id: str, communities: Iterable[Community]) -> Iterator[Membership]:
     for whole in (community for community in communities if community.level == 1):
-        roles: list[str] = [m.role for m in (*whole.members, *whole.visitors) if m.id == id]
+        roles: list[str] = [m.role for m in (*whole.everyone, *whole.visitors) if m.id == id]
         if roles or id in (*whole.topic_ids, *whole.organization_ids, *whole.project_ids):
             yield Membership(whole.id, whole.label, whole.rank, colour(whole), "".join(roles))

@@ -200,13 +200,17 @@ def _sections(words: Words, every_block: bool) -> list[int]:
 
 
 class FactRow(NamedTuple):
-    """A `Fact`, with entities by number and its place in words."""
+    """A `Fact`, or with the kind "topic" a `Knowledge`. Entities are numbers, and places words."""
 
     kind: str
     person: int
     word: int
     other: int
     text: str
+    year: int
+    part: str = ""
+    weight: float = 0
+    is_main: bool = False
 
 
 class PackedMentions(Struct, frozen=True):

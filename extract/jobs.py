@@ -1,7 +1,7 @@
 """The work done for each document. Records go in and come out, so it runs in any process."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -34,7 +34,7 @@ from corder.extract.ner.gazetteer import Gazetteer
 from corder.extract.page import LEFT_OUT, Page, Reading, Words
 from corder.extract.page_stats import page_stats
 from corder.extract.passages import PASSAGE, VectorChanges, context_sums, page_passages
-from corder.extract.records.facts import find_facts
+from corder.extract.records.facts import Facts, find_facts
 from corder.extract.records.outlines import outline
 from corder.extract.records.pages import record_page
 from corder.extract.records.understanding import Understood
@@ -221,20 +221,26 @@ def _match(plan: MatchPlan, matcher: Matcher, item: ToMatch) -> tuple[MatchedPag
     found += stated.participants
     mentions = mention_rows(words, found, plan.numbers, stated.together)
     starts = fragment_starts(words, mentions, plan.fragment).astype(np.int32)
-    places = words.at([fact.at for fact in stated.facts]).tolist()
-    facts = [
-        FactRow(
-            f.kind,
-            plan.numbers[f.person][0],
-            word,
-            plan.numbers[f.other][0] if f.other else 0,
-            f.text,
-        )
-        for f, word in zip(stated.facts, places, strict=True)
-    ]
+    facts = list(_fact_rows(words, stated, plan.numbers))
     placement = PageMentions(mentions, starts, item.factor)
     now = PackedMentions.of(placement, [m.text for m in found], facts)
     return MatchedPage(item.id, item.before, now), page_passages(words, mentions).tobytes()
+
+
+def _fact_rows(
+    words: Words, stated: Facts, numbers: Mapping[str, tuple[int, int]]
+) -> Iterator[FactRow]:
+    page = words.page
+    places = [*(fact.at for fact in stated.facts), *(known.at for known in stated.knowledge)]
+    blocks = np.searchsorted([block.start for block in page.blocks], places, "right").tolist()
+    years = [int(page.date[:4] or 0), *(b.year or int(page.date[:4] or 0) for b in page.blocks)]
+    located = zip(words.at(places).tolist(), map(years.__getitem__, blocks), strict=True)
+    for fact, (word, year) in zip(stated.facts, located, strict=False):
+        other = numbers[fact.other][0] if fact.other else 0
+        yield FactRow(fact.kind, numbers[fact.person][0], word, other, fact.text, year)
+    for one, (word, year) in zip(stated.knowledge, located, strict=True):
+        what = numbers[one.person][0], word, numbers[one.topic][0], f"{one.work:x}"
+        yield FactRow("topic", *what, one.year or year, one.part, one.weight, one.is_main)
 
 
 @lru_cache(maxsize=1)

@@ -7,7 +7,7 @@ from typing import Literal
 from corder.text.wordlists import words_of_kind
 
 Label = Literal["team", "credit", "directory", "others", ""]
-Filing = Literal["profiles", "projects", "teams", "publications", "reading", "others"]
+Filing = Literal["profiles", "projects", "teams", "publications", "reading", "digests", "others"]
 
 _WORDS = re.compile(r"[^\W\d_]+")
 _LONGEST_LABEL = 6

@@ -1,7 +1,7 @@
 """A document as extraction sees it: one text, without boilerplate or code."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,12 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from corder.base.entities import EntityType
 from corder.crawler.documents import Block, BlockKind, Document, EntryPath, Identity, Medium, Span
+from corder.crawler.readers.formats import path_of
+from corder.extract.labels import is_filed_under
 from corder.extract.references import Reference, parse_reference
 from corder.extract.sections import is_section, with_section_entries
 from corder.text.words import Offsets, locate_words
 
 WHOLE_PAGE = 2**31 - 1
 _YEAR = re.compile(r"(?<![\w.-])(?:19[89]|20[0-4])\d(?![\w.-])")
+_CARD = 3
+_FIRST_CARD = 1 << 28
+"""Joined cards are numbered down from here, apart from the entries of single blocks."""
 LEFT_OUT = "left out by the [documents] settings"
 
 
@@ -136,10 +141,12 @@ def make_page(key: str, document: Document, boilerplate: Collection[int] = ()) -
         passages.append(_extent(block, position, at, year))
         spans += [Span(at + s.start, at + s.end, s.kind, s.target) for s in block.spans]
         at += len(block.text) + 1
+    text = "\n".join(texts)
+    is_bibliography = is_filed_under("publications", f"{path_of(key)} {document.title}")
     return Page(
         key=key,
-        text="\n".join(texts),
-        blocks=tuple(passages),
+        text=text,
+        blocks=tuple(_with_cards_joined(text, passages) if is_bibliography else passages),
         spans=tuple(spans),
         title=document.title,
         url=document.url,
@@ -164,6 +171,22 @@ def _extent(block: Block, position: int, start: int, year: int) -> BlockExtent:
     return BlockExtent(
         start, start + len(block.text), block.kind, block.level, entry, reference, year
     )
+
+
+def _with_cards_joined(text: str, blocks: Sequence[BlockExtent]) -> Iterator[BlockExtent]:
+    """The blocks, with one reference for each title, authors and venue that stand in three."""
+    at = 0
+    while at < len(blocks):
+        title, *rest = card = blocks[at : at + _CARD]
+        is_plain = len(card) == _CARD and not any(one.reference for one in card)
+        found = parse_reference(text[title.start : card[-1].end]) if is_plain else None
+        if found and found.title[0] <= 1 and title.start + found.authors[0] == rest[0].start:
+            entry = (*title.entry, -_FIRST_CARD - at)
+            yield BlockExtent(title.start, card[-1].end, "text", 0, entry, found, found.year)
+            at += _CARD
+        else:
+            yield title
+            at += 1
 
 
 class Reading(Struct, frozen=True):

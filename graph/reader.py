@@ -17,10 +17,13 @@ from corder.graph.state import NetworkState, network_state, settled_network
 
 Value = TypeVar("Value")
 
-_NUMBERS = {
+_COLUMNS = {
     "RELATED_TO": ("weight", "cooccurrences", "collaboration"),
-    "MENTIONED_IN": ("count", "author", "subject"),
+    "MENTIONED_IN": ("count",),
     "WORKED_WITH": ("works", "weight"),
+    "KNOWS_ABOUT": ("works", "weight", "source"),
+    "AFFILIATED_WITH": ("documents",),
+    "WORKS_ON": ("documents",),
     "BROADER": (),
 }
 
@@ -102,6 +105,13 @@ class Graph:
         """Each entity's typed ties with people. A topic, which has none, gets its other ties."""
         return self._ties("working_ties", ids)
 
+    def typed_ties(self, id: str) -> dict[str, float]:
+        """The weight of each of an entity's typed ties, by the id at its other end."""
+        return {
+            row["id"]: row["weight"]
+            for row in self._connection.read(statement("typed_ties"), id=id)
+        }
+
     def colleagues(self, ids: Iterable[str]) -> dict[str, set[str]]:
         """The people whom each of these has worked with."""
         return self._people("colleagues", ids)
@@ -110,14 +120,11 @@ class Graph:
         """Each one's colleagues, and the others whom they may have met."""
         return self._people("acquaintances", ids)
 
-    def nodes(self, label: Label, *types: str, ends: str = "") -> list[Node]:
-        """The entities or documents with a label, by id, with their relationships of these types.
-
-        `ends` is how the id at the other end of each relationship must start.
-        """
+    def nodes(self, label: Label, *types: str) -> list[Node]:
+        """The entities or documents with a label, by id, with their links of these types."""
         kind = _DocumentProperties if label == "Document" else _EntityProperties
         prefix = f"{label.lower()}:"
-        links = [self._links(prefix, type, ends) for type in types]
+        links = [self._links(prefix, type) for type in types]
         rows = (row["node"] for row in self._connection.read(statement("labelled"), prefix=prefix))
         return [
             Node(id, label, asdict(_record(row, kind)), tuple(of[id] for of in links if id in of))
@@ -125,11 +132,11 @@ class Graph:
             for id in [row["id"]]
         ]
 
-    def _links(self, prefix: str, type: str, ends: str) -> dict[str, Links]:
-        text, names = link_statement("links", type, reverse=type in INCOMING), _NUMBERS[type]
+    def _links(self, prefix: str, type: str) -> dict[str, Links]:
+        text, names = link_statement("links", type, reverse=type in INCOMING), _COLUMNS[type]
         return {
             row["id"]: Links(type, row["others"], dict(zip(names, row["columns"], strict=True)))
-            for row in self._connection.read(text, prefix=prefix, ends=ends, names=names)
+            for row in self._connection.read(text, prefix=prefix, names=names)
         }
 
     def _people(self, name: str, ids: Iterable[str]) -> dict[str, set[str]]:

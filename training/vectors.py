@@ -103,7 +103,9 @@ def main() -> None:
         cosines = (unit(counts[~is_kept] @ one) * targets[~is_kept]).sum(axis=1)
         print(f"{name}: mean cosine with the teacher on held-out passages {cosines.mean():.3f}")
     names = np.frombuffer("\n".join(pieces).encode(), np.uint8)
-    np.savez(arguments.out, pieces=names, levels=LEVELS * levels[:, ::2] + levels[:, 1::2], scales=scales)
+    np.savez(
+        arguments.out, pieces=names, levels=LEVELS * levels[:, ::2] + levels[:, 1::2], scales=scales
+    )
 
 
 def sample(source: Path) -> list[str]:

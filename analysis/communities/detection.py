@@ -10,6 +10,7 @@ import math
 
 import graspologic_native
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
@@ -17,11 +18,13 @@ from corder.analysis.communities.matrices import (
     Matrix,
     Numbers,
     TieMatrices,
+    by_source,
     groups,
     largest,
     membership,
     scale_columns,
     scale_rows,
+    shared_subjects,
     shares,
     unit_rows,
     within,
@@ -45,7 +48,10 @@ _POSTINGS_SIZE = 50
 _ROWS_AT_ONCE = 1000
 
 SMALLEST = 3
-"""Fewer people than this are not a community."""
+"""Fewer of the organisation's own people than this are not a community."""
+_FEWEST_DOCUMENTS = 2
+_SMALL_PAGE = 12
+"""Those on a page that names more people than this may only share a list."""
 _SMALLEST_TO_SPLIT = 10
 
 
@@ -73,7 +79,8 @@ def tfidf_profiles(ties: TieMatrices) -> Matrix:
     about = largest(idf_weighted(scale_columns(ties.coverage.log1p(), kinds)), _PROFILE_SIZE)
     context = unit_rows(largest(presence @ about, _PROFILE_SIZE))
     beside = idf_weighted(scale_columns(ties.interests.sqrt(), kinds))
-    subjects = unit_rows(largest(beside + CONTEXT_WEIGHT * context, _PROFILE_SIZE))
+    own = idf_weighted(ties.knowledge.weight.sqrt())
+    subjects = unit_rows(largest(beside + own + CONTEXT_WEIGHT * context, _PROFILE_SIZE))
     documents = idf_weighted(largest(presence, _PROFILE_SIZE))
     return unit_rows(sparse.hstack([subjects, documents], format="csr"))
 
@@ -96,17 +103,54 @@ def nearest_neighbours(profiles: Matrix, count: int) -> Matrix:
     return sparse.vstack(blocks, format="csr")
 
 
-def top_level_labels(graph: Matrix, settings: CommunitySettings, seed: int = 1) -> Numbers:
-    """Each person's group, or -1. Too small a group joins one that has most of its outer ties."""
+def top_level_labels(
+    ties: TieMatrices, graph: Matrix, settings: CommunitySettings, seed: int = 1
+) -> Numbers:
+    """Each person's community, or -1.
+
+    A group with too few members joins one that has most of its outer ties. If no work of its own
+    holds it together, each of its people goes where most of their joint work is.
+    """
     found = _partition(graph, settings, seed)
-    large = np.bincount(found) >= SMALLEST
-    numbers = np.where(large, np.cumsum(large) - 1, -1)
+    is_large = np.bincount(found, ties.is_member) >= SMALLEST
+    is_kept = is_large & _has_practice(ties, np.where(ties.is_member, found, -1), len(is_large))
+    numbers = np.where(is_kept, np.cumsum(is_kept) - 1, -1)
     outer = shares(membership(found) @ (graph - within(graph, found)))
     pull = (outer @ membership(numbers[found]).T).tocoo()
-    joining = ~large[pull.row] & (pull.data > 0.5)
+    joining = ~is_large[pull.row] & (pull.data > 0.5)
     numbers[pull.row[joining]] = pull.col[joining]
     labels: Numbers = numbers[found]
+    hosts = (shares(ties.worked) @ membership(np.where(ties.is_member, labels, -1)).T).tocoo()
+    joining = (labels[hosts.row] < 0) & (hosts.data > 0.5)
+    labels[hosts.row[joining]] = hosts.col[joining]
     return labels
+
+
+def _has_practice(ties: TieMatrices, labels: Numbers, count: int) -> NDArray[np.bool_]:
+    """For each group, whether several documents name its people together or show a shared topic.
+
+    Long lists count only for a project's team, or with repeated joint work. Otherwise they are a
+    schedule, a board, or the authors of one paper. A group with no shared topic must hang together.
+    """
+    people, known = membership(labels, count), ties.knowledge
+    together = (people @ ties.mentions.sign().T > 1).astype(float)
+    is_small = ties.mentions.count_nonzero(axis=1) <= _SMALL_PAGE
+    projects = shared_subjects(scale_columns(ties.places, ties.of_type("project")), people)
+    repeated = people @ (within(ties.joint_works, labels) > 1).sum(axis=1)
+    has_joint_work = projects.sum(axis=1) + repeated > 0
+    topics = shared_subjects(known.count, people)
+    on_topic = known.count.multiply(people.T @ topics)
+    evidence = (
+        scale_columns(together, is_small)
+        + scale_rows(together, has_joint_work)
+        + people @ by_source(known, on_topic, len(ties.documents))
+    )
+    pieces = connected_components(within(ties.collaboration, labels), directed=False)[1]
+    largest_piece = (people @ membership(pieces).T).max(axis=1).toarray().ravel()
+    is_wide = np.array([subject.documents > 1 for subject in ties.subjects], float)
+    is_whole = (topics @ is_wide > 0) | (2 * largest_piece > people.sum(axis=1))
+    found: NDArray[np.bool_] = is_whole & (evidence.count_nonzero(axis=1) >= _FEWEST_DOCUMENTS)
+    return found
 
 
 def second_level_labels(graph: Matrix, top: Numbers, settings: CommunitySettings) -> Numbers:

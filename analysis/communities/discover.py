@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+import numpy as np
+
 from corder.analysis.communities.description import Roles, Themes
 from corder.analysis.communities.detection import affinity, second_level_labels, top_level_labels
 from corder.analysis.communities.matrices import Matrix, Numbers, TieMatrices, groups
@@ -25,19 +27,21 @@ def discover(ties: TieMatrices, settings: CommunitySettings) -> list[Community]:
     if not ties.people:
         return []
     graph = affinity(ties)
-    top = top_level_labels(graph, settings)
+    top = top_level_labels(ties, graph, settings)
     if top.max() < 0:
         return []
     top_level = _describe(ties, graph, top, 1, defaultdict(str))
     parents = {member.id: whole.id for whole in top_level for member in whole.members}
-    parts = _describe(ties, graph, second_level_labels(graph, top, settings), 2, parents)
+    second = second_level_labels(graph, np.where(ties.is_member, top, -1), settings)
+    parts = _describe(ties, graph, second, 2, parents)
     return [*top_level, *parts]
 
 
 def _describe(
     ties: TieMatrices, graph: Matrix, labels: Numbers, level: int, parents: Mapping[str, str]
 ) -> Sequence[Community]:
-    roles, themes = Roles(ties, graph, labels), Themes(ties, labels)
+    themes = Themes(ties, np.where(ties.is_member, labels, -1))
+    roles = Roles(ties, graph, labels, themes.contributions)
     described: list[Community] = []
     titles: set[str] = set()
     found = list(enumerate(groups(labels)))
@@ -58,6 +62,7 @@ def _describe(
                 parent=parents[members[0].id],
                 members=members,
                 visitors=roles.visitors(group),
+                outsiders=roles.outsiders(people),
                 topics=tuple(topic.name for topic in topics),
                 topic_ids=tuple(topic.id for topic in topics),
                 organizations=tuple(organization.name for organization in organizations),
@@ -78,7 +83,7 @@ def as_nodes(communities: list[Community]) -> Iterator[Node]:
         properties = {name: getattr(community, name) for name in _COPIED}
         properties["documents"] = tuple(document.title for document in community.documents)
         properties["document_ids"] = tuple(document.id for document in community.documents)
-        people = sorted((*community.members, *community.visitors), key=lambda member: member.id)
+        people = sorted((*community.everyone, *community.visitors), key=lambda member: member.id)
         links = in_columns((("MEMBER_OF", m.id), _membership(m, community.level)) for m in people)
         if community.id in parts:
             links += (Links("PART_OF", tuple(sorted(parts[community.id])), {}),)
@@ -87,7 +92,7 @@ def as_nodes(communities: list[Community]) -> Iterator[Node]:
 
 def _membership(member: Member, level: int) -> dict[str, Scalar]:
     return {
-        "home": member.role != "visitor",
+        "home": member.role in ("core", "peripheral"),
         "level": level,
         "role": member.role,
         "share": member.share,

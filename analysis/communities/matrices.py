@@ -42,6 +42,16 @@ class Interest(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
+class Works:
+    """People's works on topics, in matrices with the same entries."""
+
+    count: Matrix
+    weight: Matrix
+    source: Matrix
+    """The number of the document with each tie's chief work, from 1."""
+
+
+@dataclass(frozen=True)
 class TieMatrices:
     has_list: bool
     is_member: NDArray[np.bool_]
@@ -49,18 +59,20 @@ class TieMatrices:
     people: list[Person]
     subjects: list[Interest]
     documents: list[KeyDocument]
+    joint_works: Matrix
+    """People by people: how many works they share. A pair is there once."""
+    knowledge: Works
+    """People by subjects: members' works on topics."""
+    places: Matrix
+    """People by subjects: the documents that put them in an organization or on a project."""
     worked: Matrix
     """People by people: their joint works, each divided by its people less one."""
     collaboration: Matrix
     """That, and a little for being named together."""
     interests: Matrix
     """People by subjects: the CORDER weight."""
-    passages: Matrix
-    """People by subjects: the fragments that hold both."""
     mentions: Matrix
     """Documents by people: one for appearing, and one more for each mention."""
-    ownership: Matrix
-    """Documents by people: one for an author, and one for the person that a page is about."""
     coverage: Matrix
     """Documents by subjects, counted as `mentions` are."""
 
@@ -76,43 +88,58 @@ def read_ties(rows: Rows) -> TieMatrices:
         for type in _SUBJECT_TYPES
         for node in _sorted(rows(TYPES[type].label))
     ]
-    has_list = any(node.properties["listed"] for node in people)
     related, mentioned = _links(people, "RELATED_TO"), _links(documents, "MENTIONED_IN")
     to_people = {node.id: column for column, node in enumerate(people)}
     to_subjects = {subject.id: column for column, subject in enumerate(subjects)}
+    sources = {node.id: number for number, node in enumerate(documents, 1)}
+    joint, works = _matrices(_links(people, "WORKED_WITH"), to_people, "weight", "works")
     (named,) = _matrices(related, to_people, "collaboration")
-    (worked,) = _matrices(_links(people, "WORKED_WITH"), to_people, "weight")
-    worked = (worked + worked.T).tocsr()
-    interests, passages = _matrices(related, to_subjects, "weight", "cooccurrences")
-    count, author, subject = _matrices(mentioned, to_people, "count", "author", "subject")
+    (employed,) = _matrices(_links(people, "AFFILIATED_WITH"), to_subjects, "documents")
+    (staffed,) = _matrices(_links(people, "WORKS_ON"), to_subjects, "documents")
+    (count,) = _matrices(mentioned, to_people, "count")
     (coverage,) = _matrices(mentioned, to_subjects, "count")
     count.data += 1
     coverage.data += 1
+    worked = (joint + joint.T).tocsr()
     return TieMatrices(
-        has_list,
-        np.array([node.properties.get("member", False) for node in people], bool),
-        as_people(people),
-        subjects,
-        [key_document(node) for node in documents],
-        worked,
-        JOINT_WORK * worked + named,
-        interests,
-        passages,
-        count,
-        author + subject,
-        coverage,
+        has_list=any(node.properties["listed"] for node in people),
+        is_member=np.array([node.properties.get("member", False) for node in people], bool),
+        people=as_people(people),
+        subjects=subjects,
+        documents=[key_document(node) for node in documents],
+        joint_works=works,
+        knowledge=_works(_links(people, "KNOWS_ABOUT"), to_subjects, sources),
+        places=employed + staffed,
+        worked=worked,
+        collaboration=JOINT_WORK * worked + named,
+        interests=_matrices(related, to_subjects, "weight")[0],
+        mentions=count,
+        coverage=coverage,
     )
 
 
-def graph_ties(graph: Graph, mentioned: str = "") -> TieMatrices:
-    """The matrices of what Neo4j holds. `mentioned` narrows the mentions by the start of an id."""
+def graph_ties(graph: Graph) -> TieMatrices:
+    """The matrices of what Neo4j holds."""
+    types = {
+        "Document": ["MENTIONED_IN"],
+        "Person": ["RELATED_TO", "WORKED_WITH", "KNOWS_ABOUT", "AFFILIATED_WITH", "WORKS_ON"],
+    }
+    return read_ties(lambda label: graph.nodes(label, *types.get(label, ())))
 
-    def rows(label: Label) -> list[Node]:
-        if label == "Document":
-            return graph.nodes(label, "MENTIONED_IN", ends=mentioned)
-        return graph.nodes(label, *("RELATED_TO", "WORKED_WITH") * (label == "Person"))
 
-    return read_ties(rows)
+def graph_works(graph: Graph) -> TieMatrices:
+    """The same with only joint works and works on topics, which are much less to read."""
+    types = {"Person": ["WORKED_WITH", "KNOWS_ABOUT"], "Topic": []}
+    return read_ties(lambda label: graph.nodes(label, *types[label]) if label in types else ())
+
+
+def _works(rows: Sequence[Links], columns: Mapping[str, int], sources: Mapping[str, int]) -> Works:
+    def numbered(links: Links) -> Links:
+        numbers = tuple(sources.get(str(id), 0) for id in links.properties.get("source", ()))
+        return Links(links.type, links.others, links.properties | {"source": numbers})
+
+    names = ("works", "weight", "source")
+    return Works(*_matrices(list(map(numbered, rows)), columns, *names))
 
 
 def _sorted(nodes: Iterable[Node]) -> list[Node]:
@@ -199,11 +226,25 @@ def leading(entries: list[tuple[int, float]], least: float) -> list[tuple[int, f
     return [entry for entry in entries if entry[1] >= least * entries[0][1] and entry[1] > 0]
 
 
-def membership(labels: Numbers) -> Matrix:
+def membership(labels: Numbers, count: int = 0) -> Matrix:
     """A matrix of groups by people, with a one for each member. A label of -1 is no group."""
     labelled = np.flatnonzero(labels >= 0)
-    shape = (labels.max(initial=-1) + 1, len(labels))
+    shape = (count or labels.max(initial=-1) + 1, len(labels))
     return sparse.csr_array((np.ones(len(labelled)), (labels[labelled], labelled)), shape=shape)
+
+
+def shared_subjects(amounts: Matrix, people: Matrix) -> Matrix:
+    """Groups by subjects: a one where two or more of the group's people have some of it."""
+    return (people @ amounts.sign() > 1).astype(float)
+
+
+def by_source(works: Works, amounts: Matrix, documents: int) -> Matrix:
+    """People by documents: the amount of each of a person's ties, moved to the tie's source."""
+    kept = works.source.multiply(amounts.sign()).tocoo()
+    rows, columns, sources = (part[kept.data > 0] for part in (kept.row, kept.col, kept.data))
+    values = amounts.tocsr()[rows, columns] if len(rows) else []
+    shape = (amounts.shape[0], documents)
+    return sparse.csr_array((values, (rows, sources.astype(int) - 1)), shape=shape, dtype=float)
 
 
 def within(matrix: Matrix, labels: Numbers) -> Matrix:

@@ -1,6 +1,6 @@
 """Communities and their members, as records."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from corder.graph.rows import Node
 LEVELS = (1, 2)
 """Level 1 is the top. Each of its communities is made of one or more at level 2."""
 
-Role = Literal["core", "peripheral", "visitor"]
+Role = Literal["core", "peripheral", "visitor", "outsider"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 PALETTE = (
@@ -30,7 +30,9 @@ class Person(Struct, frozen=True):
 
 class Member(Person, frozen=True):
     role: Role
-    """A visitor is at home in another community, and works with people of this one."""
+    """A visitor is at home in another community, and works with people of this one. An outsider
+    is at home nowhere, and closest to this one.
+    """
     share: float
     """The part of the person's ties that lies in this community."""
     centrality: float
@@ -51,11 +53,13 @@ class Community(Struct, frozen=True):
     rank: int
     """Its place at its level: 1 has the most of the organisation's own people."""
     size: int
+    """How many members it has."""
     parent: str
     """The id of the community at level 1 that this is part of, or empty at level 1."""
     members: tuple[Member, ...]
-    """Those whose home this is. The core comes first, and outsiders last."""
+    """The organisation's own people whose home this is. The core comes first."""
     visitors: tuple[Member, ...]
+    outsiders: tuple[Member, ...]
     topics: tuple[str, ...]
     """What sets it apart, the most telling first."""
     topic_ids: tuple[str, ...]
@@ -65,11 +69,13 @@ class Community(Struct, frozen=True):
     project_ids: tuple[str, ...]
     documents: tuple[KeyDocument, ...]
 
-    def among(self, people: Container[str]) -> "Community":
-        """With only these people, by id, as its members and visitors."""
-        members = tuple(member for member in self.members if member.id in people)
-        visitors = tuple(visitor for visitor in self.visitors if visitor.id in people)
-        return replace(self, members=members, visitors=visitors, size=len(members))
+    @property
+    def everyone(self) -> tuple[Member, ...]:
+        return (*self.members, *self.outsiders)
+
+    def with_outsiders(self) -> "Community":
+        """The community as a map of everyone draws it."""
+        return replace(self, members=self.everyone, size=len(self.everyone))
 
 
 def community_id(level: int, person_id: str) -> str:
@@ -91,7 +97,7 @@ def colour(whole: Community) -> str:
 
 
 def member_order(member: Member) -> tuple[object, ...]:
-    return ROLES.index(member.role), member.outsider, -member.centrality, -member.share, member.id
+    return ROLES.index(member.role), -member.centrality, -member.share, member.id
 
 
 def member(person: Person, role: Role, share: float, centrality: float) -> Member:
@@ -101,7 +107,7 @@ def member(person: Person, role: Role, share: float, centrality: float) -> Membe
 
 def left_outside(people: Iterable[Person], communities: Iterable[Community]) -> list[Person]:
     """The people in no community, the organisation's own and the most often named first."""
-    housed = {member.id for community in communities for member in community.members}
+    housed = {member.id for community in communities for member in community.everyone}
     outside = (person for person in people if person.id not in housed)
     return sorted(outside, key=lambda person: (person.outsider, -person.documents, person.id))
 

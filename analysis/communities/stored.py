@@ -16,6 +16,7 @@ from corder.base.errors import Advice, NotFoundError, UsageError
 from corder.base.settings import HIGHEST_RESOLUTION, Algorithm, CommunitySettings
 from corder.graph.reader import Graph
 from corder.store.corpus import Corpus
+from corder.text.words import name_key
 
 
 def stored_people(graph: Graph) -> list[Person]:
@@ -27,7 +28,7 @@ def stored_communities(graph: Graph) -> list[Community]:
 
     def read() -> list[Community]:
         found = graph.rows("communities", Community)
-        peopled = (each for each in map(_with_visitors, found) if each.members)
+        peopled = (each for each in map(_by_role, found) if each.members)
         return sorted(peopled, key=lambda each: (each.level, each.rank))
 
     return graph.memo("communities", read)
@@ -48,23 +49,27 @@ def communities(
     wanted = CommunitySettings(algorithm or usual.algorithm, resolution or usual.resolution)
     found = stored_communities(graph) if wanted == usual else _detected(graph, wanted)
     chosen = [community for community in found if community.level == level]
-    if listed:
-        own = {member.id for c in chosen for member in c.members if not member.outsider}
-        chosen = [community.among(own) for community in chosen]
-    return [community for community in chosen if community.members]
+    return [replace(community, outsiders=()) for community in chosen] if listed else chosen
 
 
 def find_community(corpus: Corpus, graph: Graph, name: str, level: int = 1) -> Community:
-    """The community with this id or label, or else the home of the person with this name."""
+    """The community with this id, label or member, or with these words in its label."""
     _check_level(level)
     known = stored_communities(graph)
     for community in sorted(known, key=lambda community: community.level != level):
         if name.strip().casefold() in (community.id, community.label.casefold()):
             return community
     level, name = parse_community_id(name.strip()) or (level, name)
-    person = find_person(corpus, name)
+    try:
+        person = find_person(corpus, name)
+    except NotFoundError:
+        part = f" {name_key(name)} "
+        alike = [c for c in known if c.level == level and part in f" {name_key(c.label)} "]
+        if len(alike) != 1:
+            raise
+        return alike[0]
     for community in known:
-        if community.level == level and any(m.id == person.id for m in community.members):
+        if community.level == level and any(m.id == person.id for m in community.everyone):
             return community
     advice = Advice("{} lists them.", "communities")
     raise NotFoundError(f"{person.name} is in no community.", advice)
@@ -83,13 +88,15 @@ def _detected(graph: Graph, settings: CommunitySettings) -> list[Community]:
     return discover(graph_ties(graph), settings)
 
 
-def _with_visitors(community: Community) -> Community:
-    """The community with its visitors set apart from its members, which Neo4j gives together."""
+def _by_role(community: Community) -> Community:
+    """The community with visitors and outsiders set apart, whom Neo4j gives among its members."""
     everyone = sorted(community.members, key=member_order)
+    members = tuple(m for m in everyone if m.role in ("core", "peripheral"))
     return replace(
         community,
-        members=tuple(m for m in everyone if m.role != "visitor"),
+        members=members,
         visitors=tuple(m for m in everyone if m.role == "visitor"),
+        outsiders=tuple(m for m in everyone if m.role == "outsider"),
     )
 
 

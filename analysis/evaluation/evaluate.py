@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,14 +15,14 @@ from corder.analysis.evaluation.files import (
 )
 from corder.analysis.evaluation.measures import Truth, compare, group_rating, measure
 from corder.analysis.evaluation.records import Evaluation, Kind
-from corder.analysis.lookup import find_entity
+from corder.analysis.lookup import exact_entity
 from corder.analysis.network.related import unpruned
 from corder.analysis.search.experts import rank_people
 from corder.analysis.search.query import parse
 from corder.analysis.search.records import METHODS
 from corder.analysis.search.votes import Candidate, candidates, everyone
 from corder.base.entities import EntityType
-from corder.base.errors import CorderError, NotFoundError, UsageError
+from corder.base.errors import CorderError, UsageError
 from corder.base.files import FilePath
 from corder.store.corpus import Corpus
 from corder.text.words import fold, name_key
@@ -57,10 +56,8 @@ class IdResolver:
 
     def _find(self, name: str, type: EntityType | None) -> str:
         if (name, type) not in self._found:
-            self._found[name, type] = ""
-            with suppress(NotFoundError):
-                stored = find_entity(self._corpus, name, type)
-                self._found[name, type] = stored.entity.id
+            stored = exact_entity(self._corpus, name, type)
+            self._found[name, type] = stored.entity.id if stored else ""
         return self._found[name, type]
 
 

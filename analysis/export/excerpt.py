@@ -70,7 +70,7 @@ def excerpt(graph: Graph, filter: Filter) -> Excerpt:
     nodes = {node.id: node for of_type in found for node in of_type}
     ties = [tie for node in nodes.values() for tie in _edges(node, graph.fragments)]
     people = {id for id in nodes if type_of(id) == "person"}
-    communities = stored_communities(graph)
+    communities = [community.with_outsiders() for community in stored_communities(graph)]
     places = _places(sorted(nodes), people, communities, ties)
     homes = {community.id: community for community in communities}
     ties = [tie for tie in ties if tie.strength >= filter.min_strength]
@@ -127,7 +127,7 @@ def _edges(node: Node, fragments: int) -> list[Edge]:
 
 def _around(community: Community, people: set[str], ties: Sequence[Edge]) -> set[str]:
     """A community's members, and whatever they are tied to that is not a person."""
-    members = {member.id for member in community.members}
+    members = {member.id for member in community.everyone}
     return members | {tie.target for tie in ties if tie.source in members} - people
 
 

@@ -61,7 +61,7 @@ def competency_matrix(corpus: Corpus, graph: Graph, filter: Filter) -> Table:
     """
     entities = sorted(corpus.entities(), key=lambda s: (s.entity.name.casefold(), s.entity.id))
     entities = [s for s in entities if filter.outsiders or not s.outsider]
-    members = {member.id for member in filter.community.members} if filter.community else None
+    members = {member.id for member in filter.community.everyone} if filter.community else None
     people = [s for s in entities if s.entity.type == "person"]
     people = [s for s in people if members is None or s.entity.id in members]
     strengths = partial(_strengths, corpus, graph.ties_from(s.entity.id for s in people), filter)

@@ -61,7 +61,7 @@ class TurtleWriter:
     def _community(self, community: Community) -> Iterator[str]:
         yield "a foaf:Group"
         yield f"foaf:name {_text(community.label)}"
-        for member in community.members:
+        for member in community.everyone:
             if member.id in self._excerpt.vertices:
                 yield f"foaf:member {self._iri(member.id)}"
 

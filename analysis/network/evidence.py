@@ -7,12 +7,12 @@ from math import fsum
 
 import numpy as np
 
-from corder.analysis.lookup import find_entity
+from corder.analysis.lookup import exact_entity, find_entity
 from corder.analysis.network.records import Contribution, Why
 from corder.analysis.network.statements import authorship, stated_ties
 from corder.analysis.search.records import ROLES, Passage
 from corder.analysis.search.snippets import snippet
-from corder.base.errors import NotFoundError, UsageError
+from corder.base.errors import UsageError
 from corder.extract.fragments import TEXT, Fragment, fragments, reach
 from corder.extract.page import WHOLE_PAGE
 from corder.extract.strength import fragment_terms, owners
@@ -34,13 +34,10 @@ class _Share:
 def explain(corpus: Corpus, one: str, other: str, limit: int) -> Why:
     """The tie between two entities, or between a person and a document that they wrote."""
     first = find_entity(corpus, one)
-    try:
-        second = find_entity(corpus, other)
-    except NotFoundError:
-        if (page := corpus.find_page(other.strip())) is None:
-            raise
+    if not exact_entity(corpus, other) and (page := corpus.find_page(other.strip())) is not None:
         names = first.entity.id, first.entity.name, document_id(page), other
         return Why(*names, 0, 0, 0, (), authorship(corpus, first, page))
+    second = find_entity(corpus, other)
     if first == second:
         raise UsageError(f"Both names mean {first.entity.name}. Give two entities.")
     pair = (first.number, second.number)

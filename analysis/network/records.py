@@ -7,7 +7,7 @@ from msgspec import Struct
 from corder.analysis.search.records import Passage
 from corder.base.entities import EntityType
 
-TieType = Literal["WORKED_WITH", "AFFILIATED_WITH", "WORKS_ON", "AUTHORED"]
+TieType = Literal["WORKED_WITH", "AFFILIATED_WITH", "WORKS_ON", "AUTHORED", "KNOWS_ABOUT"]
 
 
 class Related(Struct, frozen=True):
@@ -43,7 +43,7 @@ class Stated(Struct, frozen=True):
 
     type: TieType
     people: int
-    """How many people the work has. 0 for a place in an organization or on a project."""
+    """How many people the work has. 0 for any other statement than a joint work."""
     passage: Passage
 
 
@@ -87,6 +87,8 @@ class Peer(Struct, frozen=True):
     """
     interest_ids: tuple[str, ...]
     outsider: bool = False
+    has_met: bool = False
+    """Whether they work together, or a document names them together outside a long list."""
 
 
 class TeamMember(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from corder.analysis.lookup import find_entity
 from corder.analysis.network.records import Peer
@@ -49,7 +50,9 @@ def similar(corpus: Corpus, graph: Graph, name: str, limit: int) -> list[Peer]:
         for ids, n in [zip(*row.shared, strict=True)]
     ]
     peers.sort(key=lambda peer: (-peer.score, peer.id))
-    return members_first(corpus, peers)[: limit or None]
+    met = graph.acquaintances([id])[id]
+    chosen = members_first(corpus, peers)[: limit or None]
+    return [replace(peer, has_met=peer.id in met) for peer in chosen]
 
 
 def _in_other_words(

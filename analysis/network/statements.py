@@ -1,33 +1,47 @@
 """The evidence for typed ties: the records and sentences that state them."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
+
+from msgspec.structs import replace
 
 from corder.analysis.network.records import Stated, TieType
 from corder.analysis.search.records import ROLES, Passage, Role
-from corder.analysis.search.snippets import snippet
+from corder.analysis.search.snippets import snippet, whole_sentences
+from corder.base.entities import EntityType
 from corder.extract.fragments import AUTHOR, TEXT
+from corder.extract.references import parse_reference
 from corder.store.corpus import Corpus
-from corder.store.facts import Statement
+from corder.store.facts import Statement, Statements
+from corder.store.index import PageText
 from corder.store.mentions import StoredEntity
 
-_KINDS: dict[str, tuple[TieType, str]] = {
+KINDS: dict[EntityType, tuple[TieType, str]] = {
+    "person": ("WORKED_WITH", "work"),
     "organization": ("AFFILIATED_WITH", "affiliation"),
     "project": ("WORKS_ON", "project"),
+    "topic": ("KNOWS_ABOUT", "topic"),
 }
+"""By what a person is tied to, the type of the tie and the kind of fact that states it."""
+_ROLES: dict[str, Role] = {"owner": "subject", "paper": "author"}
+_SENTENCE_WORDS = 28
+
+
+def statements(corpus: Corpus, person: int, type: EntityType) -> Statements:
+    """What states a person's ties to the entities of one type."""
+    facts = corpus.facts
+    return facts.works(person) if type == "person" else facts.others(person, KINDS[type][1])
 
 
 def stated_ties(corpus: Corpus, pair: Sequence[StoredEntity], limit: int) -> tuple[Stated, ...]:
     """What states a typed tie between two entities, in either direction. The newest come first."""
     person, other = sorted(pair, key=lambda one: one.entity.type != "person")
-    if person.entity.type != "person" or other.entity.type == "topic":
+    if person.entity.type != "person":
         return ()
-    type, kind = _KINDS.get(other.entity.type, ("WORKED_WITH", ""))
-    found = corpus.facts.others(person.number, kind) if kind else corpus.facts.works(person.number)
-    stated = [
-        Stated(type, one.people, _passage(corpus, one, pair)) for one in found.get(other.number, ())
-    ]
-    stated.sort(key=lambda one: one.passage.date, reverse=True)
-    return tuple(stated[: limit or None])
+    found = statements(corpus, person.number, other.entity.type).get(other.number, [])
+    newest = sorted(found, key=lambda one: -one.year)[: limit or None]
+    type = KINDS[other.entity.type][0]
+    return tuple(Stated(type, one.people, passage_of(corpus, one, pair)) for one in newest)
 
 
 def authorship(corpus: Corpus, person: StoredEntity, page: int) -> tuple[Stated, ...]:
@@ -41,8 +55,23 @@ def authorship(corpus: Corpus, person: StoredEntity, page: int) -> tuple[Stated,
     return (Stated("AUTHORED", len(authors), opening),)
 
 
-def _passage(corpus: Corpus, statement: Statement, pair: Sequence[StoredEntity]) -> Passage:
-    """The names that the statement holds. A record's fields have no text, so there its opening."""
+def passage_of(corpus: Corpus, statement: Statement, pair: Sequence[StoredEntity]) -> Passage:
+    """The words that state a tie. A record's fields have no text, so there its opening."""
+    text = corpus.index.text(statement.page)
+    passage = _words(corpus, text, statement, pair)
+    block = text.block(statement.word).text if 0 < statement.word < text.info.words else ""
+    reference = parse_reference(block)
+    return replace(passage, work=block[slice(*reference.title)].strip()) if reference else passage
+
+
+def _words(
+    corpus: Corpus, text: PageText, statement: Statement, pair: Sequence[StoredEntity]
+) -> Passage:
+    marked = [(one.number, one.entity.id) for one in pair]
+    if statement.part:
+        part = _ROLES.get(statement.part) or cast(Role, statement.part)
+        found = snippet(text, [statement.word], (), marked, part, _SENTENCE_WORDS)
+        return found if statement.part == "paper" else whole_sentences(found)
     rows = corpus.page_mentions(statement.page).mentions
     rows = rows[(rows["entity"] == pair[0].number) | (rows["entity"] == pair[1].number)]
 
@@ -54,5 +83,4 @@ def _passage(corpus: Corpus, statement: Statement, pair: Sequence[StoredEntity])
 
     role: Role = "named" if statement.word else ROLES[rows["role"].max()]
     around = list(words()) if role == "named" else [0]
-    marked = [(one.number, one.entity.id) for one in pair]
-    return snippet(corpus.index.text(statement.page), around, entities=marked, role=role)
+    return snippet(text, around, entities=marked, role=role, context=_SENTENCE_WORDS)

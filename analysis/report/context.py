@@ -1,22 +1,20 @@
-"""What every part of a report looks at: the ties, the communities, and whose people are whose."""
+"""What every part of a report looks at: people's works, and the communities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from corder.analysis.communities.detection import SMALLEST
 from corder.analysis.communities.matrices import (
     Matrix,
     Numbers,
     TieMatrices,
-    graph_ties,
+    graph_works,
     membership,
-    scale_columns,
-    scale_rows,
 )
 from corder.analysis.communities.records import Community, colour
 from corder.analysis.communities.stored import stored_communities
+from corder.analysis.profiles import StatedTie, Ties
 from corder.analysis.report.records import Badge, PersonRef
 from corder.graph.reader import Graph
 from corder.store.corpus import Corpus
@@ -26,12 +24,13 @@ _MOST_DESCRIBED = 24
 
 @dataclass(frozen=True)
 class ReportContext:
-    """What all sections share. People, subjects and communities are numbered as in its fields."""
+    """What all sections share. People, topics and communities are numbered as in its fields."""
 
     corpus: Corpus
     graph: Graph
     ties: TieMatrices
     communities: list[Community]
+    _stated: dict[str, Ties] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -42,21 +41,13 @@ class ReportContext:
         return {subject.id: column for column, subject in enumerate(self.ties.subjects)}
 
     @cached_property
-    def own(self) -> list[Community]:
-        """The communities of both levels, cut down to the organisation's own people."""
-        ids = set(filter(self.is_own, self.rows))
-        cut = (community.among(ids) for community in self.communities)
-        return [community for community in cut if community.members]
-
-    @cached_property
     def top_level(self) -> list[Community]:
-        return [community for community in self.own if community.level == 1]
+        return [community for community in self.communities if community.level == 1]
 
     @cached_property
     def main(self) -> list[Community]:
         """The first of `top_level`, which are drawn and described in full."""
-        large = [whole for whole in self.top_level if whole.size >= SMALLEST]
-        return (large or self.top_level)[:_MOST_DESCRIBED]
+        return self.top_level[:_MOST_DESCRIBED]
 
     @cached_property
     def badges(self) -> list[Badge]:
@@ -64,23 +55,17 @@ class ReportContext:
 
     @cached_property
     def labels(self) -> Numbers:
-        """For each of the organisation's own people their community, and otherwise -1."""
+        """For each member of a community its place in `top_level`, and otherwise -1."""
         labels = np.full(len(self.rows), -1)
         for group, whole in enumerate(self.top_level):
             labels[[self.rows[member.id] for member in whole.members]] = group
         return labels
 
     @cached_property
-    def collaboration(self) -> Matrix:
-        """Between the organisation's own people only."""
-        own = self.ties.is_member.astype(float)
-        return scale_rows(scale_columns(self.ties.collaboration, own), own)
-
-    @cached_property
     def traffic(self) -> Matrix:
         """Communities by communities: how much their people work together."""
         members = membership(self.labels)
-        return (members @ (self.collaboration + self.collaboration.T) @ members.T).tocsr()
+        return (members @ self.ties.worked @ members.T).tocsr()
 
     def is_own(self, id: str) -> bool:
         return id in self.rows and bool(self.ties.is_member[self.rows[id]])
@@ -90,7 +75,15 @@ class ReportContext:
         home = self.badges[self.labels[row]] if self.labels[row] >= 0 else None
         return PersonRef(id, self.ties.people[row].name, home)
 
+    def stated(self, person: str, other: str, passages: int = 1) -> StatedTie | None:
+        """A person's tie with its evidence. None if Neo4j alone has it, as after a user's edit."""
+        one, two = self.corpus.entity(person), self.corpus.entity(other)
+        if not (one and two):
+            return None
+        ties = self._stated.setdefault(person, Ties(self.corpus, self.graph, one))
+        return ties.tie(two, passages) if ties.has(two) else None
+
 
 def report_context(corpus: Corpus, graph: Graph) -> ReportContext:
-    ties = graph.memo("ties of people", lambda: graph_ties(graph, mentioned="person:"))
+    ties = graph.memo("works of people", lambda: graph_works(graph))
     return ReportContext(corpus, graph, ties, stored_communities(graph))

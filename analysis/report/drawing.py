@@ -27,7 +27,7 @@ FEW_PEOPLE = 40
 _MARGIN = 36
 _STRAIGHTNESS = 2
 _LARGEST_SCALE = 85
-_EGO_WIDTH = 460
+_EGO_WIDTH, _EGO_HEIGHT = 460, 440
 
 Dot = tuple[str, str, str]
 """An id, a name and a colour."""
@@ -66,6 +66,8 @@ class Label(Struct, frozen=True):
     x: float
     y: float
     colour: str = ""
+    id: str = ""
+    """That of the person, entity or community that it names."""
 
 
 class Drawing(Struct, frozen=True):
@@ -140,7 +142,7 @@ def _around(circle: Circle, lines: tuple[str, ...], above: bool) -> Iterator[Lab
     over = circle.y - circle.radius - 5 - _LINE * (len(lines) - 1)
     under = circle.y + circle.radius + _LINE - 2
     for y in (over, under) if above else (under, over):
-        yield Label(lines, circle.x, round(y, 1), circle.colour)
+        yield Label(lines, circle.x, round(y, 1), circle.colour, circle.id)
 
 
 def _box(label: Label, letter: float) -> Box:
@@ -187,13 +189,12 @@ def draw_ego_network(
     centre: Dot,
     ring: Sequence[tuple[Dot, float]],
     among: Iterable[tuple[str, str]] = (),
-    height: int = 440,
 ) -> EgoNetwork:
     """One entity amid others, each with the strength of its tie from 0 to 1.
 
     `among` holds the ids of the pairs in the ring that are joined too.
     """
-    id, name, colour = centre
+    (id, name, colour), height = centre, _EGO_HEIGHT
     ego = Circle(id, name, _EGO_WIDTH / 2, height / 2, 15, colour)
     dots = {
         dot[0]: _on_ring(dot, at, len(ring), share, height) for at, (dot, share) in enumerate(ring)

@@ -1,119 +1,125 @@
-"""Brokers, sole experts and strangers, as the queries of the Cypher library find them."""
+"""Brokers, sole experts and strangers as the Cypher library finds them, with their evidence."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from itertools import combinations
 
 from msgspec import Struct
 
-from corder.analysis.network.similar import similar
+from corder.analysis.communities.records import Community
 from corder.analysis.report.context import ReportContext
-from corder.analysis.report.records import Broker, DistantGroups, Reach, SoleExpert, Strangers
+from corder.analysis.report.records import (
+    Broker,
+    DistantGroups,
+    Expertise,
+    Reach,
+    SoleExpert,
+    Strangers,
+)
 
 _ALL = 2**31 - 1
-# Enough to fill the report's table, although nobody may stand in it twice.
-_PAIRS_TRIED = 100
 _TOPICS_NAMED = 3
-# Below this cosine, two people share little but a word.
-_LEAST_SIMILARITY = 0.15
+_WORKS_SHOWN = 2
+_MAIN_TOPICS = 3
 
 
 class _BrokerRow(Struct):
     id: str
     share: float
     visit_ids: list[str]
-    through: list[tuple[str, ...]]
+    through_ids: list[list[str]]
 
 
-class _SoleExpertRow(Struct):
+class SoleExpertRow(Struct):
     id: str
-    topic: str
+    topic_id: str
     share: float
-    passages: int
-    shared: int
     next: str
-    latest: str
+    next_works: int
 
 
 class _StrangersRow(Struct):
     first_id: str
     second_id: str
     topics: tuple[str, ...]
+    topic_ids: tuple[str, ...]
 
 
 def brokers(context: ReportContext, count: int) -> list[Broker]:
     badges = {badge.id: badge for badge in context.badges}
+
+    def reach(person: str, community: str, colleagues: list[str]) -> Reach:
+        ties = (context.stated(person, colleague) for colleague in colleagues)
+        return Reach(badges[community], tuple(filter(None, ties)))
+
     return [
         Broker(
             context.person_ref(row.id),
             row.share,
-            tuple(map(Reach, map(badges.__getitem__, row.visit_ids), row.through)),
+            tuple(
+                reach(row.id, *pair) for pair in zip(row.visit_ids, row.through_ids, strict=True)
+            ),
         )
         for row in context.graph.library("brokers", _BrokerRow)[:count]
     ]
 
 
-def sole_experts(context: ReportContext) -> list[SoleExpert]:
+def sole_expert_rows(context: ReportContext) -> list[SoleExpertRow]:
     """The topics that rest on one person, the best attested first."""
-    return [
-        SoleExpert(
-            row.topic,
-            context.person_ref(row.id),
-            row.share,
-            row.passages,
-            row.shared,
-            row.next,
-            row.latest,
-        )
-        for row in context.graph.library("sole-experts", _SoleExpertRow, most=_ALL)
-    ]
+    return context.graph.library("sole-experts", SoleExpertRow, most=_ALL)
 
 
-def varied(experts: Iterable[SoleExpert], each: int) -> Iterator[SoleExpert]:
+def sole_experts(
+    context: ReportContext, rows: Iterable[SoleExpertRow], each: int
+) -> Iterator[SoleExpert]:
     """At most `each` topics of one person, so that a prolific writer does not fill the list."""
     seen: Counter[str] = Counter()
-    for expert in experts:
-        seen[expert.person.id] += 1
-        if seen[expert.person.id] <= each:
-            yield expert
+    for row in rows:
+        seen[row.id] += 1
+        if seen[row.id] <= each and (
+            known := expertise(context, row.id, row.topic_id, _WORKS_SHOWN)
+        ):
+            yield SoleExpert(known, row.share, row.next, row.next_works)
 
 
-def strangers(context: ReportContext) -> Iterator[Strangers]:
-    """The pairs that share most first, and nobody twice."""
+def strangers(context: ReportContext, person: str = "") -> Iterator[Strangers]:
+    """The pairs that share most first, and nobody twice. With `person`, all of theirs."""
     taken: set[str] = set()
-    for row in context.graph.library("strangers", _StrangersRow, most=_PAIRS_TRIED):
-        if taken.isdisjoint(pair := (row.first_id, row.second_id)):
-            taken.update(pair)
-            first, second = map(context.person_ref, pair)
-            yield Strangers(first, second, row.topics[:_TOPICS_NAMED])
+    for row in context.graph.library("strangers", _StrangersRow, most=_ALL):
+        pair = sorted((row.first_id, row.second_id), key=lambda id: id != person)
+        if pair[0] == person or (not person and taken.isdisjoint(pair)):
+            first, second = (expertise(context, id, row.topic_ids[0]) for id in pair)
+            if first and second:
+                taken.update(pair)
+                yield Strangers(first, second, row.topics[:_TOPICS_NAMED])
 
 
-def strangers_of(context: ReportContext, person: str) -> list[Strangers]:
-    """The organisation's own people whom `similar` finds, and whom this one has not met."""
-    met = context.graph.acquaintances([person])[person]
-    return [
-        Strangers(context.person_ref(person), context.person_ref(peer.id), peer.interests)
-        for peer in similar(context.corpus, context.graph, person, _PAIRS_TRIED)
-        if peer.score >= _LEAST_SIMILARITY and peer.id not in met and context.is_own(peer.id)
-    ]
+def distant_groups(context: ReportContext) -> Iterator[DistantGroups]:
+    """Pairs of communities with a main topic in common, no two of whose people have met."""
+    for one, other in combinations(context.main, 2):
+        shared = [t for t in one.topic_ids[:_MAIN_TOPICS] if t in other.topic_ids[:_MAIN_TOPICS]]
+        if shared and not _any_have_met(context, one, other):
+            first, second = (leading_member(context, whole, shared[0]) for whole in (one, other))
+            if first and second and min(first.topic.count, second.topic.count) > 1:
+                yield DistantGroups(first, second)
 
 
-def distant_groups(context: ReportContext, count: int) -> list[DistantGroups]:
-    """Pairs of communities with a distinctive topic in common, no two of whose people have met."""
-    pairs = [
-        (shared, first, second)
-        for first, second in combinations(range(len(context.main)), 2)
-        if (shared := [t for t in context.main[first].topics if t in context.main[second].topics])
-    ]
-    pairs.sort(key=lambda pair: -len(pair[0]))
-    found = (
-        DistantGroups(context.badges[first], context.badges[second], tuple(shared[:_TOPICS_NAMED]))
-        for shared, first, second in pairs
-        if not _any_have_met(context, first, second)
-    )
-    return list(islice(found, count))
+def expertise(
+    context: ReportContext, person: str, topic: str, passages: int = 1
+) -> Expertise | None:
+    tie = context.stated(person, topic, passages)
+    return Expertise(context.person_ref(person), tie) if tie else None
 
 
-def _any_have_met(context: ReportContext, larger: int, smaller: int) -> bool:
-    these, those = ({member.id for member in context.main[at].members} for at in (larger, smaller))
+def leading_member(context: ReportContext, community: Community, topic: str) -> Expertise | None:
+    """The member with the weightiest works on a topic."""
+    if topic not in context.columns:
+        return None
+    rows = [context.rows[member.id] for member in community.members]
+    weights = context.ties.knowledge.weight[rows][:, [context.columns[topic]]].toarray()
+    return expertise(context, community.members[weights.argmax()].id, topic)
+
+
+def _any_have_met(context: ReportContext, larger: Community, smaller: Community) -> bool:
+    these, those = ({member.id for member in whole.members} for whole in (larger, smaller))
     return any(these & met for met in context.graph.acquaintances(those).values())

@@ -4,7 +4,6 @@ import dataclasses
 import math
 from collections.abc import Sequence
 
-import numpy as np
 from scipy import sparse
 
 from corder.analysis.communities.matrices import Matrix
@@ -31,15 +30,16 @@ _MOST = 14
 def community_map(context: ReportContext) -> Drawing:
     """The map of the organisation's own people, in their communities."""
     if sum(whole.size for whole in context.main) <= FEW_PEOPLE:
-        bonds = _bonds(context.collaboration + context.collaboration.T, list(context.rows))
+        bonds = _bonds(context.ties.worked, list(context.rows))
     else:
         bonds = _bonds(context.traffic, [whole.id for whole in context.top_level])
-    return draw_map([*context.main, *(part for part in context.own if part.parent)], bonds)
+    return draw_map([*context.main, *(part for part in context.communities if part.parent)], bonds)
 
 
 def whole_layout(graph: Graph) -> Layout:
     outside = [person.id for person in outside_communities(graph)]
-    return graph.memo("layout", lambda: lay_out(stored_communities(graph), outside))
+    everyone = [community.with_outsiders() for community in stored_communities(graph)]
+    return graph.memo("layout", lambda: lay_out(everyone, outside))
 
 
 def overview_map(corpus: Corpus, graph: Graph, everyone: bool) -> Drawing:
@@ -48,8 +48,8 @@ def overview_map(corpus: Corpus, graph: Graph, everyone: bool) -> Drawing:
     def draw() -> Drawing:
         context = report_context(corpus, graph)
         if everyone:
-            ties = dataclasses.replace(context.ties, is_member=np.ones(len(context.rows), bool))
-            context = dataclasses.replace(context, ties=ties)
+            widened = [community.with_outsiders() for community in context.communities]
+            context = dataclasses.replace(context, communities=widened)
         return community_map(context)
 
     return graph.memo(f"map {everyone}", draw)

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from corder.analysis.communities.records import Community, KeyDocument, Member, Person
+from corder.analysis.communities.records import Community, Member, Person
+from corder.analysis.profiles import Profile, StatedTie
 from corder.analysis.report.drawing import Drawing
-from corder.analysis.search.records import Passage
 from corder.base.history import Change
 
 
@@ -25,66 +25,66 @@ class PersonRef(Struct, frozen=True):
     home: Badge | None
 
 
-class Quote(Struct, frozen=True):
-    passage: Passage
-    person: str
-    """The name of the person that it is evidence for."""
+class Expertise(Struct, frozen=True):
+    """One person's works on one topic."""
+
+    person: PersonRef
+    topic: StatedTie
 
 
 class Section(Struct, frozen=True):
     badge: Badge
     community: Community
-    """With only the organisation's own people as members and visitors."""
     others: tuple[Member, ...]
-    """Its members who are not the organisation's own."""
+    """The outsiders who are closest to it, if the report names outsiders."""
     parts: tuple[Community, ...]
-    quote: Quote | None
+    evidence: tuple[Expertise, ...]
+    """A member's work on each topic of its label."""
 
 
 class Reach(Struct, frozen=True):
     community: Badge
-    through: tuple[str, ...]
-    """The names of the closest colleagues there."""
+    through: tuple[StatedTie, ...]
+    """The closest colleagues there."""
 
 
 class Broker(Struct, frozen=True):
     person: PersonRef
     share: float
-    """The part of their work with colleagues that crosses into other communities."""
+    """The part of their joint work with colleagues that crosses into other communities."""
     reaches: tuple[Reach, ...]
 
 
 class SoleExpert(Struct, frozen=True):
     """A topic that rests on one person."""
 
-    topic: str
-    person: PersonRef
+    holder: Expertise
     share: float
-    """Their part of the weight of the topic's ties to the organisation's people."""
-    passages: int
-    documents: int
+    """Their part of all members' works on it."""
     next: str
-    """The name of the colleague with the next strongest tie, if anyone has one."""
-    latest: str
-    """The date of the newest of those documents, if any has one."""
+    """The name of the member with the next most works on it, if anyone has one."""
+    next_works: int
 
 
 class Strangers(Struct, frozen=True):
-    first: PersonRef
-    second: PersonRef
+    """Two people, each with their work on the first of the topics that they share."""
+
+    first: Expertise
+    second: Expertise
     topics: tuple[str, ...]
 
 
 class DistantGroups(Struct, frozen=True):
-    first: Badge
-    second: Badge
-    topics: tuple[str, ...]
+    """A member of each of two communities, with their work on a topic that both have."""
+
+    first: Expertise
+    second: Expertise
 
 
 class Cell(Struct, frozen=True):
-    passages: int
+    works: int
     shade: int
-    """From 0 for none to 5 for the most that anyone shown has of the topic."""
+    """From 0 for none to 5 for the most that anyone has of the topic."""
 
 
 class HeatRow(Struct, frozen=True):
@@ -93,7 +93,8 @@ class HeatRow(Struct, frozen=True):
 
 
 class HeatMap(Struct, frozen=True):
-    topics: tuple[str, ...]
+    topics: tuple[Expertise, ...]
+    """For each column, the person with the most works on it."""
     rows: tuple[HeatRow, ...]
 
 
@@ -130,29 +131,11 @@ class Report(Struct, frozen=True):
     """None after a first build."""
 
 
-class ProfileTie(Struct, frozen=True):
-    name: str
-    passages: int
-    strength: float
-    """Where the strongest tie of its type has 1."""
+class PersonReport(Struct, frozen=True):
+    """What fits on one page of a person's profile."""
 
-
-class Profile(Struct, frozen=True):
     origin: Provenance
-    person: PersonRef
-    outsider: bool
-    title: str
-    groups: tuple[str, ...]
-    documents: int
-    role: str
-    """In their home community."""
-    visits: tuple[Badge, ...]
-    circle: Drawing
-    topics: tuple[ProfileTie, ...]
-    colleagues: tuple[Person, ...]
-    organizations: tuple[ProfileTie, ...]
-    projects: tuple[ProfileTie, ...]
+    profile: Profile
+    home: Badge | None
     sole_topics: tuple[SoleExpert, ...]
     strangers: tuple[Strangers, ...]
-    quotes: tuple[Quote, ...]
-    key_documents: tuple[KeyDocument, ...]

@@ -12,9 +12,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from corder.analysis.report.drawing import MOST_DOTS
-from corder.analysis.report.records import Profile, Report
+from corder.analysis.report.records import PersonReport, Report
 from corder.analysis.search.records import Passage
-from corder.cypher.library import query_named
+from corder.base.urls import DEMO_SITE
 
 Format = Literal["html", "md"]
 TEMPLATES = Path(__file__).with_name("templates")
@@ -23,12 +23,12 @@ _INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~#$]|^[-+=]|(?<=\d)[.)](?= |$)|(?<=:)/(?=/)|(?<=www)\.")
 
 
-def render(content: Report | Profile, format: Format) -> str:
+def render(content: Report | PersonReport, format: Format) -> str:
     name = "report" if isinstance(content, Report) else "profile"
     style = (TEMPLATES / "report.css").read_text(encoding="utf-8")
     digest = b64encode(sha256(style.encode()).digest()).decode()
     template = environment(format).get_template(f"{name}.{format}.jinja")
-    text = template.render({name: content}, style=Markup(style), style_digest=digest)
+    text = template.render(report=content, style=Markup(style), style_digest=digest)
     return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n" if format == "md" else text
 
 
@@ -43,10 +43,7 @@ def environment(format: Format = "html") -> Environment:
         lstrip_blocks=True,
     )
     jinja.filters |= {"counted": counted, "percent": percent, "pieces": pieces, "web": web}
-    jinja.globals |= {
-        "MOST_DOTS": MOST_DOTS,
-        "SOLE_SHARE": query_named("sole-experts").parameters["share"],
-    }
+    jinja.globals |= {"MOST_DOTS": MOST_DOTS, "source_link": _source_link}
     return jinja
 
 
@@ -71,10 +68,16 @@ def pieces(passage: Passage) -> Iterator[tuple[str, bool]]:
 def web(address: str) -> Markup:
     """An address that is safe to link to in both formats, or nothing.
 
-    A file's path would mean nothing to the report's reader, and might tell them too much.
+    A file's path would mean nothing to the report's reader, and might tell them too much. The
+    demo's site is served only during a run.
     """
-    is_web = re.match(r"https?://", address, re.IGNORECASE)
+    is_web = re.match(r"https?://", address, re.IGNORECASE) and not DEMO_SITE.match(address)
     return Markup.escape(quote(address, safe="/:?#=&%@+,;~", errors="replace") if is_web else "")
+
+
+def _source_link(address: str, _document: str, _word: int = 0) -> Markup:
+    """Where a document's title leads. The explorer can also show one that has no web address."""
+    return web(address)
 
 
 def _as_html(value: object) -> object:

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from corder.analysis.lookup import find_person
 from corder.analysis.report.context import report_context
-from corder.analysis.report.overview import overview
-from corder.analysis.report.profile import profile
-from corder.analysis.report.records import Profile, Provenance, Report
+from corder.analysis.report.overview import overview, person_report
+from corder.analysis.report.records import PersonReport, Provenance, Report
 from corder.analysis.report.rendering import Format, render
 from corder.base import history
 from corder.base.entities import Entity
@@ -55,22 +54,22 @@ def report_content(
     settings: Settings,
     person: Entity | None = None,
     outsiders: bool = False,
-) -> Report | Profile:
+) -> Report | PersonReport:
     with open_workspace(project) as workspace:
         date, changes = history.last_success(workspace), history.changes_since(workspace, None)
     context = report_context(corpus, graph)
     labels = (open_source(project, source).label() for source in settings.sources)
-    years = sorted(document.date[:4] for document in context.ties.documents if document.date)
+    years = sorted(page.date[:4] for page in corpus.infos().values() if page.date)
     origin = Provenance(
         title=settings.report.title,
         sources=tuple(dict.fromkeys(map(corpus.redact, labels))),
         date=date,
-        documents=len(context.ties.documents),
+        documents=corpus.totals.documents,
         years=(years[0], years[-1]) if years else (),
         algorithm=settings.communities.algorithm,
     )
     if person:
-        return profile(context, origin, person, outsiders)
+        return person_report(context, origin, person, outsiders)
     return overview(context, origin, changes, outsiders)
 
 

@@ -264,7 +264,7 @@ def _is_like_a_name(corpus: Corpus, phrase: Phrase) -> bool:
 def _name_words(corpus: Corpus) -> dict[str, set[str]]:
     """By stem."""
     words = defaultdict(set)
-    for word in {word for key, _ in corpus.names("person") for word in key.split()}:
+    for word in {word for name in corpus.names("person") for word in name.key.split()}:
         words[stem(word)].add(word)
     return dict(words)
 

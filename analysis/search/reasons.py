@@ -1,27 +1,36 @@
 """Why someone is an expert, in a few words: "leads 2 projects, wrote 9 papers, latest 2025"."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 
-from corder.extract.fragments import AUTHOR, LEADER, OWNER, PARTICIPANT, REVIEWER, SUBJECT
+from corder.extract.fragments import AUTHOR, LEADER, OWNER, PARTICIPANT, REVIEWER, SUBJECT, TEXT
+from corder.store.facts import Statement
 from corder.store.index import ConcatenatedPages, Places
 
 _MOST_PARTS = 3
 _PHRASES = {
-    "leads project": ("leads", "project"),
-    "leads": ("is the lead in", "document"),
-    "own": ("is the subject of", "page"),
-    "paper": ("wrote", "paper"),
-    "project": ("works on", "project"),
-    "team": ("is in the team of", "document"),
-    "commit": ("made", "commit"),
-    "document": ("wrote", "document"),
-    "message": ("wrote", "message"),
-    "reviewed commit": ("reviewed", "commit"),
-    "reviewed": ("reviewed", "document"),
-    "named": ("is named in", "document"),
+    "leads project": "leads {} project{}",
+    "leads": "led {} work{}",
+    "paper": "wrote {} paper{}",
+    "own": "has it on {} page{} about them",
+    "project": "works on {} project{}",
+    "team": "took part in {} work{}",
+    "commit": "made {} commit{}",
+    "document": "wrote {} document{}",
+    "message": "wrote {} message{}",
+    "reviewed commit": "reviewed {} commit{}",
+    "reviewed": "reviewed {} document{}",
+    "named": "is named with it in {} document{}",
 }
 """The most telling first."""
 _KINDS = list(_PHRASES)
+_PARTS = {
+    "leader": LEADER,
+    "owner": OWNER,
+    "participant": PARTICIPANT,
+    "author": AUTHOR,
+    "subject": SUBJECT,
+}
 
 
 def reason(pages: ConcatenatedPages, mentions: Places, matches: Places, is_firm: bool) -> str:
@@ -38,10 +47,18 @@ def reason(pages: ConcatenatedPages, mentions: Places, matches: Places, is_firm:
             chief[page] = min(rank, chief.get(page, rank))
     for page, rank in chief.items():
         counted[_KINDS[rank]].add(page)
-    parts = [_phrase(kind, len(counted[kind])) for kind in _KINDS if counted[kind]]
-    latest = int(pages.years(matches).max(initial=0))
-    told = ", ".join([*parts[:_MOST_PARTS], *[f"latest {latest}"] * (latest > 0)])
+    counts = {kind: len(found) for kind, found in counted.items()}
+    told = _worded(counts, int(pages.years(matches).max(initial=0)))
     return told if is_firm else f"only on related subjects: {told}"
+
+
+def reason_from(works: Sequence[Statement], media: Mapping[int, str]) -> str:
+    """What one person's works on a topic come to. `media` has the medium of each one's page."""
+    kinds = (
+        "paper" if work.part == "paper" else _kind(_PARTS.get(work.part, TEXT), media[work.page])
+        for work in works
+    )
+    return _worded(Counter(kinds), max(work.year for work in works))
 
 
 def _kind(role: int, medium: str) -> str:
@@ -54,6 +71,7 @@ def _kind(role: int, medium: str) -> str:
     return {LEADER: "leads", PARTICIPANT: "team", OWNER: "own", SUBJECT: "own"}.get(role, "named")
 
 
-def _phrase(kind: str, count: int) -> str:
-    verb, noun = _PHRASES[kind]
-    return f"{verb} {count:,} {noun}{'s' * (count > 1)}"
+def _worded(counts: Mapping[str, int], latest: int) -> str:
+    found = ((_PHRASES[kind], counts[kind]) for kind in _KINDS if kind in counts)
+    parts = [phrase.format(f"{count:,}", "s" * (count > 1)) for phrase, count in found]
+    return ", ".join([*parts[:_MOST_PARTS], *[f"latest {latest}"] * (latest > 0)])

@@ -46,6 +46,10 @@ class Passage(Struct, frozen=True):
     """
     link: str = ""
     """The address, with what makes a browser open a web page at the passage."""
+    word: int = 0
+    """Its place in the document, in words."""
+    work: str = ""
+    """For the evidence of a stated tie, the title of the work if the passage is a reference."""
 
 
 class Expert(Struct, frozen=True):

@@ -3,10 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from urllib.parse import quote, unquote
 
+from msgspec.structs import replace
+
 from corder.analysis.search.records import Mark, Passage, Role
 from corder.extract.indexing import PageInfo
 from corder.store.corpus import document_id
 from corder.store.index import PageText, TextBlock
+from corder.text.sentences import sentence_spans
 from corder.text.words import name_key
 
 CONTEXT_WORDS = 16
@@ -24,6 +27,7 @@ def snippet(
     matches: Iterable[tuple[int, int]] = (),
     entities: Sequence[tuple[int, str]] = (),
     role: Role = "named",
+    context: int = CONTEXT_WORDS,
 ) -> Passage:
     """The text around these words of a page.
 
@@ -31,7 +35,7 @@ def snippet(
     number and the id for its marks.
     """
     spans = [Mark(*page.characters(word, length)) for word, length in matches if length]
-    windows, ids = _windows(page, around), dict(entities)
+    windows, ids = _windows(page, around, context), dict(entities)
     text = ""
     marks: list[Mark] = []
     for block, start, end in windows:
@@ -45,9 +49,21 @@ def snippet(
     text += " …" * any(end < block.end for block, _, end in windows[-1:])
     info = page.info
     date = next((str(block.year) for block, _, _ in windows if block.year), info.date)
-    address = _address(info)
+    address = address_of(info)
     link = address + _text_fragment(address, page, around[0]) if windows else address
-    return Passage(document_id(info.id), address, info.title, date, text, tuple(marks), role, link)
+    source = document_id(info.id), address, info.title, date
+    return Passage(*source, text, tuple(marks), role, link, around[0] if windows else 0)
+
+
+def whole_sentences(passage: Passage) -> Passage:
+    """The passage, less the scraps of other sentences before and after its marks."""
+    if not passage.marks:
+        return passage
+    edges = [start for start, _ in sentence_spans(passage.text)]
+    start = max((edge for edge in edges if edge <= passage.marks[0].start), default=0)
+    end = min((edge for edge in edges if edge > passage.marks[-1].end), default=None)
+    marks = tuple(replace(m, start=m.start - start, end=m.end - start) for m in passage.marks)
+    return replace(passage, text=passage.text[start:end].rstrip(), marks=marks)
 
 
 def distinct(passages: Iterable[Passage]) -> Iterator[Passage]:
@@ -60,13 +76,15 @@ def distinct(passages: Iterable[Passage]) -> Iterator[Passage]:
             yield passage
 
 
-def _windows(page: PageText, around: Iterable[int]) -> list[tuple[TextBlock, int, int]]:
+def _windows(
+    page: PageText, around: Iterable[int], context: int
+) -> list[tuple[TextBlock, int, int]]:
     """The characters around each word, within its block. Windows that touch are one."""
     windows: list[tuple[TextBlock, int, int]] = []
     for word in sorted(word for word in around if word < page.info.words):
         block = page.block(word)
         at = word - block.first_word
-        first, last = at - CONTEXT_WORDS, at + CONTEXT_WORDS
+        first, last = at - context, at + context
         start = int(block.word_starts[first]) if first > 0 else block.start
         end = int(block.word_ends[last]) if last < len(block.word_ends) - 1 else block.end
         start = max(start, int(block.word_starts[at]) - _LONGEST_PIECE // 2)
@@ -77,7 +95,7 @@ def _windows(page: PageText, around: Iterable[int]) -> list[tuple[TextBlock, int
     return windows
 
 
-def _address(info: PageInfo) -> str:
+def address_of(info: PageInfo) -> str:
     """A page's address: its URL, with the record's id where a file holds several."""
     file = unquote(info.url).rpartition("/")[2]
     is_record = info.url.startswith("file:") and not unquote(info.url).endswith(info.key)

@@ -16,7 +16,7 @@ def respelt(corpus: Corpus, word: str) -> str:
     from rapidfuzz.distance import OSA
 
     slips = 1 if len(word) < SHORTEST_WITH_TWO_SLIPS else 2
-    own = corpus.memo("name words", lambda: {w for key, _ in corpus.names() for w in key.split()})
+    own = corpus.memo("name words", lambda: {w for n in corpus.names() for w in n.key.split()})
     known = corpus.memo("spellings", lambda: sorted(own | word_vectors().pieces.keys()))
     near = process.extract(fold(word), known, scorer=OSA.distance, score_cutoff=slips, limit=None)
     ranked = sorted(

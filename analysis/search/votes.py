@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec import Struct
 
+from corder.analysis.name_matching import fits, typed_words
 from corder.base.errors import Advice, CorderError, NotFoundError
 from corder.store.corpus import Corpus
 from corder.store.index import Flags, Places, Scores
@@ -53,7 +54,9 @@ def candidates(
     if group is not None:
         people = _in_group(people, group)
     if organization is not None:
-        people = {n: people[n] for n in corpus.facts.affiliated(organization) if n in people}
+        people = {
+            n: people[n] for n in corpus.facts.people(organization, "affiliation") if n in people
+        }
     return people
 
 
@@ -67,7 +70,8 @@ def _listed(people: Mapping[int, Candidate]) -> dict[int, Candidate]:
 def _in_group(people: Mapping[int, Candidate], group: str) -> dict[int, Candidate]:
     groups = {name for person in people.values() for name in person.groups}
     meant = {name for name in groups if name_key(name) == name_key(group)}
-    if meant:
+    partly = {name for name in groups if fits(typed_words(group), name_key(name), "organization")}
+    if meant := meant or (partly if len(partly) == 1 else set()):
         return {n: person for n, person in people.items() if meant.intersection(person.groups)}
     known = f"The groups are {', '.join(sorted(groups)[:30])}."
     advice = known if groups else "Groups come from the `groups` column of the list of people."

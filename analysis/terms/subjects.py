@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from msgspec import Struct
 
-from corder.analysis.lookup import LIST_ENTITIES, find_entity, likely_names
+from corder.analysis.lookup import LIST_ENTITIES, exact_entity, likely_names
 from corder.analysis.terms.records import Category, RelatedTerm, TermType
 from corder.base.entities import LONGEST_NAME, TYPES, Entity
 from corder.base.errors import Advice, NotFoundError, UsageError
@@ -116,9 +116,7 @@ class Collection(Struct, frozen=True):
 def find_subject(corpus: Corpus, query: str) -> Subject:
     if not name_key(query) or len(query) > LONGEST_NAME * 2:
         raise UsageError("A query is a name or a few words, such as a company's name.")
-    try:
-        stored = find_entity(corpus, query)
-    except NotFoundError:
+    if not (stored := exact_entity(corpus, query)):
         return Subject(term_id(name_key(query)), " ".join(query.split()))
     entity = stored.entity
     return Subject(entity.id, entity.name, term_class(entity), entity.aliases, stored.number)

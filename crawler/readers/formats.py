@@ -40,7 +40,7 @@ FEED = "application/rss+xml"
 
 _SUFFIXES = {
     HTML: ".html .htm .xhtml .shtml",
-    MARKDOWN: ".md .markdown .mdx",
+    MARKDOWN: ".md .markdown .mdx .qmd .rmd",
     PLAIN: ".txt .text",
     RESTRUCTURED: ".rst .rest",
     PDF: ".pdf",

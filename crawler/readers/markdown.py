@@ -29,12 +29,16 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$",
 _YAML_FIELD = re.compile(r"^([\w-]+):(?:[ \t]+(.*))?$", re.M)
 # "title: Optics: a primer" is not YAML, but it is what people type.
 _UNQUOTED_COLON = re.compile(r"^([\w-]+:) +(\w[^#\n]*?: .*)$", re.M)
+# Pandoc's additions, as Quarto and R Markdown use them: the fences of a div, and raw HTML.
+_DIV_FENCE = re.compile(r"^:::+(?: *\{[^\n]*\}| *[\w-]+)? *$", re.M)
+_RAW_HTML = re.compile(r"^```\{=html\} *\n((?:(?!```)[^\n]*\n)*+)```", re.M)
 _LONGEST_FRONT_MATTER = 1_000_000
 
 
 def read_document(fetched: Fetched) -> Document:
     text = re.sub(r"\r\n?", "\n", decode(fetched.body, fetched.media_type))
     fields, text = _front_matter(text)
+    text = _RAW_HTML.sub(r"\1", _DIV_FENCE.sub("", text))
     blocks = blocks_of_markup(pyromark.html(text, options=_OPTIONS), fetched.url or fetched.key)
     own = fields_of(fields)
     fields = _by_name(fields)

@@ -9,8 +9,8 @@ CALL (person) {
   MATCH (person)-[tie:RELATED_TO]-(other:Corder:Person) WHERE tie.collaboration >= 0.05
   RETURN other
   UNION
-  MATCH (person)-[:MENTIONED_IN]->(page) WHERE page.people <= 12
-  MATCH (page)<-[:MENTIONED_IN]-(other:Corder:Person) WHERE other <> person
+  MATCH (person)-[:MENTIONED_IN]->(page)<-[:MENTIONED_IN]-(other:Corder:Person)
+  WITH other, min(page.people) AS fewest, count(page) AS pages WHERE fewest <= 12 OR pages >= 4
   RETURN other
 }
 RETURN id, collect(other.id) AS others

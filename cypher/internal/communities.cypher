@@ -1,4 +1,4 @@
-// Every community, with its parent, its members and visitors, and its key documents.
+// Every community, with its parent, its people in every role, and its key documents.
 MATCH (community:Corder) WHERE community.id STARTS WITH 'community:'
 RETURN community.id AS id, community.label AS label, community.level AS level,
   community.rank AS rank, community.size AS size,
@@ -9,7 +9,7 @@ RETURN community.id AS id, community.label AS label, community.level AS level,
   [(person)-[member:MEMBER_OF {corder: true}]->(community) | member {
     .role, .share, .centrality, id: person.id, name: person.name, documents: person.documents,
     outsider: NOT coalesce(person.member, false)
-  }] AS members, [] AS visitors,
+  }] AS members, [] AS visitors, [] AS outsiders,
   COLLECT {
     UNWIND community.document_ids AS id
     MATCH (document:Corder {id: id})

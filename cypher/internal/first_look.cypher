@@ -1,1 +1,1 @@
-MATCH p=(:Corder:Person)-[:MEMBER_OF{level:1}]->() RETURN p LIMIT 200
+MATCH (c:Corder:Community {level: 1}) WHERE c.rank <= 24 CALL (c) { MATCH p = (:Person)-[m:MEMBER_OF {role: 'core'}]->(c) RETURN p ORDER BY m.centrality DESC LIMIT 5 } RETURN p

@@ -13,7 +13,14 @@ from corder.crawler.readers.formats import path_of
 from corder.extract.fragments import Mention
 from corder.extract.labels import is_filed_under, label_of, names_a_lead
 from corder.extract.page import Page
-from corder.extract.records.name_lists import NamedBlock, NameList, name_lists, named_blocks
+from corder.extract.records.knowledge import Knowledge, find_knowledge
+from corder.extract.records.name_lists import (
+    LARGEST_TEAM,
+    NamedBlock,
+    NameList,
+    name_lists,
+    named_blocks,
+)
 from corder.extract.references import work_key
 from corder.text.words import name_key
 
@@ -30,8 +37,6 @@ FactKind = Literal[
     "email",
 ]
 
-LARGEST_TEAM = 30
-"""More people than this on one record hardly all know each other."""
 _LARGEST_STORY = 10
 _PUNCTUATION = 6
 """Characters beside a name, such as brackets, "Prof. " or ", and "."""
@@ -63,7 +68,7 @@ _APPOSED = re.compile(r", | [–—|-] |\n")
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _TITLE_PARTS = re.compile(r"[\n,;|()]|\s[–—-]\s|: | at |\.(?: |$)")
 _SENTENCE = re.compile(r"\b(?:was|were|is|as|has|an?|the|s?he|I|we|my)\b", re.IGNORECASE)
-_LONGEST_TITLE = 8
+_LONGEST_TITLE, _LONGEST_LIST_TITLE = 8, 3
 _OPENING = 300
 """The characters at the start of a profile in which it says what its person is now."""
 
@@ -85,10 +90,11 @@ class Facts(Struct, frozen=True):
     """Those in a list of bare names, which is one record and not many."""
     participants: list[Mention]
     """A further mention for each person in the team of the page as a whole."""
+    knowledge: list[Knowledge]
 
 
 def find_facts(page: Page, mentions: Sequence[Mention]) -> Facts:
-    blocks = named_blocks(page, [one for one in mentions if one.role == "text"])
+    blocks = named_blocks(page, mentions)
     lists = list(name_lists(page, blocks))
     listed = {block.start for one in lists for block in one.blocks}
     owner = next((one.entity for one in mentions if one.role == "owner"), "")
@@ -110,10 +116,12 @@ def find_facts(page: Page, mentions: Sequence[Mention]) -> Facts:
     joining = {one.entity for block in of_page for one in block.people}
     leaders = set(_leaders(page.text, blocks, {block.start for block in of_page}))
     joining -= {one.entity for one in mentions if one.role not in ("text", "subject")}
+    team = [Mention(id, "", "leader" if id in leaders else "participant") for id in sorted(joining)]
     return Facts(
         list(dict.fromkeys(facts)),
         {one for block in bare for one in block.people},
-        [Mention(id, "", "leader" if id in leaders else "participant") for id in sorted(joining)],
+        team,
+        find_knowledge(page, [*mentions, *team], blocks, lists),
     )
 
 
@@ -165,6 +173,10 @@ def _only_cited(page: Page, blocks: Sequence[NamedBlock]) -> set[str]:
     """The people who stand only in references, on reading lists, or as a book's author."""
     named: dict[bool, set[str]] = {True: set(), False: set()}
     is_about_reading = is_reading = is_filed_under("reading", path_of(page.key))
+    is_bibliography = is_filed_under("publications", _folder(page)) or (
+        len(page.title.split()) <= _LONGEST_LIST_TITLE
+        and is_filed_under("publications", page.title)
+    )
     for block in blocks:
         if block.level:
             heading = page.text[block.start : block.end]
@@ -172,6 +184,7 @@ def _only_cited(page: Page, blocks: Sequence[NamedBlock]) -> set[str]:
         for one in block.people:
             is_cited = (
                 block.reference
+                or is_bibliography
                 or (is_reading and block.entry)
                 or _BOOK_BY.search(page.text, max(one.start - 100, block.start), one.start)
                 or _BOOK_OF.match(page.text, one.end)

@@ -17,6 +17,9 @@ from corder.extract.references import Reference
 ListKind = Literal["team", "credit", "directory", "others"]
 """A credit says who made something, and not that they are the organisation's own."""
 
+LARGEST_TEAM = 30
+"""More people than this on one record hardly all know each other."""
+
 _ASIDE = re.compile(r"\([^()]*\)|\b(?:and|with|Dr|Prof|Mrs?|Ms)\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LABEL = re.compile(r"([^\n:.]{2,60}?)(?::| is| are)\s")
@@ -34,6 +37,7 @@ class NamedBlock:
     level: int
     entry: EntryPath
     reference: Reference | None
+    year: int
     mentions: Sequence[Mention]
     people: Sequence[Mention]
     card_end: int
@@ -53,10 +57,11 @@ class NameList:
     employers: Sequence[str] = ()
 
 
-def named_blocks(page: Page, mentions: Sequence[Mention]) -> list[NamedBlock]:
-    """The page's blocks with their mentions. Empty if it names nobody and is no profile."""
-    if not any(type_of(one.entity) == "person" for one in mentions) and not page.profile:
+def named_blocks(page: Page, everyone: Sequence[Mention]) -> list[NamedBlock]:
+    """The page's blocks with their mentions. Empty if it has no person in any role."""
+    if not any(one.entity.startswith("person:") for one in everyone):
         return []
+    mentions = [one for one in everyone if one.role == "text"]
     starts = [one.start for one in mentions]
     inside = [
         mentions[bisect_left(starts, b.start) : bisect_left(starts, b.end)] for b in page.blocks
@@ -69,9 +74,14 @@ def named_blocks(page: Page, mentions: Sequence[Mention]) -> list[NamedBlock]:
         )
     ]
     return [
-        NamedBlock(b.start, b.end, b.kind, b.level, b.entry, b.reference, named, persons, end)
-        for b, named, persons, end in zip(page.blocks, inside, people, ends, strict=True)
+        NamedBlock(b.start, b.end, b.kind, b.level, b.entry, b.reference, b.year, named, who, end)
+        for b, named, who, end in zip(page.blocks, inside, people, ends, strict=True)
     ]
+
+
+def has_own_line(text: str, name: Mention) -> bool:
+    """Whether a name is a whole line, as at the head of a card."""
+    return text[name.start - 1 : name.start] in "\n" and text[name.end : name.end + 1] in "\n"
 
 
 def name_lists(page: Page, blocks: Sequence[NamedBlock]) -> Iterator[NameList]:
@@ -218,10 +228,11 @@ class _Finder:
         """A card in a directory, or a table row that gives some work its people."""
         first = block.people[0]
         opens = " " not in self._text[block.start : first.start].rpartition("\n")[2].strip()
-        if block.reference or not opens or not (block.entry or block.level):
+        are_cards = all(has_own_line(self._text, one) for one in block.people)
+        if block.reference or not (are_cards or (opens and (block.entry or block.level))):
             return None
         scope, labels, employers = self._scope()
-        if self._is_in_directory(scope, labels) and len(block.people) == 1:
+        if self._is_in_directory(scope, labels) and (are_cards or len(block.people) == 1):
             return NameList("directory", [block], employers=employers)
         row = self._text[block.start : block.end]
         if (

@@ -121,7 +121,7 @@ def display_name(cluster: Cluster, index: ClusterIndex) -> str:
         return cluster.listed.name
     forms = _naming_forms(cluster, index)
     if cluster.type == "person":
-        return _person_name(forms, index)
+        return _person_name(forms, cluster.forms, index)
     cased = _best(forms, lambda form: not (form.isupper() and " " in form))
     name = _most_used(cased, index)
     # Google is not called "Google Group" for one such mention.
@@ -183,9 +183,9 @@ def _reading(form: str, index: ClusterIndex) -> PersonName:
     return turned(parse_person(form)) if form in index.inverted else parse_person(form)
 
 
-def _person_name(forms: Sequence[str], index: ClusterIndex) -> str:
+def _person_name(forms: Sequence[str], every: Sequence[str], index: ClusterIndex) -> str:
     """The most used name, in its most careful spelling, with the given name first."""
-    form = _usual_spelling(forms, index) if forms[1:] else forms[0]
+    form = _usual_spelling(forms, every, index) if forms[1:] else forms[0]
     name = _reading(form, index)
     # In South India a name may end in an initial, as "Kiran Kumar K" does.
     is_as_written = not name.is_full or (form[-2:-1] == " " and form[-1].isupper())
@@ -196,11 +196,12 @@ def _person_name(forms: Sequence[str], index: ClusterIndex) -> str:
     return " ".join([*words, generation]).strip()
 
 
-def _usual_spelling(forms: Sequence[str], index: ClusterIndex) -> str:
+def _usual_spelling(forms: Sequence[str], every: Sequence[str], index: ClusterIndex) -> str:
+    """The one of `forms` whose words are used most among `every` form, in either order."""
     uses: Counter[str] = Counter()
-    for form in forms:
-        uses[parse_person(form).key] += index.counts.get(form, 0)
-    used = _best(forms, lambda form: uses[parse_person(form).key])
+    for form in every:
+        uses[_reading(form, index).key] += index.counts.get(form, 0)
+    used = _best(forms, lambda form: uses[_reading(form, index).key])
     plainest = _best(used, lambda form: -len(parse_person(form).key))
     cased = _best(plainest, lambda form: not (form.isupper() or form.islower()))
     accented = _best(cased, lambda form: not form.replace("’", "").isascii())

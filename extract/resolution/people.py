@@ -269,7 +269,8 @@ def _by_habit(
         return names[key].ordered, is_abbreviated, uses[key] * (1 if key in plain else _HABIT), key
 
     for key, other, _ in swapped:
-        yield key, other, not names[key].ordered and given_first(other) > given_first(key)
+        may_turn = names[other].ordered or not names[key].ordered
+        yield key, other, may_turn and given_first(other) > given_first(key)
 
 
 def _has_family_first(name: PersonName, other: PersonName) -> bool:

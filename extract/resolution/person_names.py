@@ -152,11 +152,12 @@ def _sections(text: str) -> tuple[list[list[str]], str]:
 
 
 def _is_title(word: str, in_name: int, in_section: int) -> bool:
-    # "Nat" and "Hon" are names too, so a short title needs a full stop or a whole name after it.
+    # "Nat" and "Phil" are names too, so a short title needs a full stop or a whole name after it.
     bare = _bare(word).partition("-")[0]
     if bare not in _TITLES or (in_section == 1 and not word.endswith(".")):
         return False
-    return word.endswith(".") or len(bare) != 3 or bare in ("mrs", "sir") or in_name > 3
+    is_a_name_too = (len(bare) == 3 and bare not in ("mrs", "sir")) or bare == "phil"
+    return word.endswith(".") or not is_a_name_too or in_name > 3
 
 
 def _is_suffix(word: str) -> bool:

@@ -16,7 +16,7 @@ PROPERTIES: dict[EntityType, tuple[str, ...]] = {
     "person": ("member", "title", "email"),
     "organization": ("own",),
 }
-RELATIONSHIPS = ("WORKED_WITH", "AFFILIATED_WITH", "WORKS_ON", "AUTHORED")
+RELATIONSHIPS = ("WORKED_WITH", "AFFILIATED_WITH", "WORKS_ON", "AUTHORED", "KNOWS_ABOUT")
 
 Name = tuple[EntityType | None, str]
 """A type of entity and a property, or None and a type of relationship."""

@@ -3,7 +3,6 @@
 Browser serves only what is inside its own jar.
 """
 
-import json
 import shutil
 from html import escape
 from pathlib import Path
@@ -16,7 +15,7 @@ from corder.base.errors import CorderError
 from corder.base.files import replacing
 from corder.base.packing import fingerprint
 from corder.cypher import statement
-from corder.cypher.library import Example, Query, queries
+from corder.cypher.library import Query, queries, query_named
 
 
 def browser_address(http: str, bolt: str, user: str) -> str:
@@ -31,7 +30,7 @@ def browser_address(http: str, bolt: str, user: str) -> str:
 
 def guide() -> str:
     page = Template(Path(__file__).with_name("guide.html").read_text("utf-8"))
-    library = queries().values()
+    library = sorted(queries().values(), key=lambda query: "tracked" in query.summary)
     contents = "".join(map(_entry, library))
     text = page.substitute(contents=contents, slides="".join(map(_slide, library)))
     # The server names no encoding for it.
@@ -39,12 +38,20 @@ def guide() -> str:
 
 
 def example_parameters() -> str:
-    """A Cypher map with a value for every parameter, so that any query runs as it is pasted."""
-    examples: dict[str, Example] = {}
-    for query in queries().values():
-        examples = query.parameters | examples
-    pairs = (f"{name}: {json.dumps(value)}" for name, value in sorted(examples.items()))
-    return "{" + ", ".join(pairs) + "}"
+    """What follows `:param` to give every parameter a value, so that any query runs as pasted.
+
+    Browser looks the names up at each login, so they are the network's own and are stored nowhere.
+    """
+    numbers = {
+        name: value
+        for query in queries().values()
+        for name, value in query.parameters.items()
+        if not isinstance(value, str)
+    }
+    names = sorted({name for query in queries().values() for name in query.parameters} - {*numbers})
+    columns = "".join(f", {value} AS {name}" for name, value in sorted(numbers.items()))
+    lookup = " ".join(_statement(query_named("examples")).split())
+    return f"[{{{', '.join([*names, *sorted(numbers)])}}}] => {{ {lookup}{columns} }}"
 
 
 def _entry(query: Query) -> str:
@@ -52,10 +59,13 @@ def _entry(query: Query) -> str:
 
 
 def _slide(query: Query) -> str:
-    settings = (f":param {name} => {json.dumps(value)}" for name, value in query.parameters.items())
-    lines = query.text.splitlines()[1 + len(query.parameters) :]
-    blocks = "".join(map(_runnable, (*settings, "\n".join(lines))))
-    return f"<slide><h3>{query.name}</h3><p>{escape(query.summary)}</p>{blocks}</slide>"
+    uses = ", ".join(f"<code>${name}</code>" for name in query.parameters)
+    about = f"<p>{escape(query.summary)}{f' It uses {uses}.' * bool(uses)}</p>"
+    return f"<slide><h3>{query.name}</h3>{about}{_runnable(_statement(query))}</slide>"
+
+
+def _statement(query: Query) -> str:
+    return "\n".join(query.text.splitlines()[1 + len(query.parameters) :])
 
 
 def _runnable(code: str) -> str:

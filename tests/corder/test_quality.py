@@ -76,5 +76,5 @@ def test_experts(network, text):
 
 
 def test_communities(network, text):
-    found = pairs([member.name for member in one.members] for one in network.communities())
+    found = pairs([member.name for member in one.everyone] for one in network.communities())
     assert f1(found, pairs([name for name in team if name in text] for team in TEAMS)) >= 0.98

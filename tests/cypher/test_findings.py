@@ -19,7 +19,13 @@ CREATE (a)-[:RELATED_TO {corder: true, weight: $w, collaboration: $w, cooccurren
        (b)-[:RELATED_TO {corder: true, weight: $w, collaboration: $w, cooccurrences: $n}]->(a)
 """
 WORK = """
-MATCH (a {id: $a}), (b {id: $b}) CREATE (a)-[:WORKED_WITH {corder: true, weight: $w, works: 1}]->(b)
+MATCH (a {id: $a}), (b {id: $b})
+CREATE (a)-[:WORKED_WITH {corder: true, weight: $w, documents: $documents, source: $a + $b}]->(b)
+"""
+KNOWS = """
+MATCH (person {id: $person})
+MERGE (topic:Corder:Entity:Topic {id: $topic, name: $topic, aliases: [], documents: 4})
+CREATE (person)-[tie:KNOWS_ABOUT {corder: true, source: $person}]->(topic) SET tie += $tie
 """
 PAGE = """
 CREATE (page:Corder:Document {people: $people})
@@ -33,7 +39,7 @@ class Lab:
     def __init__(self, database):
         self.database = database
         self.write(PEOPLE)
-        self.write("CREATE (:Corder:Entity:Topic {id: 't', name: 't', documents: 4})")
+        self.write("CREATE (:Corder:Entity:Topic {id: 't', name: 't', aliases: [], documents: 4})")
 
     def write(self, text, **parameters):
         self.database.run(text, parameters, write=True)
@@ -41,8 +47,12 @@ class Lab:
     def tie(self, a, b, weight, passages=3):
         self.write(TIE, a=a, b=b, w=weight, n=passages)
 
-    def work(self, a, b, weight):
-        self.write(WORK, a=a, b=b, w=weight)
+    def work(self, a, b, weight, documents=2):
+        self.write(WORK, a=a, b=b, w=weight, documents=documents)
+
+    def knows(self, person, works, topic="t", **more):
+        counts = dict.fromkeys(("works", "documents", "weight", "main"), works)
+        self.write(KNOWS, person=person, topic=topic, tie=counts | {"named": 0, "latest": 0} | more)
 
     def page(self, ids, people=2):
         self.write(PAGE, ids=list(ids), people=people)
@@ -69,15 +79,43 @@ def test_a_broker_works_both_at_home_and_abroad(lab):
     assert lab.ask("brokers", "person") == []
 
 
-def test_a_sole_expert_has_most_of_the_weight_and_half_of_the_documents(lab):
-    lab.tie("t", "a", 6.0)
-    lab.tie("t", "b", 2.0)
+def test_one_document_makes_no_broker(lab):
+    lab.work("a", "b", 3.0)
+    lab.work("a", "x", 1.0, documents=1)
+    assert lab.ask("brokers", "person") == []
+    lab.work("a", "y", 1.0, documents=1)
+    assert lab.ask("brokers", "person") == [("a",)]
+
+
+def test_a_sole_expert_has_most_of_the_works_and_half_of_the_documents(lab):
+    lab.knows("a", 3)
+    lab.knows("b", 1)
     lab.page("ta")
     assert lab.ask("sole-experts", "person") == []
     lab.page("ta")
     assert lab.ask("sole-experts", "person", "share", "next") == [("a", 0.75, "b")]
-    lab.tie("t", "x", 4.0)
+    lab.knows("x", 2)
     assert lab.ask("sole-experts", "person") == []
+
+
+@pytest.mark.parametrize(
+    ("tie", "anothers_topic", "is_sole"),
+    [
+        ({}, "sonar", True),
+        ({"documents": 1}, "sonar", False),
+        ({"main": 0}, "sonar", False),
+        ({"named": 2}, "sonar", False),
+        ({}, "kelp", False),
+        ({}, "northern kelp forests", False),
+        ({}, "kelp forestry", False),
+    ],
+)
+def test_no_topic_rests_on_one_page_or_on_another_name_for_it(lab, tie, anothers_topic, is_sole):
+    lab.knows("a", 3, "kelp forests", **tie)
+    lab.knows("x", 1, anothers_topic)
+    for _ in range(2):
+        lab.page(["kelp forests", "a"])
+    assert lab.ask("sole-experts", "topic") == [("kelp forests",)] * is_sole
 
 
 @pytest.mark.parametrize(
@@ -89,11 +127,13 @@ def test_a_sole_expert_has_most_of_the_weight_and_half_of_the_documents(lab):
         (lambda lab: lab.tie("a", "x", 0.05), True),
         (lambda lab: lab.page("ax", people=13), False),
         (lambda lab: lab.page("ax", people=12), True),
+        (lambda lab: [lab.page("ax", people=99) for _ in range(3)], False),
+        (lambda lab: [lab.page("ax", people=99) for _ in range(4)], True),
     ],
 )
 def test_strangers_are_those_whom_every_other_answer_takes_not_to_have_met(lab, meet, have_met):
-    lab.tie("t", "a", 2.0)
-    lab.tie("t", "x", 2.0)
+    lab.knows("a", 2)
+    lab.knows("x", 2)
     meet(lab)
     assert lab.ask("strangers", "first", "second") == ([] if have_met else [("a", "x")])
     for one, other in permutations("ax"):

@@ -31,6 +31,42 @@ def census(rows, demo):
     assert counts["Document"] == demo.status().documents
 
 
+def affiliations(rows, demo):
+    for row in rows:
+        stated = demo.profile(row["organization"], 0).people
+        assert row["people"] == len(stated) and {*row["first_ten"]} <= {tie.name for tie in stated}
+    assert rows
+
+
+def authors(rows, demo):
+    assert rows[0]["documents"] >= rows[1]["documents"] > 0
+    assert demo.why(rows[0]["person"], rows[0]["url"]).stated[0].type == "AUTHORED"
+
+
+def examples(rows, demo):
+    for query in queries().values():
+        if "tracked" not in query.summary and query.name != "outside-communities":
+            given = {name: rows[0].get(name, usual) for name, usual in query.parameters.items()}
+            assert demo.cypher(query.text, given).rows, query.name
+
+
+def joint_work(rows, demo):
+    assert rows[0]["works"] == len(demo.why(*along(rows[0]["path"]), limit=0).stated)
+
+
+def knows_about(rows, demo):
+    assert rows[0]["topic"] == "ocean acidification"
+    assert rows[0]["works"] == len(demo.why("Ida Norvell", "ocean acidification", limit=0).stated)
+
+
+def teams(rows, demo):
+    assert "Aiko Tanemura" in {row["project"]: row["team"] for row in rows}["DeepChart"]
+
+
+def who_knows(rows, demo):
+    assert rows[0]["person"] == "Ida Norvell" and all(column(rows, "evidence"))
+
+
 def brokers(rows, demo):
     found = {row["person"]: row for row in rows}
     assert found["Tomas Brekke"]["home"] == chemistry(demo)

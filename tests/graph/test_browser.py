@@ -36,14 +36,21 @@ def test_browser_draws_library_queries_in_our_colours(demo, tab):
     )
 
     tab.get_by_test_id("editor-Run").click()
-    assert "IdaNorvell" in drawn(tab, PERSON)
+    main = [m for c in demo.communities() for m in c.members if m.role == "core"]
+    assert len(drawn(tab, PERSON)) == len(main) and "IdaNorvell" in drawn(tab, PERSON)
     assert len(drawn(tab, COMMUNITY)) == len(demo.communities())
 
     tab.locator("#monaco-main-editor").click()
     tab.keyboard.insert_text(demo.query("topic-map").text)
     tab.get_by_test_id("editor-Run").click()
-    assert drawn(tab, TOPIC) == {"oceanacidification"}
-    assert "TomasBrekke" in drawn(tab, PERSON)
+    [example] = demo.cypher("examples").rows
+    assert example["topic"] != demo.query("topic-map").parameters["topic"]
+    assert drawn(tab, TOPIC) == {example["topic"].replace(" ", "")}
+
+    guide = tab.get_by_test_id("frame").filter(has_text="Who knows what")
+    guide.locator("pre.runnable").first.click()
+    tab.get_by_test_id("editor-Run").click()
+    expect(tab.get_by_test_id("frame").first).to_contain_text("Successfully set your parameters")
 
 
 def run_browser_command(demo, **variables):

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from corder.analysis.entities import Card, EntityRow, MentionRow, NamingDocument
     from corder.analysis.evaluation.records import Evaluation, ListEntry, PersonToRate
     from corder.analysis.network.records import Peer, Period, Related, Step, Team, Why
+    from corder.analysis.profiles import Profile
+    from corder.analysis.reading import Text
     from corder.analysis.report.drawing import Drawing, EgoNetwork
     from corder.analysis.report.layout import Layout
     from corder.analysis.search.records import Expert, Hit, Interpretation, Passage
@@ -201,11 +203,11 @@ class Network:
         """The most mentioned first, and outsiders last. A limit of 0 gives all, as everywhere."""
         return self.browse("", type, limit)
 
-    def entity(self, name: str) -> EntityRow:
-        """The entity with this name, alias or id."""
+    def entity(self, name: str, type: EntityType | None = None) -> EntityRow:
+        """The entity that every method takes this id, name, part of a name or spelling for."""
         from corder.analysis.entities import entity
 
-        return self._stores.from_cache(entity, name)
+        return self._stores.from_cache(entity, name, type)
 
     def browse(
         self, start: str = "", type: EntityType | None = None, limit: int = 10, offset: int = 0
@@ -220,6 +222,18 @@ class Network:
         from corder.analysis.entities import card
 
         return self._stores.from_graph(card, name)
+
+    def profile(self, name: str, limit: int = 10) -> Profile:
+        """An entity's topics, people, projects and organizations, each with the works behind it."""
+        from corder.analysis.profiles import profile
+
+        return self._stores.from_graph(profile, name, limit)
+
+    def text(self, document: str, word: int = 0) -> Text:
+        """What was read of a document, around one of its words. Give its id, URL or path."""
+        from corder.analysis.reading import read
+
+        return self._stores.from_cache(read, document, word)
 
     def mentions(self, document: str | None = None, limit: int = 0) -> list[MentionRow]:
         """Where entities are named, in all documents or in one."""
@@ -366,7 +380,7 @@ class Network:
         """The communities of one level, in order of rank. Level 1 is the top.
 
         Another algorithm or resolution than the settings' is tried on the network in Neo4j, and
-        nothing is stored. `listed` leaves out those who are not on the list of people.
+        nothing is stored. `listed` leaves out the outsiders.
         """
         from corder.analysis.communities.stored import communities
 

@@ -18,11 +18,16 @@ class CorderError(Exception):
     exit_code = 1
 
     def __init__(
-        self, message: str, advice: Advice | None = None, suggestions: Sequence[str] = ()
+        self,
+        message: str,
+        advice: Advice | None = None,
+        suggestions: Sequence[str] = (),
+        typed: str = "",
     ) -> None:
-        """`suggestions` are names that the user may have meant. They go before any advice."""
+        """`suggestions` are names that the user may have meant by `typed`. They replace advice."""
         super().__init__(message)
         self.message, self.advice, self.suggestions = message, advice, tuple(suggestions)
+        self.typed = typed
 
     def __str__(self) -> str:
         return self.worded(_for_python)

@@ -10,6 +10,8 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 from corder.base.settings import CrawlSettings
 
 LONGEST_ADDRESS = 2048
+DEMO_ROOT = "/corder-demo/"
+DEMO_SITE = re.compile(rf"http://127\.0\.0\.1:(\d+){DEMO_ROOT}")
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")

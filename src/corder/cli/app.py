@@ -1,5 +1,6 @@
 """The root command, and the options that commands share."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,7 +9,8 @@ from typer.core import TyperGroup
 
 from corder.api.network import Network
 from corder.base.entities import EntityType
-from corder.cli.output import TerminalProgress
+from corder.base.errors import CorderError
+from corder.cli.output import TerminalProgress, note
 
 _FIRST_IN_HELP = ("demo", "build", "refresh", "experts", "related", "report", "serve", "browser")
 
@@ -43,7 +45,7 @@ app = typer.Typer(
 
 Format = Annotated[Literal["table", "json", "csv"], typer.Option("--format", help="How to print.")]
 Limit = Annotated[int, typer.Option(min=0, max=2**31, help="The most rows to print; 0 for all.")]
-Name = Annotated[str, typer.Argument(metavar="NAME", help="A name, an alias or an id.")]
+Name = Annotated[str, typer.Argument(metavar="NAME", help="A name, a part of one, or an id.")]
 OfType = Annotated[EntityType | None, typer.Option("--type", help="Only entities of this type.")]
 
 
@@ -72,3 +74,14 @@ def root(
 def network(context: typer.Context) -> Network:
     opened: Network = context.obj
     return opened
+
+
+def tell_meaning(
+    context: typer.Context, *names: str | None, type: EntityType | None = None
+) -> None:
+    """Say on standard error which entity each part of a name or other spelling is taken for."""
+    for name in filter(None, names):
+        with suppress(CorderError):  # The question itself reports that.
+            meant = network(context).entity(name, type)
+            if name.casefold() not in map(str.casefold, (meant.id, meant.name, *meant.aliases)):
+                note(f"Taking “{name}” for {meant.name}.")

@@ -8,8 +8,9 @@ import msgspec
 import typer
 
 from corder.api.network import Network
+from corder.base.entities import type_of
 from corder.base.errors import UsageError
-from corder.cli.app import Format, Limit, Name, OfType, app, network
+from corder.cli.app import Format, Limit, Name, OfType, app, network, tell_meaning
 from corder.cli.output import note, say, show, show_one
 from corder.cli.summary import counted, describe_fields, describe_skipped, describe_types
 
@@ -144,6 +145,29 @@ def changes(
 
 
 @app.command()
+def profile(
+    context: typer.Context, name: Name, limit: Limit = 10, format: Format = "table"
+) -> None:
+    """Show what someone knows and why, with their colleagues, projects and affiliations.
+
+    Example: corder profile Norvell
+    """
+    found = network(context).profile(name, limit)
+    if format == "json":
+        show_one(found, format)
+        return
+    card, lists = found.card, (found.topics, found.people, found.projects, found.organizations)
+    note(" · ".join(filter(None, (card.name, card.title, card.email))))
+    rows = [
+        {"type": type_of(tie.id), "name": tie.name, "reason": tie.reason, "source": source.address}
+        for ties in lists
+        for tie in ties
+        for source in tie.evidence
+    ]
+    show(rows, format, ("type", "name", "reason", "source"), "No record or work shows a tie.")
+
+
+@app.command()
 def timeline(
     context: typer.Context,
     name: Name,
@@ -152,5 +176,6 @@ def timeline(
     format: Format = "table",
 ) -> None:
     """Show how someone's topics moved over the years."""
+    tell_meaning(context, name)
     rows = network(context).timeline(name, type)[-limit:]
     show(rows, format, ("year", "documents", "names", "new"), f"No dated document names {name}.")

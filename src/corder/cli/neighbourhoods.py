@@ -26,6 +26,7 @@ from corder.cli.app import (
     Since,
     app,
     network,
+    tell_meaning,
 )
 from corder.cli.output import marked, note, say, show
 
@@ -49,6 +50,7 @@ def related(
 
     Example: corder related "Ida Norvell" --type topic
     """
+    tell_meaning(context, *names)
     rows = network(context).related(names, type, method, limit, hops)
     columns = ["type", "name", "score", "cooccurrences", *_filled(rows, "via", "outsider")]
     show(rows, format, columns, f"{', '.join(names)}: no such ties.", Related.__struct_fields__)
@@ -60,7 +62,7 @@ def why(
     first: First,
     second: Second,
     stated: Annotated[
-        bool, typer.Option("--stated", help="Only what states joint work, a place or authorship.")
+        bool, typer.Option("--stated", help="Only what states works, a place or authorship.")
     ] = False,
     limit: Limit = 10,
     format: Format = "table",
@@ -69,6 +71,7 @@ def why(
 
     Example: corder why "Ida Norvell" "ocean acidification"
     """
+    tell_meaning(context, first, second)
     tie = network(context).why(first, second, limit)
     if stated or (tie.stated and not tie.contributions):
         _show_stated(tie, format)
@@ -95,6 +98,7 @@ def path(
 
     Example: corder path "Henrik Solvang" "Samuel Osei"
     """
+    tell_meaning(context, first, second)
     rows = network(context).path(first, second, limit)
     apart = f"No chain of people leads from {first} to {second}."
     show(
@@ -110,6 +114,7 @@ def similar(
 
     Example: corder similar "Hana Sedláková"
     """
+    tell_meaning(context, name, type="person")
     rows = network(context).similar(name, limit)
     columns = ("name", "score", "works_with", *_filled(rows, "outsider"), "interests")
     show(rows, format, columns, f"Nobody shares a topic with {name}.", Peer.__struct_fields__)

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 import typer
 
-from corder.analysis.communities.records import Community, Person
+from corder.analysis.communities.records import Community
 from corder.analysis.export import TableName
 from corder.base.entities import EntityType
 from corder.base.errors import UsageError
-from corder.cli.app import Format, Limit, Listed, Outsiders, app, network
+from corder.cli.app import Format, Limit, Listed, Outsiders, app, network, tell_meaning
 from corder.cli.output import note, say, show
 
 _NAMES_IN_A_TABLE = 6
@@ -47,8 +47,6 @@ def communities(
     rows = found if format == "json" else [_flat(c, whole=format == "csv") for c in found]
     empty = "No communities: too few people are named together or share a topic."
     show(rows, format, ("label", "size", "members", "topics"), empty)
-    if format == "table" and any(m.outsider for c in found for m in c.members[:_NAMES_IN_A_TABLE]):
-        note("* is not one of the organisation's own people.")
 
 
 @app.command()
@@ -67,12 +65,13 @@ def report(
 
     Example: corder report --person "Ida Norvell" --out ida.html
     """
+    tell_meaning(context, person, type="person")
     say(str(network(context).report(out, person, listed, outsiders)))
 
 
 def _flat(community: Community, whole: bool) -> dict[str, object]:
     """Names in place of records. A table has room for only the first few."""
-    names = [_marked(member) for member in community.members]
+    names = [member.name for member in community.members]
     return {
         "id": community.id,
         "label": community.label,
@@ -85,10 +84,6 @@ def _flat(community: Community, whole: bool) -> dict[str, object]:
         "projects": community.projects,
         "documents": [document.url for document in community.documents],
     }
-
-
-def _marked(person: Person) -> str:
-    return f"{person.name}*" if person.outsider else person.name
 
 
 def _first(names: list[str]) -> list[str]:

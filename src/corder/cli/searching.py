@@ -8,7 +8,7 @@ import typer
 
 from corder.analysis.evaluation.records import Figure
 from corder.analysis.search.records import Interpretation, Method, Passage
-from corder.cli.app import Format, Group, Limit, Listed, Name, Since, app, network
+from corder.cli.app import Format, Group, Limit, Listed, Name, Since, app, network, tell_meaning
 from corder.cli.output import marked, note, say, show
 
 Query = Annotated[
@@ -47,6 +47,7 @@ def experts(
     Example: corder experts "who knows about toxic algae?" --since 2022
     """
     text = " ".join(query)
+    tell_meaning(context, organization, type="organization")
     rows = network(context).experts(text, group, method, organization, since, listed, limit)
     _explain(network(context).interpret(text, since), has_topics=bool(rows) and method == "best")
     if format == "table":
@@ -77,6 +78,7 @@ def evidence(
 
     Example: corder evidence "Ida Norvell" ocean acidification
     """
+    tell_meaning(context, name, type="person")
     rows = network(context).evidence(name, " ".join(query), since, limit)
     if format == "table":
         quote(rows)

@@ -9,23 +9,22 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from corder.base.errors import CorderError
+from corder.base.urls import DEMO_ROOT, DEMO_SITE
 
-_ROOT = "/corder-demo/"
-_ADDRESS = re.compile(rf"http://127\.0\.0\.1:(\d+){_ROOT}")
 _SITE = Path(__file__).with_name("site")
 
 
 def is_demo(source: str) -> bool:
-    return bool(_ADDRESS.fullmatch(source))
+    return bool(DEMO_SITE.fullmatch(source))
 
 
 def demo_address(known: Sequence[str]) -> str:
     """The address that the project already has while its port is free, or else a new one."""
     for port in _ports(known):
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return f"http://127.0.0.1:{port}{_ROOT}"
+            return f"http://127.0.0.1:{port}{DEMO_ROOT}"
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        return f"http://127.0.0.1:{probe.getsockname()[1]}{_ROOT}"
+        return f"http://127.0.0.1:{probe.getsockname()[1]}{DEMO_ROOT}"
 
 
 @contextmanager
@@ -45,13 +44,15 @@ def serving_demo(sources: Sequence[str]) -> Iterator[None]:
 
 
 def _ports(sources: Sequence[str]) -> list[int]:
-    return [int(found[1]) for found in map(_ADDRESS.fullmatch, sources) if found]
+    return [int(found[1]) for found in map(DEMO_SITE.fullmatch, sources) if found]
 
 
 class _Pages(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         pages = _SITE / "pages"
-        files = {_ROOT + file.relative_to(pages).as_posix(): file for file in pages.rglob("*.html")}
+        files = {
+            DEMO_ROOT + file.relative_to(pages).as_posix(): file for file in pages.rglob("*.html")
+        }
         if not (file := files.get(self.path) or files.get(f"{self.path}index.html")):
             self.send_error(404)
             return

@@ -107,13 +107,13 @@ class Request:
             self.add(decision, f"{cluster.name} is {_a(to)} already.")
 
     def ignore(self, names: Sequence[str]) -> None:
-        for cluster in self._clusters(names):
+        for cluster in self._clusters(names, is_removal=True):
             self.add(Ignore(cluster.name, entity=self._resolver.reference(cluster)))
 
     def forget(self, names: Sequence[str]) -> None:
         from corder.extract.curation.suppression import filled_in
 
-        clusters = self._clusters(names)
+        clusters = self._clusters(names, is_removal=True)
         gone = {cluster.id for cluster in clusters}
         others = [one.entity for one in self._corpus.entities() if one.entity.id not in gone]
         for cluster in clusters:
@@ -139,13 +139,15 @@ class Request:
         self.decisions.append(decision)
         self.changed.append(decision)
 
-    def _clusters(self, names: Sequence[str], besides: Sequence[str] = ()) -> list[Cluster]:
+    def _clusters(
+        self, names: Sequence[str], besides: Sequence[str] = (), is_removal: bool = False
+    ) -> list[Cluster]:
         if not (names or besides):
             raise UsageError("Give at least one name.")
-        return list(dict.fromkeys(map(self._cluster, names)))
+        return list(dict.fromkeys(self._cluster(name, is_removal) for name in names))
 
-    def _cluster(self, name: str) -> Cluster:
-        entity = entity_to_decide_on(self._corpus, name)
+    def _cluster(self, name: str, is_removal: bool = False) -> Cluster:
+        entity = entity_to_decide_on(self._corpus, name, is_removal)
         known = entity.origin in self._resolver.origins.entities
         if not known or (cluster := self._resolver.cluster(entity.origin)).id != entity.id:
             raise StaleError(

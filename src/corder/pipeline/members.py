@@ -9,7 +9,9 @@ _FEWEST_PROFILES = 5
 _COMPLETE = 2 / 3
 """Records that account for this much of the naming of people leave out none of their own."""
 _REGULAR, _OFTEN = 2, 4
-"""Documents that name someone outside their references, or mentions in one."""
+"""Documents that name someone outside their references, or mentions in one. Beside a directory,
+it takes the larger number of documents.
+"""
 _FEWEST_MEMBERS = 15
 
 
@@ -33,10 +35,12 @@ def find_members(corpus: Corpus, people: Sequence[StoredEntity]) -> set[int]:
     is_complete = sum(naming[person] for person in members) >= _COMPLETE * sum(naming.values())
     if is_complete and len(members) >= _FEWEST_MEMBERS:
         return members
+    has_directory = len(corpus.facts.people_with(["directory"])) >= _FEWEST_MEMBERS
     members.update(
         one.number
         for one in people
-        if naming[one.number] >= _REGULAR or (one.mentions >= _OFTEN and not citing[one.number])
+        if naming[one.number] >= (_OFTEN if has_directory else _REGULAR)
+        or (one.mentions >= _OFTEN and not (citing[one.number] or has_directory))
         if any(" " in name or "@" in name for name in (one.entity.name, *one.entity.aliases))
     )
     if len(members) >= _FEWEST_MEMBERS:

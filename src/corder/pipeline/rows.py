@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from functools import partial
 from math import fsum
 
@@ -15,7 +15,7 @@ from corder.extract import strength
 from corder.extract.curation.model import CuratedModel
 from corder.extract.fragments import AUTHOR, OWNER, SUBJECT
 from corder.graph.publish.staging import Staging
-from corder.graph.rows import Links, Node, Value
+from corder.graph.rows import Links, Node, Scalar, Value
 from corder.pipeline.changes import ChangeLog
 from corder.pipeline.context import Context
 from corder.pipeline.members import find_members
@@ -104,15 +104,19 @@ class RowMaker:
         works = {
             id: shared for id, shared in self._by_id(facts.works(number)) if id > stored.entity.id
         }
-        weights = (fsum(1 / (work.people - 1) for work in shared) for shared in works.values())
-        yield Links(
-            "WORKED_WITH",
-            tuple(works),
-            {"works": tuple(map(len, works.values())), "weight": tuple(weights)},
-        )
+        yield _with_works("WORKED_WITH", works, weight=_joint_weight)
         for type, kind in (("AFFILIATED_WITH", "affiliation"), ("WORKS_ON", "project")):
             stated = dict(self._by_id(facts.others(number, kind)))
             yield Links(type, tuple(stated), {"documents": tuple(map(len, stated.values()))})
+        if not stored.outsider:
+            topics = dict(self._by_id(facts.others(number, "topic")))
+            yield _with_works(
+                "KNOWS_ABOUT",
+                topics,
+                weight=lambda works: round(fsum(work.weight for work in works), 3),
+                main=lambda works: sum(work.is_main for work in works),
+                named=lambda works: sum(work.part == "named" for work in works),
+            )
 
     def _by_id(self, found: Mapping[int, list[Statement]]) -> list[tuple[str, list[Statement]]]:
         return sorted((self._ids[number], statements) for number, statements in found.items())
@@ -142,6 +146,24 @@ class RowMaker:
             ),
         }
         return Links("MENTIONED_IN", tuple(self._ids[named]), dict(properties))
+
+
+def _with_works(
+    type: str, ties: Mapping[str, list[Statement]], **more: Callable[[list[Statement]], Scalar]
+) -> Links:
+    """Relationships that count their works and documents, and name the first of those."""
+    measures = {
+        "works": len,
+        "documents": lambda works: len({work.page for work in works}),
+        "latest": lambda works: max(work.year for work in works),
+        "source": lambda works: document_id(works[0].page),
+        **more,
+    }
+    return Links(type, tuple(ties), {k: tuple(map(f, ties.values())) for k, f in measures.items()})
+
+
+def _joint_weight(works: list[Statement]) -> float:
+    return fsum(1 / (work.people - 1) for work in works)
 
 
 def stage_rows(

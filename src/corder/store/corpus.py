@@ -1,10 +1,11 @@
 """Reading the cache: pages, entities and mentions as of the last finished run."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from msgspec import Struct, msgpack
@@ -34,12 +35,23 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
+_DOCUMENT_ID = re.compile("document:([0-7][0-9a-f]{15})")
+
 
 class Totals(Struct, frozen=True):
     documents: int
     words: int
     relations: int
     types: dict[str, int]
+
+
+class Name(NamedTuple):
+    """The `name_key` of a name or an alias, with its entity's type, number and name."""
+
+    key: str
+    type: EntityType
+    number: int
+    name: str
 
 
 def document_id(page: int) -> str:
@@ -77,7 +89,7 @@ class Corpus:
 
     @cached_property
     def facts(self) -> FactStore:
-        return FactStore(self._db)
+        return FactStore(self._db, self.unlinked)
 
     @property
     def passages(self) -> PassageVectors:
@@ -160,11 +172,13 @@ class Corpus:
         statement = "SELECT id FROM entities WHERE shown AND outsider"
         return self.memo("outsiders", lambda: {id for (id,) in self._db.execute(statement)})
 
-    def names(self, type: EntityType | None = None) -> list[tuple[str, str]]:
-        """Each name's and alias's key, with its entity's name. The most mentioned come first."""
-        statement = """SELECT key, name FROM entities JOIN names ON entity = number
+    def names(self, type: EntityType | None = None) -> list[Name]:
+        """Every name and alias. The most mentioned entities' come first."""
+        statement = """SELECT key, type, number, name FROM entities JOIN names ON entity = number
             WHERE shown AND coalesce(type = ?, 1) ORDER BY mentions DESC, id, key"""
-        return self.memo(f"names {type}", lambda: self._db.execute(statement, (type,)).fetchall())
+        return self.memo(
+            f"names {type}", lambda: list(map(Name._make, self._db.execute(statement, (type,))))
+        )
 
     def site_model(self) -> "SiteModel":
         """The entities and their forms before any decision."""
@@ -180,6 +194,12 @@ class Corpus:
     def infos(self, pages: Collection[int] | None = None) -> dict[int, PageInfo]:
         return page_infos(self._db, pages)
 
+    def media(self, pages: Collection[int]) -> dict[int, str]:
+        """Each page's medium, or "project" for a project's page."""
+        return dict(
+            self._db.execute(f"SELECT id, medium FROM pages WHERE id {AMONG}", [as_json(pages)])
+        )
+
     def page(self, id: int) -> Page:
         return unpack(packed_page(self._db, id), Page)
 
@@ -191,7 +211,9 @@ class Corpus:
 
     def find_page(self, address: str) -> int | None:
         """The page with this URL, path or node's id."""
-        found = (id for id, key, url in self.addresses() if address in (key, url, document_id(id)))
+        if (number := _DOCUMENT_ID.fullmatch(address)) and self.infos([int(number[1], 16)]):
+            return int(number[1], 16)
+        found = (id for id, key, url in self.addresses() if address in (key, url))
         return next(found, None)
 
     def sample_pages(self, count: int, without: Collection[int]) -> list[int]:

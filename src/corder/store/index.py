@@ -150,7 +150,7 @@ class PageText:
         self._text = unpack(packed_page(db, id), _Text).text
         (blocks,) = db.execute("SELECT blocks FROM page_terms WHERE id = ?", (id,)).fetchone()
         table = np.frombuffer(blocks, BLOCK)
-        self._first_words, self._years = table["word"].copy(), table["year"]
+        self.first_words, self._years = table["word"].copy(), table["year"]
         self._edges = np.append(table["start"], len(self._text) + 1)
         (rows,) = db.execute("SELECT rows FROM mentions WHERE id = ?", (id,)).fetchone()
         mentions = np.frombuffer(rows, MENTION)
@@ -161,12 +161,12 @@ class PageText:
 
     def block(self, word: int) -> TextBlock:
         """The block that holds a word."""
-        at = int(self._first_words.searchsorted(np.int32(word), "right")) - 1
+        at = int(self.first_words.searchsorted(np.int32(word), "right")) - 1
         if at not in self._blocks:
             start, end = int(self._edges[at]), int(self._edges[at + 1]) - 1
             text = self._text[start:end]
             _, starts, ends = locate_words(text)
-            first = int(self._first_words[at])
+            first = int(self.first_words[at])
             self._blocks[at] = TextBlock(
                 first, start, end, text, starts + start, ends + start, int(self._years[at])
             )

@@ -153,7 +153,7 @@ def _save_facts(cache: sqlite3.Connection, page: MatchedPage) -> set[int]:
         return set()
     cache.execute("DELETE FROM facts WHERE page = ?", (page.id,))
     cache.executemany(
-        "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?)", ((page.id, *row) for row in now)
+        "INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", ((page.id, *row) for row in now)
     )
     return {row.person for row in (*before, *now)}
 

@@ -45,7 +45,11 @@ CREATE TABLE mentions (
 CREATE TABLE appearances (
     entity INTEGER, page INTEGER, count INTEGER, PRIMARY KEY (entity, page)
 ) WITHOUT ROWID;
-CREATE TABLE facts (page INTEGER, kind TEXT, person INTEGER, word INTEGER, other INTEGER, text TEXT);
+CREATE TABLE facts (
+    page INTEGER, kind TEXT, person INTEGER, word INTEGER, other INTEGER, text TEXT, year INTEGER,
+    part TEXT, weight REAL, is_main INTEGER
+);
+CREATE INDEX facts_by_other ON facts (other) WHERE other > 0;
 CREATE INDEX facts_by_person ON facts (person, kind);
 CREATE INDEX facts_by_page ON facts (page, word);
 CREATE TABLE ties (entity INTEGER PRIMARY KEY, sums BLOB);

@@ -8,6 +8,7 @@ from pydantic import StringConstraints
 from corder.analysis.communities.records import Community
 from corder.analysis.entities import Card, EntityRow, NamingDocument
 from corder.analysis.network.records import Peer, Period, Related, Step, Team, Why
+from corder.analysis.profiles import Profile
 from corder.analysis.search.records import Expert, Hit, Interpretation, Method, Passage
 from corder.base.entities import EntityType
 from corder.web.openapi import Page, Paging, Ranks, Totals, endpoint, router
@@ -20,7 +21,7 @@ def _text(description: str, shortest: int = 1) -> object:
     return Query(min_length=shortest, max_length=LONGEST_TEXT, description=description)
 
 
-Name = Annotated[str, _text("A name, an alias or an id.")]
+Name = Annotated[str, _text("A name, a part of one, or an id.")]
 Words = Annotated[str, _text("A question or any words, as for `corder experts`.")]
 Start = Annotated[str, _text("How a word of the name begins.", 0)]
 Group = Annotated[str, _text("A group on the list of people.", 0)]
@@ -80,6 +81,12 @@ def entities(
 def entity(network: Opened, name: Name) -> Card:
     """One entity, with its groups and communities."""
     return network.card(name)
+
+
+@endpoint("/profile")
+def profile(network: Opened, name: Name, limit: Rows = 10) -> Profile:
+    """An entity's topics, people, projects and organizations, each with the works behind it."""
+    return network.profile(name, limit)
 
 
 @endpoint("/documents")

@@ -25,7 +25,7 @@ router = APIRouter()
 @router.get("/rate")
 def rating_form(request: Request, network: Opened, q: Text = "", rater: Text = "") -> Response:
     values: dict[str, Any] = {"people": None}
-    with beside_the_form(values):
+    with beside_the_form(request, values):
         if q.strip() and rater.strip():
             values["people"] = network.experts_to_rate(q.strip(), rater.strip(), _DEPTH)
     return render(request, "rate", q=q.strip(), rater=rater.strip(), **values)

@@ -59,7 +59,7 @@ class Guard:
             return None
         if not _is_from_own_page(request):
             return self._refuse(request, 403, "Only the explorer's own forms can be sent to it.")
-        if not (self._edit or path == "/sign-in"):
+        if not (self._edit or path in ("/sign-in", "/sign-out")):
             reason = "This explorer is read-only. Start it with `corder serve --edit`."
             return self._refuse(request, 403, reason)
         length = request.headers.get("content-length", "")
@@ -100,6 +100,13 @@ def sign_in(
     response = RedirectResponse(own_page(then, "/"), 303)
     is_secure = request.headers.get("origin", request.scope["scheme"]).startswith("https")
     response.set_cookie(*_cookie(request), _A_MONTH, httponly=True, secure=is_secure)
+    return response
+
+
+@router.post("/sign-out")
+def sign_out(request: Request) -> Response:
+    response = RedirectResponse("/sign-in", 303)
+    response.delete_cookie(_cookie(request)[0], httponly=True)
     return response
 
 

@@ -13,6 +13,7 @@ from corder.web.parameters import MOST_TOPICS, Offset, Opened, Rows, Text, longe
 from corder.web.rendering import PAGE, PLURALS, address, beside_the_form, paged, render
 
 _TIES = 25
+_STATED = 8
 
 router = APIRouter()
 
@@ -48,10 +49,23 @@ def browse(
     network: Opened,
     type: EntityType = "person",
     start: Text = "",
+    own: bool = False,
     offset: Offset = 0,
 ) -> Response:
-    rows = paged(network.browse(start, type, PAGE + 1, offset), offset)
-    return render(request, "browse", type=type, start=start, **rows)
+    rows = network.browse(start, type, PAGE + 1, offset)
+    rows = [row for row in rows if not (own and row.member is False)]
+    return render(request, "browse", type=type, start=start, own=own, **paged(rows, offset))
+
+
+@router.get("/find")
+def find(network: Opened, name: Text) -> Response:
+    """A redirect to the page of whatever a name means."""
+    return RedirectResponse(address(network.entity(name).id))
+
+
+@router.get("/document/{key}")
+def document(request: Request, network: Opened, key: str, word: Offset = 0) -> Response:
+    return render(request, "document", text=network.text(f"document:{key}", word))
 
 
 @router.get("/documents")
@@ -73,10 +87,17 @@ def community(request: Request, network: Opened, key: str) -> Response:
     )
 
 
-def entity(request: Request, network: Opened, key: str, map: EntityType | None = None) -> Response:
+def entity(
+    request: Request,
+    network: Opened,
+    key: str,
+    map: EntityType | None = None,
+    limit: Rows = _STATED,
+) -> Response:
     """An entity's page. An id that a merge or a rename has ended leads to the new one."""
     asked = f"{request.scope['path'].split('/')[1]}:{key}"
-    card = network.card(asked)
+    profile = network.profile(asked, limit)
+    card = profile.card
     if card.id != asked:
         return RedirectResponse(address(card.id))
     ties = network.related(card.id, limit=0)
@@ -85,12 +106,14 @@ def entity(request: Request, network: Opened, key: str, map: EntityType | None =
         request,
         "entity",
         card=card,
+        profile=profile,
+        limit=limit,
+        more=longer(limit, limit),
         ties={type: [tie for tie in ties if tie.type == type][:_TIES] for type in PLURALS},
         around=around,
         links=_links(around.drawing),
         mapped=map,
         similar=network.similar(card.id, 6) if card.type == "person" else [],
-        timeline=network.timeline(card.id),
         documents=network.documents(card.id, 8),
     )
 
@@ -112,17 +135,22 @@ def search(
     group: Text = "",
     organization: Text = "",
     since: Text = "",
+    own: bool = False,
     limit: Rows = 10,
 ) -> Response:
     asked = {"q": q.strip(), "group": group, "organization": organization.strip()}
-    asked["since"] = since.strip()
+    asked |= {"since": since.strip(), "own": "yes" * own}
     values: dict[str, Any] = {"names": [], "found": [], "groups": network.groups()}
-    with beside_the_form(values):
+    with beside_the_form(request, values):
         if asked["q"]:
             values["names"] = network.browse(q, limit=6)
             within, start = asked["organization"] or None, asked["since"] or None
             values["found"] = (
-                network.experts(q, group or None, organization=within, since=start, limit=limit)
+                [
+                    one
+                    for one in network.experts(q, group or None, "best", within, start, limit=limit)
+                    if not (own and one.outsider)
+                ]
                 if show == "experts"
                 else network.search(q, start, limit)
             )
@@ -136,7 +164,7 @@ def search(
 def evidence(
     request: Request, network: Opened, name: Text, q: Text, since: Text = "", offset: Offset = 0
 ) -> Response:
-    person = network.entity(name)
+    person = network.entity(name, "person")
     found = network.evidence(person.id, q, since or None, offset + PAGE + 1)[offset:]
     return render(request, "evidence", person=person, q=q, since=since, **paged(found, offset))
 
@@ -144,15 +172,14 @@ def evidence(
 @router.get("/why")
 def why(request: Request, network: Opened, first: Text, second: Text, limit: Rows = 10) -> Response:
     tie = network.why(first, network.entity(second).id, limit)
-    return render(
-        request, "why", why=tie, more=longer(max(tie.cooccurrences - 1, len(tie.stated)), limit)
-    )
+    more = longer(max(tie.cooccurrences - 1, len(tie.stated)), limit)
+    return render(request, "why", why=tie, limit=limit, more=more)
 
 
 @router.get("/introduce")
 def introduce(request: Request, network: Opened, first: Text = "", second: Text = "") -> Response:
     values: dict[str, Any] = {"steps": None}
-    with beside_the_form(values):
+    with beside_the_form(request, values):
         if first.strip() and second.strip():
             values["steps"] = network.path(first, second)
     return render(request, "introduce", first=first, second=second, **values)
@@ -169,7 +196,7 @@ def team(
 ) -> Response:
     wanted = list(dict.fromkeys(filter(None, map(str.strip, topics.splitlines()))))
     values: dict[str, Any] = {"team": None, "groups": network.groups(), "outsiders": outsiders}
-    with beside_the_form(values):
+    with beside_the_form(request, values):
         if len(wanted) > MOST_TOPICS:
             raise UsageError(f"Give at most {MOST_TOPICS} topics.")
         if wanted:

@@ -12,7 +12,7 @@ from jinja2 import FileSystemLoader
 from starlette.responses import HTMLResponse
 
 from corder.analysis.lookup import pinned
-from corder.analysis.report.rendering import TEMPLATES, environment
+from corder.analysis.report.rendering import TEMPLATES, environment, web
 from corder.base.entities import TYPES
 from corder.base.errors import Advice, CorderError, LockedError, NotFoundError, StaleError
 
@@ -33,11 +33,23 @@ def link(path: str, **parameters: object) -> str:
     return f"{path}?{urlencode(given, doseq=True, safe=':')}" if given else path
 
 
+def _source_link(url: str, document: str, word: int = 0) -> str:
+    """A document's own address if a browser can open that, and otherwise our page of its text."""
+    return web(url) or (
+        link(address(document), word=word) + "#here" * (word > 0) if document else ""
+    )
+
+
 _jinja = environment()
 _jinja.loader = FileSystemLoader([Path(__file__).with_name("templates"), TEMPLATES])
 _jinja.auto_reload = False
 _jinja.filters |= {"address": address, "pinned": pinned}
-_jinja.globals |= {"link": link, "PLURALS": PLURALS, "COLOURS": COLOURS}
+_jinja.globals |= {
+    "link": link,
+    "source_link": _source_link,
+    "PLURALS": PLURALS,
+    "COLOURS": COLOURS,
+}
 
 
 def render(request: Request, page: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -47,6 +59,7 @@ def render(request: Request, page: str, status: int = 200, **values: Any) -> HTM
         "edit": state.edit,
         "here": request.scope["path"],
         "problem": "",
+        "choices": (),
         "once": state.submissions.turn,
         "notice": is_answer and state.submissions.notice(request.query_params.get("done", "")),
     }
@@ -64,12 +77,26 @@ def paged(rows: Sequence[object], offset: int) -> dict[str, Any]:
 
 
 @contextmanager
-def beside_the_form(values: dict[str, Any]) -> Iterator[None]:
+def beside_the_form(request: Request, values: dict[str, Any]) -> Iterator[None]:
     """Put a failure among the page's values, so that what was typed can be mended."""
     try:
         yield
     except CorderError as error:
-        values |= {"problem": explained(error), "status": status_of(error)}
+        values |= {"status": status_of(error), **trouble(request, error)}
+
+
+def trouble(request: Request, error: CorderError) -> dict[str, Any]:
+    """A failure's words, and for each name that it suggests the same request with that name."""
+    asked = request.query_params.multi_items() if request.method == "GET" else []
+
+    def retry(name: str) -> str:
+        mended = [
+            (key, name if text.strip() == error.typed.strip() else text) for key, text in asked
+        ]
+        return f"?{urlencode(mended)}" if mended != asked else link("/find", name=name)
+
+    choices = [(name, retry(name)) for name in error.suggestions]
+    return {"problem": error.message if choices else explained(error), "choices": choices}
 
 
 def status_of(error: CorderError) -> int:

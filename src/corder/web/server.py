@@ -7,9 +7,8 @@ import secrets
 import socket
 import threading
 from contextlib import suppress
-from http import HTTPStatus
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urlencode
 
 import uvicorn
@@ -23,7 +22,7 @@ from corder.api.network import Network
 from corder.base.errors import Advice, CorderError, UsageError
 from corder.web import api, curating, feedback, guard, pages
 from corder.web.guard import Guard, without_token
-from corder.web.rendering import explained, render, status_of
+from corder.web.rendering import explained, render, status_of, trouble
 from corder.web.submissions import Submissions
 
 _SHORTEST_TOKEN = 16
@@ -37,6 +36,13 @@ _FILES = {
     for path in (*_STATIC.iterdir(), TEMPLATES / "report.css")
     if path.suffix in _TYPES
 }
+
+_HEADINGS = {
+    404: "Not found",
+    422: "This address is incomplete or mistyped",
+    500: "Something went wrong",
+}
+_OTHER_HEADING = "That cannot be done"
 
 router = APIRouter()
 
@@ -140,7 +146,7 @@ def _warm_up(network: Network) -> None:
     """Import and read what the first visitor would otherwise wait for."""
     with suppress(CorderError):
         for person in network.browse(type="person", limit=1):
-            network.card(person.id)
+            network.profile(person.id)
             network.similar(person.id)
         for topic in network.browse(type="topic", limit=1):
             network.experts(topic.name, limit=1)
@@ -171,7 +177,7 @@ def static_file(name: str) -> Response:
     return FileResponse(path, 200, {"Cache-Control": "max-age=600"}, _TYPES[path.suffix])
 
 
-def refuse(request: Request, status: int, message: str) -> Response:
+def refuse(request: Request, status: int, message: str, **values: Any) -> Response:
     if request.scope["path"].startswith("/api/"):
         challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
         return JSONResponse({"error": message}, status, challenge)
@@ -179,15 +185,20 @@ def refuse(request: Request, status: int, message: str) -> Response:
         then = without_token(request) if request.method == "GET" else "/"
         return render(request, "sign-in", 401, then=then)
     is_refused_form = request.method == "POST" and status < 500
-    heading = "Nothing was changed" if is_refused_form else HTTPStatus(status).phrase
-    return render(request, "error", status, heading=heading, message=message)
+    heading = "Nothing was changed" if is_refused_form else _HEADINGS.get(status, _OTHER_HEADING)
+    return render(request, "error", status, heading=heading, **{"problem": message, **values})
 
 
 def _failed(request: Request, error: Exception) -> Response:
     if isinstance(error, CorderError):
-        return refuse(request, status_of(error), explained(error))
+        return refuse(request, status_of(error), explained(error), **trouble(request, error))
     if isinstance(error, RequestValidationError):
-        faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
+        faults = (
+            f"“{fault['loc'][-1]}” is missing."
+            if fault["type"] == "missing"
+            else f"{fault['loc'][-1]}: {fault['msg']}."
+            for fault in error.errors()
+        )
         return refuse(request, 422, " ".join(faults))
     if isinstance(error, HTTPException):
         message = "There is nothing at this address." if error.status_code == 404 else error.detail

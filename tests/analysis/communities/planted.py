@@ -19,7 +19,15 @@ def person(key, colleagues=None, topics=None, member=True):
         "collaboration": tuple(together),
     }
     properties = {"name": key.title(), "listed": False, "member": member, "documents": 3}
-    return Node(f"person:{key}", "Person", properties, (Links("RELATED_TO", (*weights,), columns),))
+    joint = {id: w for id, w in weights.items() if id.startswith("person:")}
+    known = {id: w for id, w in weights.items() if id.startswith("topic:") and member}
+    works = {"works": (1,) * len(known), "source": (f"document:{key}",) * len(known)}
+    links = (
+        Links("RELATED_TO", (*weights,), columns),
+        Links("WORKED_WITH", (*joint,), {"weight": (*joint.values(),), "works": (1,) * len(joint)}),
+        Links("KNOWS_ABOUT", (*known,), {"weight": (*known.values(),), **works}),
+    )
+    return Node(f"person:{key}", "Person", properties, links)
 
 
 def topic(key, documents=3):
@@ -32,6 +40,20 @@ def document(key, people, topics=()):
     rows = {name: (value,) * len(ids) for name, value in columns.items()}
     links = Links("MENTIONED_IN", ids, rows)
     return Node(f"document:{key}", "Document", {"title": key, "url": key}, (links,))
+
+
+def with_pages(nodes):
+    """The nodes, and a page for each person that names them with their colleagues."""
+    people = [node for node in nodes if node.label == "Person"]
+    named = ([node.id, *node.links[1].others] for node in people)
+    keys = ([id.removeprefix("person:") for id in ids] for ids in named)
+    return [
+        *nodes,
+        *(
+            document(own[0], own, [t[6:] for t in one.links[2].others])
+            for one, own in zip(people, keys, strict=True)
+        ),
+    ]
 
 
 def planted(teams, size, seed=0, strays=1):

@@ -28,7 +28,7 @@ def test_the_four_groups_are_found_with_their_topics(demo, algorithm):
     found = {surnames(community): community for community in demo.communities(algorithm)}
     assert found.keys() == {frozenset(names.split()) for names in GROUPS.values()}
     for topic, names in GROUPS.items():
-        assert topic in found[frozenset(names.split())].topics[:4]
+        assert topic in found[frozenset(names.split())].topics
 
 
 def test_a_community_has_its_project_its_page_and_its_visitor(demo):

@@ -18,12 +18,14 @@ from corder.analysis.communities.matrices import largest
 from corder.analysis.communities.records import left_outside
 from corder.analysis.report.layout import lay_out
 from tests.analysis.communities.planted import (
+    document,
     found_in,
     members,
     person,
     planted,
     ties_of,
     topic,
+    with_pages,
 )
 
 ALGORITHMS = ["leiden", "louvain"]
@@ -39,8 +41,8 @@ def networks(draw):
         colleagues = draw(st.dictionaries(st.sampled_from(keys), WEIGHTS, max_size=3))
         colleagues.pop(key, None)
         topics = draw(st.dictionaries(st.sampled_from("abcd"), WEIGHTS, max_size=2))
-        nodes.append(person(key, colleagues, topics, member=draw(st.booleans())))
-    return nodes
+        nodes.append(person(key, colleagues, topics, member=draw(st.integers(0, 3)) > 0))
+    return with_pages(nodes)
 
 
 def clique(keys, weight=1.0):
@@ -64,12 +66,12 @@ def test_a_topic_of_half_the_documents_still_names_the_community_that_wrote_them
 
 def test_people_who_never_meet_are_joined_by_their_topics():
     nodes = [person(f"{t}{n}", topics={t: 1.0 + n}) for t in "ab" for n in range(4)]
-    found = found_in([*nodes, topic("a"), topic("b")])
+    found = found_in(with_pages([*nodes, topic("a"), topic("b")]))
     assert members(found) == {frozenset(f"{t}{n}" for n in range(4)) for t in "ab"}
 
 
 def test_one_team_is_one_community_and_a_pair_is_none():
-    nodes = [*clique("abcde"), *clique("xy"), person("z")]
+    nodes = with_pages([*clique("abcde"), *clique("xy"), person("z")])
     found = found_in(nodes)
     assert members(found) == members(found, level=2) == {frozenset("abcde")}
     assert found[0].label == "Around A"
@@ -78,26 +80,42 @@ def test_one_team_is_one_community_and_a_pair_is_none():
 
 def test_a_close_pair_with_one_weak_tie_is_not_left_outside():
     pair = [person("x", {"y": 50.0, "a": 0.1}), person("y", {"x": 50.0})]
-    assert members(found_in([*clique("abcd"), *pair])) == {frozenset("abcdxy")}
+    assert members(found_in(with_pages([*clique("abcd"), *pair]))) == {frozenset("abcdxy")}
 
 
 def test_a_go_between_has_one_home_and_visits_the_other():
-    between = person("m", {"a": 3.0, "b": 3.0, "c": 3.0, "w": 2.0})
-    found = found_in([*clique("abcd"), *clique("wxyz"), between])
+    between = person("m", {"a": 3.0, "b": 3.0, "c": 3.0, "w": 1.0, "x": 1.0})
+    found = found_in(with_pages([*clique("abcd"), *clique("wxyz"), between]))
     assert members(found) == {frozenset("abcdm"), frozenset("wxyz")}
     assert [[visitor.name for visitor in c.visitors] for c in found[:2]] == [[], ["M"]]
 
 
-def test_outsiders_are_marked_and_never_the_core():
-    keys = "abcdef"
-    nodes = [person(k, {o: 1.0 for o in keys if o != k}, member=k in "ef") for k in keys]
-    whole = found_in(nodes)[0]
-    assert whole.id == "community:1:e"
-    assert [(m.outsider, m.role) for m in whole.members] == [
-        (False, "core"),
-        (False, "peripheral"),
-        *[(True, "peripheral")] * 4,
-    ]
+def test_outsiders_stand_apart_and_make_no_community():
+    def team(members):
+        return with_pages(
+            [
+                person(k, dict.fromkeys({*"abcdef"} - {k}, 1.0), member=k in members)
+                for k in "abcdef"
+            ]
+        )
+
+    whole = found_in(team("def"))[0]
+    assert (whole.id, whole.size) == ("community:1:d", 3)
+    assert [m.role for m in whole.everyone] == ["core", "core", "peripheral", *["outsider"] * 3]
+    assert found_in(team("ef")) == []
+
+
+def test_those_who_share_only_schedules_are_no_community():
+    speakers = [f"s{number}" for number in range(20)]
+    nodes = [*map(person, speakers), document("monday", speakers), document("tuesday", speakers)]
+    assert members(found_in([*with_pages(clique("abcd")), *nodes])) == {frozenset("abcd")}
+
+
+def test_a_label_needs_the_work_of_several_members():
+    others = {key: dict.fromkeys({*"abcd"} - {key}, 1.0) for key in "abcd"}
+    topics = {"a": {"hobby": 9.0}, "b": {"kelp": 0.5}, "c": {"kelp": 0.5}, "d": {}}
+    nodes = [topic("hobby"), topic("kelp"), *(person(k, others[k], topics[k]) for k in "abcd")]
+    assert found_in(with_pages(nodes))[0].label == "Kelp"
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -115,13 +133,17 @@ def test_communities_are_connected_nested_and_lose_nobody(nodes, algorithm):
     top_level = {c.id: {member.id for member in c.members} for c in found if c.level == 1}
     outside = left_outside(ties.people, found)
     for level in (1, 2):
-        housed = [member for c in found if c.level == level for member in c.members]
-        assert Counter(p.id for p in (*housed, *outside)) == Counter(p.id for p in ties.people)
+        housed = [member for c in found if c.level == level for member in c.everyone]
+        wanted = (p.id for p in ties.people if level == 1 or not p.outsider)
+        given = (p.id for p in (*housed, *outside) if level == 1 or not p.outsider)
+        assert Counter(given) == Counter(wanted)
     graph = networkx.from_scipy_sparse_array(affinity(ties)) if found else None
     rows = {known.id: row for row, known in enumerate(ties.people)}
     for community in found:
         ids = {member.id for member in community.members}
-        assert networkx.is_connected(graph.subgraph(rows[id] for id in ids))
+        assert community.size == len(ids) and not any(m.outsider for m in community.members)
+        if not community.parent:
+            assert networkx.is_connected(graph.subgraph(rows[m.id] for m in community.everyone))
         assert ids <= top_level[community.parent or community.id]
         assert ids.isdisjoint(visitor.id for visitor in community.visitors)
         assert community.members[0].role == "core"

@@ -69,7 +69,7 @@ def test_hostile_names_and_titles_stay_text_in_every_format(lab, tab, tmp_path):
 def test_outsiders_are_marked_or_left_out_and_the_unplaced_are_listed(lab):
     page = LexborHTMLParser(lab.report(outsiders=True).read_text("utf-8"))
     assert f"Outsiders{CITED}" in page.css_first("#communities").text()
-    assert CITED not in page.css_first("#map").text() + page.css_first("#heat").text()
+    assert CITED not in page.css_first("#map").text() + page.css_first(".heat").text()
     assert "Nora Quill" in page.css_first("#outside").text()
     assert [person.name for person in lab.outside_communities()] == ["Nora Quill"]
     assert "Outsiders" not in lab.report().read_text("utf-8")

@@ -104,7 +104,7 @@ def test_reasons_count_roles_and_a_lead_comes_first(lab):
         ("Wen Marin", "works on 1 project"),
     ]
     assert lab.experts("lossy compression")[0].reason == (
-        "is the subject of 1 page, wrote 2 papers, latest 2025"
+        "wrote 2 papers, has it on 1 page about them, latest 2025"
     )
 
 

@@ -27,6 +27,9 @@ PAGES = [
     "rate?q=microplastics&rater=me",
     "correct?name=Ida Norvell",
     "api",
+    "find?name=microplastics",
+    "find?name=Heron",
+    "community/1:ida-norvell",
 ]
 
 
@@ -114,7 +117,7 @@ def test_a_question_shows_its_reading_reasons_and_all_the_evidence(tab, explorer
     tab.goto(signed(explorer, "search?q=who knows about toxic algae?"))
     expect(tab.locator(".reading a").first).to_have_text(re.compile("harmful algal bloom"))
     first = tab.locator(".results > li").first
-    expect(first.locator(".reason")).to_contain_text("wrote 1 paper")
+    expect(first.locator(".reason")).to_contain_text("Wrote 1 paper")
     first.get_by_role("link", name=re.compile("All evidence")).click()
     heading(tab).to_contain_text("Niamh Costigan on")
     assert tab.locator("blockquote").count() >= 3

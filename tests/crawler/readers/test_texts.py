@@ -79,6 +79,14 @@ def test_markdown_structure():
     ]
 
 
+def test_quarto_loses_its_fences_and_code_and_keeps_raw_html():
+    source = (
+        "::: {.grid}\nIda dives.\n:::\n\n```{=html}\n<p>Bo sails.</p>\n```\n\n```{r}\nx <- 1\n```\n"
+    )
+    blocks = file("team.Rmd", source).blocks
+    assert [block.text for block in blocks if block.kind != "code"] == ["Ida dives.", "Bo sails."]
+
+
 def test_prose_between_rules_is_no_front_matter():
     assert texts(file("a.md", "---\nIda Norvell\n\n---\nText")) == ["Ida Norvell", "Text"]
 

@@ -3,12 +3,12 @@
 
 const make = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
 
-function addressOf(id) {
+export function addressOf(id) {
   const colon = id.indexOf(":");
   return `/${id.slice(0, colon)}/${encodeURIComponent(id.slice(colon + 1))}`;
 }
 
-async function entitiesStarting(start, type) {
+export async function entitiesStarting(start, type) {
   const query = new URLSearchParams({ start, limit: 8, ...(type && { type }) });
   try {
     const answer = await fetch(`/api/entities?${query}`);

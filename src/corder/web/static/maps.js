@@ -1,5 +1,8 @@
 // Zooming, moving and searching the maps. Without this they are still pictures full of links.
 
+import { addressOf, entitiesStarting } from "./forms.js";
+import { recalled, remember } from "./place.js";
+
 const DEEPEST = 16;
 const MOST_TAB_STOPS = 40;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -17,6 +20,10 @@ class View {
   // The drawing's units in one pixel.
   get unit() {
     return 1 / this.svg.getScreenCTM().a;
+  }
+
+  get place() {
+    return [this.scale, this.x, this.y];
   }
 
   show(scale, x = this.x, y = this.y) {
@@ -83,7 +90,7 @@ function steer(figure, view) {
 
 function lightTies(svg) {
   const light = (event) => {
-    const dot = event.target.closest?.(".dots a")?.getAttribute("href");
+    const dot = event.target.closest?.(":is(.dots, .names) a")?.getAttribute("href");
     for (const line of svg.querySelectorAll("[data-ends]")) {
       line.classList.toggle("lit", line.dataset.ends.split(" ").includes(dot));
     }
@@ -99,6 +106,23 @@ function shapes(svg, group) {
   });
 }
 
+// Lines lie close together, so a click near several opens the nearest.
+function pickNearestTie(svg) {
+  const ties = [...svg.querySelectorAll("[data-ends]")];
+  const distance = (tie, { x, y }) => {
+    const path = tie.firstElementChild, length = path.getTotalLength();
+    const points = Array.from({ length: 101 }, (_, step) => path.getPointAtLength((length * step) / 100));
+    return Math.min(...points.map((point) => Math.hypot(point.x - x, point.y - y)));
+  };
+  svg.addEventListener("pointermove", ({ target, clientX, clientY }) => {
+    const under = target.closest("[data-ends]");
+    if (!under) return;
+    const at = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+    const [[, nearest]] = ties.map((tie) => [distance(tie, at), tie]).sort((a, b) => a[0] - b[0]);
+    if (nearest !== under) nearest.parentNode.append(nearest);
+  });
+}
+
 // Names for the dots that were found or else, once zoomed in, for as many as fit.
 function nameDots(view, dots) {
   const layer = view.svg.appendChild(svgElement("g"));
@@ -109,17 +133,20 @@ function nameDots(view, dots) {
     const isClose = unit < 0.45 && !view.svg.matches(".finding");
     const wanted = dots.filter((dot) => view.holds(dot) && (dot.found || isClose));
     wanted.sort((a, b) => b.found - a.found || b.radius - a.radius);
-    for (const { name, x, y, radius } of wanted) {
-      const label = { name, x, y: y + radius + 12 * unit, half: 3.4 * unit * name.length };
+    for (const { link, name, x, y, radius } of wanted) {
+      const label = { link, name, x, y: y + radius + 12 * unit, half: 3.4 * unit * name.length };
       const touches = (other) =>
         Math.abs(other.x - x) < other.half + label.half && Math.abs(other.y - label.y) < 15 * unit;
       if (!placed.some(touches)) placed.push(label);
     }
-    layer.replaceChildren(...placed.map(({ name, x, y }) => {
+    layer.replaceChildren(...placed.map(({ link, name, x, y }) => {
       const text = Object.assign(svgElement("text"), { textContent: name });
       text.setAttribute("x", x);
       text.setAttribute("y", y);
-      return text;
+      const copy = link.cloneNode();
+      copy.tabIndex = -1;
+      copy.append(text);
+      return copy;
     }));
   });
 }
@@ -128,10 +155,9 @@ function nameDots(view, dots) {
 function find(form, view, all) {
   const output = form.querySelector("output");
   let found = [];
-  form.addEventListener("input", ({ target }) => {
-    const key = fold(target.value);
+  const mark = (key, isMeant) => {
     for (const shape of all) {
-      shape.found = Boolean(key) && shape.key.includes(key);
+      shape.found = Boolean(key) && isMeant(shape);
       shape.link.classList.toggle("found", shape.found);
     }
     found = all.filter((shape) => shape.found);
@@ -139,12 +165,23 @@ function find(form, view, all) {
     const [only] = found.length === 1 ? found : [];
     if (only) output.textContent = `${only.name}. Enter opens the page.`;
     else if (found.length) output.textContent = `${found.length} on the map.`;
-    else output.textContent = key && "Not on the map. Enter searches everything.";
+    else output.textContent = key && "Not on the map. Enter looks everywhere.";
     view.show(only ? Math.min(3, view.height / only.radius / 3) : 1, only?.x, only?.y);
+  };
+  // The server also knows aliases, initials and other spellings.
+  form.addEventListener("input", async ({ target }) => {
+    const typed = target.value, key = fold(typed);
+    if (!key || all.some((shape) => shape.key.includes(key))) {
+      return mark(key, (shape) => shape.key.includes(key));
+    }
+    found = [];
+    const pages = (await entitiesStarting(typed, "person")).map(({ id }) => addressOf(id));
+    if (typed === target.value) mark(key, ({ link }) => pages.includes(link.getAttribute("href")));
   });
   form.addEventListener("submit", (event) => {
     if (found.length !== 1) return;
     event.preventDefault();
+    remember({ view: view.place });
     location.assign(found[0].link.getAttribute("href"));
   });
 }
@@ -154,9 +191,12 @@ for (const figure of document.querySelectorAll(".map")) {
   steer(figure, view);
   if (figure.matches(".around")) {
     lightTies(svg);
+    pickNearestTie(svg);
   } else {
     nameDots(view, dots);
     find(document.querySelector("[data-find]"), view, [...dots, ...shapes(svg, "discs")]);
     if (dots.length > MOST_TAB_STOPS) dots.forEach((dot) => (dot.link.tabIndex = -1));
   }
+  if (recalled("view")?.[0] > 1) view.show(...recalled("view"));
+  document.addEventListener("click", () => remember({ view: view.place }));
 }
