@@ -169,7 +169,8 @@ class Themes:
         pairs = [
             f"{names[0]} and {one}" for one in seconds if not word_roots(one) & word_roots(names[0])
         ]
-        labels = map(_sentence, (*pairs, *names))
+        projects = (project.name for project in self.subjects(group, "project"))
+        labels = map(_sentence, (*pairs, *names, *projects))
         return next((label for label in labels if label not in taken), f"Around {centre.name}")
 
     def _ranked(self, group: int, type: EntityType) -> list[tuple[int, float]]:

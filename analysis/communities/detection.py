@@ -30,6 +30,7 @@ from corder.analysis.communities.matrices import (
     within,
 )
 from corder.base.settings import CommunitySettings
+from corder.extract.records.knowledge import NAMED_WEIGHT
 
 NEIGHBOURS = 4
 """How many like-minded people each person is linked to."""
@@ -123,7 +124,24 @@ def top_level_labels(
     hosts = (shares(ties.worked) @ membership(np.where(ties.is_member, labels, -1)).T).tocoo()
     joining = (labels[hosts.row] < 0) & (hosts.data > 0.5)
     labels[hosts.row[joining]] = hosts.col[joining]
-    return labels
+    return _without_bystanders(ties, labels)
+
+
+def _without_bystanders(ties: TieMatrices, labels: Numbers) -> Numbers:
+    """The labels, less those of members with no work, and none of their group's topics.
+
+    Where most of a group have joint work, being named on the same pages is too little to join it.
+    """
+    has_joint_work = ties.worked.sum(axis=1) > 0
+    people, known = membership(np.where(ties.is_member, labels, -1)), ties.knowledge.count
+    on_topic = known.multiply(people.T @ shared_subjects(known, people)).sum(axis=1)
+    has_own_work = (ties.knowledge.weight > NAMED_WEIGHT).sum(axis=1) > 0
+    has_work = has_joint_work | has_own_work | (on_topic > 0)
+    is_active = np.append(2 * (people @ has_joint_work.astype(float)) > people.sum(axis=1), False)
+    is_kept = has_work | ~(ties.is_member & is_active[labels])
+    is_large = np.append(people @ is_kept.astype(float) >= SMALLEST, False)
+    numbers: Numbers = np.where(is_large, np.cumsum(is_large) - 1, -1)
+    return np.where(is_kept, numbers[labels], -1)
 
 
 def _has_practice(ties: TieMatrices, labels: Numbers, count: int) -> NDArray[np.bool_]:

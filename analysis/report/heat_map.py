@@ -47,9 +47,10 @@ def heat_map(context: ReportContext) -> HeatMap:
 
 
 def _topics(context: ReportContext, ids: Iterable[str]) -> list[int]:
-    """The columns of those topics that are in more than one document."""
+    """The columns of those topics on which someone has more than one work."""
     columns = (context.columns[id] for id in ids if id in context.columns)
-    return [column for column in columns if context.ties.subjects[column].documents > 1]
+    most = context.ties.knowledge.count.max(axis=0).toarray().ravel()
+    return [column for column in columns if most[column] > 1]
 
 
 def _round_robin(lists: Sequence[Sequence[int]]) -> list[int]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from corder.analysis.communities.detection import SMALLEST
 from corder.analysis.communities.records import Community, left_outside
-from corder.analysis.profiles import Profile, profile
+from corder.analysis.profiles import Profile, StatedTie, profile
 from corder.analysis.report import findings
 from corder.analysis.report.context import ReportContext
 from corder.analysis.report.heat_map import heat_map
@@ -86,6 +86,7 @@ def _sections(context: ReportContext, outsiders: bool) -> tuple[Section, ...]:
             whole.outsiders if outsiders else (),
             tuple(part for part in parts[whole.id] if part.topics and part.size >= SMALLEST),
             _evidence(context, whole) if badge.number <= len(context.main) else (),
+            None if whole.topics else _joint_work(context, whole),
         )
         for badge, whole in zip(context.badges, context.top_level, strict=True)
     )
@@ -98,6 +99,14 @@ def _evidence(context: ReportContext, whole: Community) -> tuple[Expertise, ...]
     ]
     found = (findings.leading_member(context, whole, id) for id in in_label or whole.topic_ids[:1])
     return tuple(filter(None, found))
+
+
+def _joint_work(context: ReportContext, whole: Community) -> tuple[str, StatedTie] | None:
+    rows = [context.rows[member.id] for member in whole.members]
+    pairs = context.ties.worked[rows][:, rows]
+    first, second = (whole.members[at] for at in divmod(int(pairs.argmax()), len(rows)))
+    tie = context.stated(first.id, second.id)
+    return (first.name, tie) if tie else None
 
 
 def _news(

@@ -40,6 +40,8 @@ class Section(Struct, frozen=True):
     parts: tuple[Community, ...]
     evidence: tuple[Expertise, ...]
     """A member's work on each topic of its label."""
+    joint_work: tuple[str, StatedTie] | None
+    """Where it has no topic: a member's name, and the strongest tie within it, which is theirs."""
 
 
 class Reach(Struct, frozen=True):

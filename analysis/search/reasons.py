@@ -48,7 +48,7 @@ def reason(pages: ConcatenatedPages, mentions: Places, matches: Places, is_firm:
     for page, rank in chief.items():
         counted[_KINDS[rank]].add(page)
     counts = {kind: len(found) for kind, found in counted.items()}
-    told = _worded(counts, int(pages.years(matches).max(initial=0)))
+    told = _worded(counts, int(pages.years(matches).max(initial=0)), _MOST_PARTS)
     return told if is_firm else f"only on related subjects: {told}"
 
 
@@ -58,7 +58,7 @@ def reason_from(works: Sequence[Statement], media: Mapping[int, str]) -> str:
         "paper" if work.part == "paper" else _kind(_PARTS.get(work.part, TEXT), media[work.page])
         for work in works
     )
-    return _worded(Counter(kinds), max(work.year for work in works))
+    return _worded(Counter(kinds), max(work.year for work in works), len(_KINDS))
 
 
 def _kind(role: int, medium: str) -> str:
@@ -71,7 +71,7 @@ def _kind(role: int, medium: str) -> str:
     return {LEADER: "leads", PARTICIPANT: "team", OWNER: "own", SUBJECT: "own"}.get(role, "named")
 
 
-def _worded(counts: Mapping[str, int], latest: int) -> str:
+def _worded(counts: Mapping[str, int], latest: int, most: int) -> str:
     found = ((_PHRASES[kind], counts[kind]) for kind in _KINDS if kind in counts)
     parts = [phrase.format(f"{count:,}", "s" * (count > 1)) for phrase, count in found]
-    return ", ".join([*parts[:_MOST_PARTS], *[f"latest {latest}"] * (latest > 0)])
+    return ", ".join([*parts[:most], *[f"latest {latest}"] * (latest > 0)])

@@ -228,7 +228,9 @@ def _is_guest(author: Mention, page: Page) -> bool:
 
 
 def _of_profile(page: Page, person: str, blocks: Sequence[NamedBlock]) -> Iterator[Fact]:
-    if not is_filed_under("others", _folder(page)):
+    # A piece of news may be named after a visitor.
+    is_news = page.date and not (page.profile or is_filed_under("profiles", _folder(page)))
+    if not (is_news or is_filed_under("others", _folder(page))):
         yield Fact("profile", person)
     stated = page.profile
     if title := (stated and stated.title) or _job_title(page.text[:_OPENING]):

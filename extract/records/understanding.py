@@ -173,17 +173,18 @@ class _Site:
 
     def _learn_kinds(self) -> dict[str, str]:
         votes: dict[str, Counter[str]] = defaultdict(Counter)
-        for id, record in self._outlines.items():
+        for record in self._outlines.values():
+            own = set(map(id_key, ids_of(record))) if record.fields else set()
             for field in record.fields:
                 # A forgotten person's name or id must not change how the others' are read.
                 is_open = kind_by_name(field.name) in _BY_VALUES
                 values = (v for v in field.values if is_open and id_key(v).strip(BLANK))
-                votes[field.name].update(self._vote(value, id) for value in values)
+                votes[field.name].update(self._vote(value, record, own) for value in values)
         return {name: _elected(name, counts) for name, counts in votes.items()}
 
-    def _vote(self, value: str, id: int) -> str:
-        record, parts = self._outlines[id], [id_key(part) for part in _parts([value])]
-        if value == record.title or id_key(value) in map(id_key, ids_of(record)):
+    def _vote(self, value: str, record: Outline, own_ids: set[str]) -> str:
+        parts = [id_key(part) for part in _parts([value])]
+        if value == record.title or id_key(value) in own_ids:
             return "ignored"
         words = [part for part in parts if not part.isdecimal()]
         people = [

@@ -163,3 +163,11 @@ def test_the_same_pages_give_the_same_entities_wherever_they_are(tmp_path, datab
             network.build(site)
             found.append(network.entities())
     assert found[0] == found[1]
+
+
+def test_status_shows_what_the_last_fetch_skipped_after_a_run_without_one(tmp_path, database):
+    site = write(tmp_path / "site", {"note.md": "Ida Norvell dives.", "logo.png": "x"})
+    with own_network(tmp_path / "lab") as network:
+        skipped = network.build(site).skipped
+        network.refresh(fetch=False)
+        assert network.status().skipped == skipped != ()

@@ -58,7 +58,7 @@ def last_summary(workspace: sqlite3.Connection) -> str | None:
     """The JSON summary of the last run that fetched."""
     row = workspace.execute(
         """SELECT summary FROM runs WHERE summary NOT NULL AND command IN ('build', 'refresh')
-        ORDER BY number DESC"""
+        ORDER BY json_array_length(summary, '$.sources') > 0 DESC, number DESC"""
     ).fetchone()
     return row[0] if row else None
 

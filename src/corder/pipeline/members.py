@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from corder.extract.resolution.person_names import parse_person
 from corder.store.corpus import Corpus
 from corder.store.mentions import StoredEntity
 
@@ -36,12 +37,14 @@ def find_members(corpus: Corpus, people: Sequence[StoredEntity]) -> set[int]:
     if is_complete and len(members) >= _FEWEST_MEMBERS:
         return members
     has_directory = len(corpus.facts.people_with(["directory"])) >= _FEWEST_MEMBERS
+    has_records = len(members) >= _FEWEST_MEMBERS
     members.update(
         one.number
         for one in people
         if naming[one.number] >= (_OFTEN if has_directory else _REGULAR)
-        or (one.mentions >= _OFTEN and not (citing[one.number] or has_directory))
-        if any(" " in name or "@" in name for name in (one.entity.name, *one.entity.aliases))
+        or (one.mentions >= _OFTEN and not (citing[one.number] or has_records))
+        # Someone who is known only by an initial is being cited.
+        if any(parse_person(n).is_full or "@" in n for n in (one.entity.name, *one.entity.aliases))
     )
     if len(members) >= _FEWEST_MEMBERS:
         return members
