@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from corder.base.entities import EntityType
-from corder.text.wordlists import word_set
+from corder.text.wordlists import ANY_LANGUAGE, word_set
 from corder.text.words import name_key, stem
 
 _UMLAUT = re.compile(r"(?<=[aou])e|(?<=a)a")
@@ -21,7 +21,7 @@ def typed_words(text: str) -> list[str]:
     """The words that a name must fit, less titles, and in order although typed "Norvell, Ida"."""
     family, _, given = text.partition(",")
     words = name_key(f"{given} {family}").split()
-    while len(words) > 1 and words[0] in word_set("titles") | {"the"}:
+    while len(words) > 1 and words[0] in word_set("titles", ANY_LANGUAGE) | {"the"}:
         del words[0]
     return words
 

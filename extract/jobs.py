@@ -39,6 +39,7 @@ from corder.extract.records.outlines import outline
 from corder.extract.records.pages import record_page
 from corder.extract.records.understanding import Understood
 from corder.extract.site_stats import Counts
+from corder.text.languages import detect_language
 
 
 @dataclass(frozen=True)
@@ -121,9 +122,9 @@ def unreadable(item: ToRead, problem: str, suppression: Suppression) -> Reading:
 
 
 def analyse_all(
-    settings: NameSettings, suppression: Suppression, batch: Sequence[ToAnalyse]
+    settings: NameSettings, language: str, suppression: Suppression, batch: Sequence[ToAnalyse]
 ) -> tuple[list[AnalysedPage], Counts]:
-    """The pages, and the sum of their statistics."""
+    """The pages, and the sum of their statistics. With no language, each one's is detected."""
     if settings.recogniser:
         load_pipeline(settings.recogniser)
     analysed = []
@@ -131,9 +132,10 @@ def analyse_all(
     for item in batch:
         document = unpack(item.document, Document)
         page = record_page(item.key, document, frozenset(item.boilerplate), item.understood)
+        page = replace(page, language=language or detect_language(page.text))
         words = Words.of(replace(page, categories=item.categories))
         stats = (
-            _redacted_stats(item, document, settings, suppression.redact)
+            _redacted_stats(item, document, page.language, settings, suppression.redact)
             if item.fetched
             else page_stats(words, settings)
         )
@@ -203,11 +205,11 @@ def _as_written(packed: bytes) -> tuple[str, Document]:
 
 
 def _redacted_stats(
-    item: ToAnalyse, shown: Document, settings: NameSettings, redact: Redactor
+    item: ToAnalyse, shown: Document, language: str, settings: NameSettings, redact: Redactor
 ) -> Counts:
     key, document = _as_written(item.fetched)
     page = record_page(key, document, frozenset(item.boilerplate), item.understood)
-    stats = page_stats(Words.of(page), settings)
+    stats = page_stats(Words.of(replace(page, language=language)), settings)
     return redact.statistics(stats, whole_text(key, document), whole_text(item.key, shown))
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from corder.text.wordlists import words_of_kind
+from corder.text.wordlists import ANY_LANGUAGE, words_of_kind
 
 Label = Literal["team", "credit", "directory", "others", ""]
 Filing = Literal["profiles", "projects", "teams", "publications", "reading", "digests", "others"]
@@ -50,4 +50,4 @@ def is_filed_under(kind: Filing, address: str) -> bool:
 
 
 def listed(kind: str) -> frozenset[str]:
-    return words_of_kind("list-labels", kind)
+    return words_of_kind("list-labels", kind, ANY_LANGUAGE)

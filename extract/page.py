@@ -76,6 +76,7 @@ class Page(Struct, frozen=True):
     """A publication only records a work that appeared elsewhere, as a reference does."""
     reviewers: tuple[str, ...] = ()
     identities: tuple[Identity, ...] = ()
+    language: str = "en"
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from corder.extract.ner.scanning import masked_characters
 from corder.extract.ner.shapes import may_be_name
 from corder.extract.ner.signals import VOTES, Signal, pair
 from corder.extract.page import Page, Words
-from corder.extract.site_stats import Counts
+from corder.extract.site_stats import WORDS_BY_LANGUAGE, Counts
 
 
 def page_stats(words: Words, names: NameSettings) -> Counts:
@@ -45,7 +45,8 @@ def page_stats(words: Words, names: NameSettings) -> Counts:
             stats[signal][text] += 1
     stats[Signal.LOWER_CASE].update(word for word in set(words.words) if _is_lower_case(word))
     about_names = {str(signal): counts for signal, counts in stats.items() if counts}
-    return about_names | phrase_stats(words)
+    size = {WORDS_BY_LANGUAGE: Counter({page.language: len(words.words)})} if words.words else {}
+    return about_names | phrase_stats(words) | size
 
 
 def _votes(candidates: Sequence[CandidateMention]) -> dict[Signal, Counter[str]]:
@@ -64,11 +65,9 @@ def _observations(
     page: Page, candidates: Sequence[CandidateMention], patterns: NamePatterns
 ) -> Iterator[Observation]:
     for candidate in candidates:
-        yield from (
-            (signal, candidate.text) for signal in context.cue_signals(page.text, candidate)
-        )
+        yield from ((signal, candidate.text) for signal in context.cue_signals(page, candidate))
         yield from context.event_signals(page.text, candidate)
-    yield from context.neighbour_signals(page.text, candidates)
+    yield from context.neighbour_signals(page, candidates)
     yield from bylines(page)
     yield from marked_names(page)
     yield from project_names(page, candidates)

@@ -52,7 +52,11 @@ def page_passages(words: Words, mentions: Mentions) -> Passages:
     weights = np.minimum(lengths / FULL_LENGTH, 1) * own.any(axis=1)
     shares = SECTION_SHARE * weights / np.bincount(sections, weights).clip(1)[sections]
     around = _weighted_sums(own, sections, np.arange(len(own)), shares, opens_section.sum())
-    title = unit(word_vectors().of(split_words(words.page.title)[:PASSAGE_WORDS]).sum(axis=0))
+    title = unit(
+        word_vectors(words.page.language)
+        .of(split_words(words.page.title)[:PASSAGE_WORDS])
+        .sum(axis=0)
+    )
     passages = np.empty(len(own), PASSAGE)
     passages["first"], passages["length"] = edges[:-1], lengths
     passages["vector"] = in_bytes(own + (around + np.float32(TITLE_SHARE) * title)[sections])
@@ -119,7 +123,7 @@ def _word_sums(words: Words, mentions: Mentions, edges: Offsets) -> Vectors:
     """Each passage's sum. A word that it has n times counts the square root of n."""
     kept = words.words[: edges[-1]]
     distinct = {word: at for at, word in enumerate(dict.fromkeys(kept))}
-    table = word_vectors().of(distinct)
+    table = word_vectors(words.page.language).of(distinct)
     rows = np.fromiter(map(distinct.__getitem__, kept), np.int64, len(kept))
     names = mentions[(mentions["type"] == PERSON) & (mentions["role"] == TEXT)]
     venues = [(b.start + b.reference.venue, b.end) for b in words.page.blocks if b.reference]

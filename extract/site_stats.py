@@ -10,6 +10,9 @@ Counts = dict[str, Counter[str]]
 TagCache = Callable[[Sequence[str], Callable[[Sequence[str]], Sequence[str]]], Sequence[str]]
 """Given texts and a tagger: each text's tags. The tagger gets only the texts that are new."""
 
+WORDS_BY_LANGUAGE = "language words"
+"""A signal whose strings are the codes of languages."""
+
 
 @dataclass(frozen=True)
 class SiteStats:

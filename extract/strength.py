@@ -14,6 +14,8 @@ Competency Management", equations 1 to 3.
 """
 
 import math
+import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median_low
@@ -35,6 +37,7 @@ from corder.extract.fragments import (
     reach,
 )
 from corder.extract.page import WHOLE_PAGE
+from corder.text.wordlists import supported_languages
 
 OWN_PAGE = 2.0
 
@@ -215,6 +218,8 @@ def _rows(terms: FragmentTerms) -> PairSums:
 
 MOST_HALVINGS = 6
 """So that a history beside a few pages still shows ties."""
+_CODES = rf"(?:{'|'.join(sorted(supported_languages()))})(?:-[a-zA-Z]{{2}})?"
+_LANGUAGE_CODE = re.compile(rf"(?<![^/]){_CODES}/|\.{_CODES}(?=\.\w+$)|[?&]lang={_CODES}$")
 
 
 def page_factors(
@@ -225,6 +230,7 @@ def page_factors(
     Age is counted back from the newest page's year, so that time passing changes nothing by
     itself. An undated page takes the median year. The `small` records together weigh about as much
     as the other pages at most, in steps of two so that a new one seldom changes the rest.
+    A page and its translations share one weight.
     """
     others = len(pages) - len(small)
     halvings = (len(small) // others).bit_length() - 1 if 0 < others < len(small) else 0
@@ -237,4 +243,17 @@ def page_factors(
         age = newest - (int(date[:4]) if date else usual)
         return float(weight * 0.5 ** (age / settings.half_life)) if settings.half_life else weight
 
-    return {page: factor(*facts) * (share if page in small else 1) for page, facts in pages.items()}
+    versions = _versions(
+        {page: address for page, (address, _) in pages.items() if page not in small}
+    )
+    return {
+        page: factor(*facts) * (share if page in small else 1 / versions[page])
+        for page, facts in pages.items()
+    }
+
+
+def _versions(addresses: Mapping[int, str]) -> dict[int, int]:
+    """In how many languages each page stands, as "/fr/team", "/en/team" and "team.de.md" show."""
+    neutral = {page: _LANGUAGE_CODE.sub("", address) for page, address in addresses.items()}
+    counts = Counter(key for key, _ in {(neutral[page], addresses[page]) for page in addresses})
+    return {page: counts[key] for page, key in neutral.items()}

@@ -54,12 +54,12 @@ class Batch(Struct, frozen=True):
     right: Tensor
 
 
-def words_of(example: Example) -> Words:
-    return Words.of(Page(key="", text=example.text, blocks=()))
+def words_of(example: Example, language: str = "en") -> Words:
+    return Words.of(Page(key="", text=example.text, blocks=(), language=language))
 
 
-def make_lesson(example: Example) -> Lesson | None:
-    words = words_of(example)
+def make_lesson(example: Example, language: str = "en") -> Lesson | None:
+    words = words_of(example, language)
     row = PaddedWords.of(words)
     candidates = find_candidates(row).runs
     if not len(candidates):

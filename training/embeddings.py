@@ -1,5 +1,6 @@
 """What the tagger knows of words before training: pretrained vectors, which stay frozen."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,14 +8,16 @@ import torch
 from msgspec import Struct
 from numpy.typing import NDArray
 from spacy.vocab import Vocab
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer
 
-from corder.extract.tagger.network import word_key
+from corder.extract.tagger.network import shipped_arrays, word_key
 from training.teacher import TEACHER
 
 _PLAIN_WORDS = 40_000
 _CAPITALISED_WORDS = 165_000
 _PIECE_DIRECTIONS = 384
+_MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
+_LATIN_PIECE = re.compile(r"[\x21-\u017f]+")
 
 
 class Embeddings(Struct, frozen=True):
@@ -28,17 +31,24 @@ class Embeddings(Struct, frozen=True):
 
 def load_embeddings(vectors: Path) -> Embeddings:
     """The teacher's word pieces, and the commonest words of a spaCy pipeline's folder."""
-    return Embeddings(*_pieces(), *_lexicon(vectors))
+    return Embeddings(*_pieces(TEACHER, re.compile(".+")), *_lexicon(vectors))
 
 
-def _pieces() -> tuple[dict[str, int], torch.Tensor]:
-    rows = AutoTokenizer.from_pretrained(TEACHER).get_vocab()
-    table = AutoModelForTokenClassification.from_pretrained(TEACHER).get_input_embeddings().weight
-    table = _standardised(table.detach())
+def load_multilingual_embeddings() -> Embeddings:
+    """Multilingual BERT's pieces in Latin letters, and the English tagger's lexicon."""
+    english = shipped_arrays("weights")
+    lexicon = torch.from_numpy(english["lexicon"]).float()
+    pieces = _pieces(_MULTILINGUAL, _LATIN_PIECE)
+    return Embeddings(*pieces, english["lexicon_keys"], lexicon / lexicon.std(0))
+
+
+def _pieces(model: str, wanted: re.Pattern[str]) -> tuple[dict[str, int], torch.Tensor]:
+    rows = AutoTokenizer.from_pretrained(model).get_vocab()
+    kept = sorted(filter(wanted.fullmatch, rows), key=rows.get)
+    table = AutoModel.from_pretrained(model).get_input_embeddings().weight.detach()
+    table = _standardised(table[[rows[piece] for piece in kept]])
     _, directions = torch.linalg.eigh(table.T @ table)
-    return {p: rows[p] for p in sorted(rows, key=rows.get)}, table @ directions[
-        :, -_PIECE_DIRECTIONS:
-    ]
+    return {p: row for row, p in enumerate(kept)}, table @ directions[:, -_PIECE_DIRECTIONS:]
 
 
 def _lexicon(folder: Path) -> tuple[NDArray[np.uint32], torch.Tensor]:

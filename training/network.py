@@ -26,7 +26,11 @@ class Tagger(nn.Module):
         super().__init__()
         self.embeddings = embeddings
         self.narrow_pieces = nn.Linear(embeddings.pieces.shape[1], PIECE, bias=False)
-        self.narrow_lexicon = nn.Linear(embeddings.lexicon.shape[1], LEXICON, bias=False)
+        # A lexicon that another network has narrowed stays as it is, so that both can share it.
+        width = embeddings.lexicon.shape[1]
+        self.narrow_lexicon = (
+            nn.Identity() if width == LEXICON else nn.Linear(width, LEXICON, bias=False)
+        )
         self.traits = nn.EmbeddingBag(TRAIT_ROWS, TRAIT, mode="sum")
         self.marks = nn.EmbeddingBag(2 * MARK_ROWS, MARK, mode="sum")
         nn.init.normal_(self.traits.weight, std=0.05)

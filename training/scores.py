@@ -9,12 +9,12 @@ from training.batches import word_range, words_of
 from training.examples import Example, Name
 
 
-def report(network: SpanClassifier, examples: Iterable[Example]) -> str:
+def report(network: SpanClassifier, examples: Iterable[Example], language: str = "en") -> str:
     wanted: Counter[str] = Counter()
     given: Counter[str] = Counter()
     right: Counter[str] = Counter()
     for example in examples:
-        words = words_of(example)
+        words = words_of(example, language)
         truth = {(word_range(name, words), name.kinds) for name in example.names}
         names = map(_as_name, tag(words, network))
         found = {(word_range(name, words), name.kinds) for name in names}

@@ -2,12 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import batched
+from itertools import batched, chain, starmap
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import torch
+from msgspec import Struct
 
 from corder.extract.tagger.network import SpanClassifier
 from training.batches import Batch, Batcher, Lesson, make_lesson
@@ -28,6 +29,15 @@ BATCH_TOKENS = 768
 LEARNING_RATE, WEIGHT_DECAY = 3e-3, 0.1
 
 
+class Corpus(Struct, frozen=True):
+    """The text of one language."""
+
+    language: str
+    labelled: list[list[Example]]
+    """By source, what people labelled."""
+    taught: list[Example] = []
+
+
 def main() -> None:
     options = _options()
     torch.manual_seed(SEED)
@@ -36,11 +46,9 @@ def main() -> None:
         path.stem: read_sentences(path) for path in sorted(options.sentences.glob("*.jsonl"))
     }
     labelled["documents"] = read_documents(options.documents)
-    kept = [
-        [e for at, e in enumerate(source) if at % HELD_OUT_EVERY] for source in labelled.values()
-    ]
+    corpus = Corpus("en", list(map(training_part, labelled.values())), list(_taught(options)))
     model = Tagger(load_embeddings(options.vectors))
-    train(model, kept, list(_taught(options)), options.epochs)
+    train(model, [corpus], options.epochs)
     np.savez(options.out, **model.export())
     with np.load(options.out) as arrays:
         network = SpanClassifier(arrays)
@@ -48,22 +56,35 @@ def main() -> None:
         print(f"Held out of {name}: {report(network, examples[::HELD_OUT_EVERY])}")
 
 
-def train(model: Tagger, labelled: list[list[Example]], taught: list[Example], epochs: int) -> None:
+def training_part(examples: list[Example]) -> list[Example]:
+    return [example for at, example in enumerate(examples) if at % HELD_OUT_EVERY]
+
+
+def train(model: Tagger, corpora: list[Corpus], epochs: int) -> None:
     random = Random(SEED)
-    inventor = Inventor([e for source in labelled for e in source] + taught, random)
+    inventors = [Inventor(chain(*c.labelled, c.taught), random) for c in corpora]
     batcher = Batcher(model.embeddings)
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
     for epoch in range(epochs):
-        pages = [page for source in labelled for page in _pages(source, random)] + taught
-        pages = [inventor.swap_names(page, random.choice(SWAPPED_SHARES)) for page in pages]
-        pages += [inventor.page() for _ in range(INVENTED_PAGES)]
+        pages = [
+            (page, corpus.language)
+            for corpus, inventor in zip(corpora, inventors, strict=True)
+            for page in _varied(corpus, inventor, random)
+        ]
         random.shuffle(pages)
-        groups = list(_groups(filter(None, map(make_lesson, pages))))
+        groups = list(_groups(filter(None, starmap(make_lesson, pages))))
         total = 0.0
         for step, lessons in enumerate(groups):
             optimizer.param_groups[0]["lr"] = _rate((epoch + step / len(groups)) / epochs)
             total += _learn(model, optimizer, batcher.batch(lessons))
         print(f"Epoch {epoch + 1}: loss {total / len(groups):.6f}", flush=True)
+
+
+def _varied(corpus: Corpus, inventor: Inventor, random: Random) -> list[Example]:
+    """One epoch's pages: some with other names swapped in, and in English some invented."""
+    pages = [page for source in corpus.labelled for page in _pages(source, random)] + corpus.taught
+    pages = [inventor.swap_names(page, random.choice(SWAPPED_SHARES)) for page in pages]
+    return pages + [inventor.page() for _ in range(INVENTED_PAGES * (corpus.language == "en"))]
 
 
 def _learn(model: Tagger, optimizer: torch.optim.Optimizer, batch: Batch) -> float:

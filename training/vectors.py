@@ -19,7 +19,7 @@ from tokenizers import Tokenizer
 
 from corder.base.packing import fingerprint
 from corder.extract.passages import PASSAGE_WORDS
-from corder.text.vectors import DIMENSIONS, LEVELS, Vectors, rows_of, table_file, unit
+from corder.text.vectors import DIMENSIONS, LEVELS, TABLE_FILE, Vectors, rows_of, unit
 from corder.text.words import split_words, word_cache
 from training.prose import read_documents
 
@@ -80,7 +80,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", nargs="+", type=Path)
     parser.add_argument("--cache", type=Path, required=True)
-    parser.add_argument("--out", type=Path, default=table_file("en"))
+    parser.add_argument("--out", type=Path, default=TABLE_FILE)
     arguments = parser.parse_args()
     teacher = Teacher(arguments.cache)
     passages = [passage for source in arguments.text for passage in sample(source)]
@@ -138,7 +138,7 @@ def whole_words(passages: Sequence[str], known: set[str]) -> list[str]:
 
 def piece_counts(passages: Sequence[str], pieces: Mapping[str, int]) -> sparse.csr_array:
     """Passages by pieces. A word that comes n times counts the square root of n."""
-    rows = word_cache(lambda word: rows_of(word, pieces, "en"))
+    rows = word_cache(lambda word: rows_of(word, pieces))
     cells = [
         (count**0.5, at, row)
         for at, passage in enumerate(passages)

@@ -6,7 +6,7 @@ from itertools import islice
 from corder.analysis.lookup import likely_names
 from corder.analysis.search.near_matches import nearest_topics
 from corder.analysis.search.query import And, Or, Phrase, Plain, Query, positive_parts
-from corder.analysis.search.question import Question, is_found, understand
+from corder.analysis.search.question import Question, is_found, language_of, understand
 from corder.analysis.search.records import Correction, Interpretation, Since, Subject
 from corder.analysis.search.retrieval import entities_named, expression, first_day
 from corder.analysis.search.votes import everyone
@@ -47,7 +47,8 @@ def near_terms(corpus: Corpus, text: str) -> list[str]:
     if corpus.redact.covers(text):
         return []
     reading = interpret(corpus, text, None)
-    is_misspelt = reading.corrections or not all(map(word_vectors().knows, reading.unmatched))
+    vectors = word_vectors(language_of(corpus, text))
+    is_misspelt = reading.corrections or not all(map(vectors.knows, reading.unmatched))
     spelt = likely_names(corpus, " ".join(reading.words)) if is_misspelt else []
     near = [*spelt, *(subject.name for subject in reading.nearest)]
     others = (name for name in dict.fromkeys(near) if name_key(name) != name_key(text))

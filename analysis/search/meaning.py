@@ -53,22 +53,28 @@ class Meaning:
     topics: Places
     """Topics and projects by number, the nearest first."""
     topic_nearness: Scores
+    language: str
+    """The site's main one, in which its words are read."""
 
 
-def find_meaning(corpus: Corpus, words: Iterable[str]) -> Meaning | None:
+def find_meaning(corpus: Corpus, words: Iterable[str], language: str) -> Meaning | None:
     """None where the words or the site have no vectors. The last few are kept, for `interpret`."""
     passages, topics = corpus.passages, corpus.contexts("topic", "project")
 
-    def find(asked: tuple[str, ...]) -> Meaning | None:
+    def find(asked: tuple[str, ...], language: str) -> Meaning | None:
         weights = [BROAD if singular(fold(w)) in word_set("broad-words") else 1 for w in asked]
-        vectors = word_vectors().of(asked) * np.array(weights, np.float32)[:, None]
+        vectors = word_vectors(language).of(asked) * np.array(weights, np.float32)[:, None]
         vectors = vectors[vectors.any(axis=1)]
-        return _meaning(passages, topics, vectors) if len(vectors) and len(passages.rows) else None
+        if not (len(vectors) and len(passages.rows)):
+            return None
+        return _meaning(passages, topics, vectors, corpus.main_language)
 
-    return corpus.memo("meanings", lambda: lru_cache(_KEPT)(find))(tuple(words))
+    return corpus.memo("meanings", lambda: lru_cache(_KEPT)(find))(tuple(words), language)
 
 
-def _meaning(passages: PassageVectors, topics: EntityVectors, words: Vectors) -> Meaning:
+def _meaning(
+    passages: PassageVectors, topics: EntityVectors, words: Vectors, language: str
+) -> Meaning:
     asked, lengths = words.sum(axis=0), passages.lengths
     first = passages.cosines(asked) * lengths / (lengths + HALF_LENGTH)
     rows = _highest(first, CANDIDATES)
@@ -84,15 +90,23 @@ def _meaning(passages: PassageVectors, topics: EntityVectors, words: Vectors) ->
     closeness /= _close_enough(len(words), len(passages.rows))
     order = np.argsort(-nearness, kind="stable")
     return Meaning(
-        unit(moved), rows[order], nearness[order], closeness[order], *_topics(topics, unit(asked))
+        unit(moved),
+        rows[order],
+        nearness[order],
+        closeness[order],
+        *_topics(topics, unit(asked), language),
+        language,
     )
 
 
-def _topics(topics: EntityVectors, asked: Vectors) -> tuple[Places, Scores]:
+def _topics(topics: EntityVectors, asked: Vectors, language: str) -> tuple[Places, Scores]:
     """The nearest by their contexts, in an order that their names have a part in."""
     by_contexts = topics.cosines(asked) * topics.counts / (topics.counts + HALF_CONTEXTS)
     rows = _highest(by_contexts, TOPIC_CANDIDATES)
-    names = [word_vectors().of(split_words(topics.names[row])).sum(axis=0) for row in rows.tolist()]
+    names = [
+        word_vectors(language).of(split_words(topics.names[row])).sum(axis=0)
+        for row in rows.tolist()
+    ]
     by_names = unit(np.reshape(names, (-1, len(asked)))) @ asked
     nearness = ((1 - NAME_SHARE) * by_contexts[rows] + NAME_SHARE * by_names).round(5)
     order = np.argsort(-nearness, kind="stable")

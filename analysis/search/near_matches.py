@@ -117,8 +117,9 @@ def word_matches(pages: ConcatenatedPages, near: NearPassages, meaning: Meaning)
     places, worths = _telling_words(pages, near, np.bincount(buckets, minlength=_BUCKETS))
     words = [pages.word_at(place) for place in places.tolist()]
     # On a small site, any word of the one nearest passage sets it apart.
-    is_related = unit(word_vectors().of(words)) @ meaning.vector >= RELATED
-    is_kept = is_related | ~np.fromiter(map(word_vectors().knows, words), bool)
+    vectors = word_vectors(meaning.language)
+    is_related = unit(vectors.of(words)) @ meaning.vector >= RELATED
+    is_kept = is_related | ~np.fromiter(map(vectors.knows, words), bool)
     codes = pages.codes[places[is_kept]]
     places = np.flatnonzero((np.bincount(codes % _BUCKETS, minlength=_BUCKETS) > 0).take(buckets))
     at, which = np.nonzero(pages.codes[places, None] == codes)

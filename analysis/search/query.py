@@ -40,15 +40,16 @@ class Plain(Struct, frozen=True):
     """Words with no operator. Any of them matches, and more of them match better."""
 
     words: tuple[str, ...]
+    language: str = "en"
 
     def whole(self) -> Phrase:
         """The words in a row, less those at either end that say nothing."""
-        content = [at for at, word in enumerate(self.words) if is_content_word(word)]
+        content = [at for at, word in enumerate(self.words) if is_content_word(word, self.language)]
         return Phrase(self.words[content[0] : content[-1] + 1] if content else self.words)
 
     def singles(self) -> list[Phrase]:
         """Each word that says something."""
-        content = list(filter(is_content_word, self.words))
+        content = [word for word in self.words if is_content_word(word, self.language)]
         return [Phrase((word,)) for word in dict.fromkeys(content or self.words)]
 
 
@@ -64,7 +65,7 @@ class And(Struct, frozen=True):
 Query = Phrase | Plain | Or | And
 
 
-def parse(text: str) -> Query:
+def parse(text: str, language: str = "en") -> Query:
     words = _words(text[:LONGEST_QUERY])
     if len(text) > LONGEST_QUERY or len(words) > MOST_WORDS:
         raise UsageError(
@@ -73,9 +74,9 @@ def parse(text: str) -> Query:
     if words and _PATH.fullmatch(text.strip()):
         return Phrase(words)
     try:
-        return _Parser(text).whole()
+        return _Parser(text, language).whole()
     except _MalformedError:
-        return Plain(without_fillers(words))
+        return Plain(without_fillers(words, language), language)
 
 
 def positive_parts(query: Query) -> Iterator[Phrase | Plain]:
@@ -112,7 +113,8 @@ class _MalformedError(Exception):
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, language: str) -> None:
+        self._language = language
         tokens = _TOKEN.findall(text.replace("()", " "))
         self._tokens = [token for token in reversed(tokens) if token in "()" or _words(token)]
 
@@ -157,7 +159,7 @@ class _Parser:
             words += _words(self._tokens.pop())
         if not words:
             raise _MalformedError
-        return Plain(without_fillers(words))
+        return Plain(without_fillers(words, self._language), self._language)
 
     def _next(self) -> str:
         return str(self._tokens[-1]) if self._tokens else ""

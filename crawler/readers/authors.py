@@ -10,9 +10,9 @@ from corder.base.packing import fingerprint
 from corder.crawler.documents import Block, Document, Identity
 from corder.crawler.readers.dates import WRITTEN_DATE, sure_date
 from corder.text.cleaning import tidy
-from corder.text.wordlists import word_set, zipf
+from corder.text.wordlists import ANY_LANGUAGE, conjunctions, word_set, words_of_kind, zipf
 
-_JOB_TITLES = word_set("job-titles")
+_JOB_TITLES = word_set("job-titles", ANY_LANGUAGE)
 # Beyond the author list of the largest physics paper.
 _LONGEST_LIST = 200_000
 
@@ -20,6 +20,14 @@ _ADDRESS = re.compile(r"<[^<>]*>|(?<![^\s(,;])(?:[^\s(),;@]+@[^\s(),;]+|https?:/
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\bet al\b\.?|\band others\b")
 _ON_BEHALF = re.compile(r",? (?:on behalf of|in partnership with|for the) .*")
 _AND = re.compile(r",? (?:and|&|with) ")
+# Only between whole names, since "Ortega y Gasset" and "Silva e Souza" are family names.
+_OTHER_AND = re.compile(
+    rf"(?<=\w )([^\s,]+) (?:{'|'.join(sorted(conjunctions()))}) (?=[^\W_a-z][^\s,]* \w)"
+)
+_OTHER_LABEL, _OTHER_BY, _OTHER_AFTER = (
+    "|".join(sorted(words_of_kind("bylines", kind, ANY_LANGUAGE))).replace("_", " ")
+    for kind in ("label", "by", "after")
+)
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|Inc|Ltd|LLC|GmbH)\.?")
 _DEGREE = re.compile(r"(?:Ph\.? ?D|MD|MSc|BSc|MBA|Esq)\.?")
 _LETTERS = re.compile(r"(?:[A-Z]{2,}[A-Za-z]{0,4}(?:-[A-Z]+)?(?: |$))+")
@@ -45,15 +53,20 @@ LONGEST_BYLINE = 300
 _MOST_BYLINES = 2
 _OPENING_BLOCKS, _CLOSING_BLOCKS = 20, 5
 
-_LABEL = r"(?:(?:[A-Z]\w+ )?[Aa]uthor(?:s|\(s\))?|AUTHORS?|[Ww]ritten by|Posted by|By)"
+_LABEL = (
+    r"(?:(?:[A-Z]\w+ )?[Aa]uthor(?:s|\(s\))?|AUTHORS?|[Ww]ritten by|Posted by|By"
+    rf"|{_OTHER_LABEL}|{_OTHER_BY})"
+)
 _OPENING = re.compile(
-    rf"{_LABEL}(?: ?:\s|\n)|(?:By|by|BY) "
+    rf"{_LABEL}(?: ?:\s|\n)|(?:By|by|BY|{_OTHER_BY}) "
     r"|(?:Written|Posted|Published|Submitted)\b[^\n]{0,40}? by "
     rf"|{WRITTEN_DATE.pattern}\W{{1,3}}[Bb]y "
 )
 _LABEL_ALONE = re.compile(rf"{_LABEL} ?:|Authors?")
 _BY = re.compile(r"(?:^|\s)(?:by|authors?):?\s", re.IGNORECASE)
-_AFTER_NAMES = re.compile(rf"{WRITTEN_DATE.pattern}|\s(?:on|in|at|from|[-–—/])\s|\s\d")
+_AFTER_NAMES = re.compile(
+    rf"{WRITTEN_DATE.pattern}|\s(?:on|in|at|from|{_OTHER_AFTER}|[-–—/])\s|(?:\s[a-z]{{2}})?\s\d"
+)
 _NAME = re.compile(r"@[\w-]+|(?:[^\W\d_][\w.'’-]*,? ){1,5}[^\W\d_][\w.'’-]*")
 _CALENDAR = re.compile(r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Last|Next|The Way)\b")
 
@@ -129,7 +142,7 @@ def _without_extras(entry: str) -> str:
 
 
 def _names_in_phrase(phrase: str) -> list[str]:
-    sides = _AND.split(phrase)
+    sides = _AND.split(_OTHER_AND.sub(r"\1 and ", phrase))
     if BODY_WORD.search(phrase) and any(" " not in side for side in sides):
         sides = [phrase]  # "Centre for Ecology and Hydrology"
     groups = [_between_commas(side) for side in sides]

@@ -6,6 +6,8 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from corder.crawler.readers.formats import path_of
+from corder.text.wordlists import ANY_LANGUAGE, word_lines
+from corder.text.words import fold
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
@@ -17,8 +19,20 @@ _IN_ADDRESS = re.compile(
 _NO_YEAR = 1000
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
+_OTHER_MONTHS = {
+    spelling: number
+    for line in word_lines("months", ANY_LANGUAGE)
+    for number, name in enumerate(line, 1)
+    for spelling in (name, fold(name))
+}
+_OTHER_MONTH = rf"(?i:{'|'.join(sorted(_OTHER_MONTHS, reverse=True))})"
+# "1er mars 2024", "3. März 2024", "3 de marzo de 2024" and "março de 2024".
+_OTHER_DATE = re.compile(
+    rf"(?:\b(\d\d?)(?:er|[.º°])? (?:de )?)?\b({_OTHER_MONTH}),? (?:del? )?(\d{{4}})"
+)
 WRITTEN_DATE = re.compile(
-    rf"\b(?:{_MONTH} {_DAY},? \d{{4}}|{_DAY} {_MONTH},? \d{{4}}|\d{{4}}-\d\d-\d\d)\b"
+    rf"\b(?:{_MONTH} {_DAY},? \d{{4}}|{_DAY} {_MONTH},? \d{{4}}|\d{{4}}-\d\d-\d\d"
+    rf"|\d\d?(?:er|[.º°])? (?:de )?{_OTHER_MONTH},? (?:del? )?\d{{4}})\b"
 )
 
 
@@ -100,6 +114,9 @@ def _from_number(digits: str) -> str:
 def _from_words(text: str) -> str:
     if len(text) > 80 or not re.search(r"\d{4}|[a-z]\W\d\d$", text):
         return ""
+    # In "3rd April 2024" the pattern sees no day, so one without a day must be the whole text.
+    if (other := _OTHER_DATE.search(text)) and (other[1] or not other.start()):
+        return _iso(int(other[3]), _OTHER_MONTHS[fold(other[2])], int(other[1] or 1))
     from dateutil import parser
 
     with suppress(ValueError, OverflowError):

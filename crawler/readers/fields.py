@@ -9,7 +9,8 @@ from typing import Any
 
 from corder.crawler.documents import EntryPath, Field
 from corder.text.cleaning import tidy
-from corder.text.wordlists import word_lines, word_set
+from corder.text.wordlists import ANY_LANGUAGE, word_lines, word_set
+from corder.text.words import fold
 
 MOST_VALUES = 20_000
 """In one record. YAML's aliases can make billions from a few lines."""
@@ -83,10 +84,12 @@ def kind_by_name(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def is_private(name: str) -> bool:
-    words = set(re.split(r"[._]", name))
-    if "email" in words or "mail" in words:
-        words.discard("address")
-    return not word_set("private-fields").isdisjoint(words) or bool(_PRIVATE_JOINED.search(name))
+    words = set(re.split(r"[._]", fold(name)))
+    if any(_kinds().get(word) == "email" for word in words):
+        words -= {"address", "adresse", "direccion", "endereco"}
+    return not word_set("private-fields", ANY_LANGUAGE).isdisjoint(words) or bool(
+        _PRIVATE_JOINED.search(name)
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -122,12 +125,12 @@ def _is_private_value(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _squeezed(name: str) -> str:
-    """A name as the word list has it: one word, in the singular."""
-    word = name.replace("_", "")
+    """A name as the word list has it: one word without accents, in the singular."""
+    word = fold(name).replace("_", "")
     singular = re.sub("ies$", "y", word).removesuffix("s")
     return word if word in _kinds() else singular
 
 
 @cache
 def _kinds() -> dict[str, str]:
-    return {name: kind for kind, *names in word_lines("fields") for name in names}
+    return {name: kind for kind, *names in word_lines("fields", ANY_LANGUAGE) for name in names}

@@ -18,7 +18,7 @@ from corder.extract.resolution.given_names import familiar_forms, is_given_name
 from corder.extract.resolution.person_names import PARTICLES, is_handle, name_parts, parse_person
 from corder.extract.resolution.similarity import is_rare
 from corder.text.sentences import starts_sentence
-from corder.text.wordlists import sentence_openers, word_set, zipf
+from corder.text.wordlists import ANY_LANGUAGE, sentence_openers, word_set, zipf
 from corder.text.words import fold
 
 Span = tuple[int, int]
@@ -39,7 +39,7 @@ _IN_ADDRESS = re.compile(r"[/~@]|\.(?:pdf|html?|md|docx?|jpe?g|png)\b")
 _SEGMENT_END = re.compile(r"[/@.?#\s]|$")
 _NO_NAMES = (
     PARTICLES
-    | word_set("titles")
+    | word_set("titles", ANY_LANGUAGE)
     | word_set("job-titles")
     | set(map(str.lower, sentence_openers()))
 )

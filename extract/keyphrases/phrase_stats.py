@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from corder.extract.keyphrases.other_languages import is_telling, term_stats
 from corder.extract.keyphrases.phrases import candidate_phrases, phrase_key
 from corder.extract.page import BlockExtent, Page, Words
 from corder.extract.site_stats import Counts, SiteStats
 from corder.text.acronyms import long_form
 from corder.text.inflection import singular_phrase
-from corder.text.wordlists import word_lines
+from corder.text.wordlists import supported_languages, word_lines
 from corder.text.words import uncapitalised
 
 _LONGEST_PHRASE = 60
@@ -46,7 +47,7 @@ class PhraseSignal(StrEnum):
     SUBJECT = "topic subject"
     """As written after "works on" or the like; in lower case after a label such as "Keywords:"."""
     KEYWORD = "topic keyword"
-    """One that a publication gives for itself."""
+    """One that a publication, or a record that is not in English, gives for itself."""
     CODE = "topic code"
     """A lower-case word that is set as inline code."""
     VERB = "topic verb"
@@ -82,6 +83,23 @@ class PhraseUsage:
 
 
 def phrase_stats(words: Words) -> Counts:
+    """The evidence for topics. Of a language without a folder, only a publication's keywords."""
+    page = words.page
+    if page.language == "en":
+        return _english_stats(words)
+    stats: Counts = {}
+    keywords = [one for one in _keywords(page) if len(one) <= _LONGEST_PHRASE]
+    if page.language in supported_languages():
+        stats = term_stats(words)
+        keywords = [one for one in keywords if is_telling(one, page.language)]
+    elif page.medium != "publication":
+        keywords = []
+    if keywords:
+        stats[str(PhraseSignal.KEYWORD)] = Counter(dict.fromkeys(keywords, 1))
+    return stats
+
+
+def _english_stats(words: Words) -> Counts:
     text = words.page.text
     starts, ends = (offsets.tolist() for offsets in candidate_phrases(words))
     phrases = [text[start:end] for start, end in zip(starts, ends, strict=True)]
@@ -151,7 +169,7 @@ def _labelled(words: Words, starts: list[int], ends: list[int]) -> Iterator[str]
 
 
 def _keywords(page: Page) -> Iterator[str]:
-    for block in page.blocks if page.medium == "publication" else ():
+    for block in page.blocks if page.medium == "publication" or page.language != "en" else ():
         label, _, listed = page.text[block.start : block.end].partition(": ")
         phrases = listed.split(", ") if label == "Keywords" else ()
         yield from (uncapitalised(one) for one in phrases if _KEYWORD.fullmatch(one))

@@ -3,24 +3,27 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from math import sqrt
 
 from msgspec import Struct
 
 from corder.base.settings import TopicSettings
 from corder.extract.keyphrases.grammar import is_noun_phrase
+from corder.extract.keyphrases.other_languages import Term, best_terms
 from corder.extract.keyphrases.phrase_stats import PhraseSignal, PhraseUsage, gather_usage
 from corder.extract.keyphrases.phrases import phrase_key
 from corder.extract.keyphrases.scoring import Scorer
 from corder.extract.keyphrases.tagging import English, Tagger
 from corder.extract.resolution.records import TypedName
-from corder.extract.site_stats import SiteStats
+from corder.extract.site_stats import WORDS_BY_LANGUAGE, SiteStats
 from corder.text.inflection import plural, singular
-from corder.text.wordlists import zipf
+from corder.text.wordlists import supported_languages, word_set, zipf
 
 # How many of its uses the tagger reads, before a phrase is given up.
 _CONTEXTS = 2
 _FEWEST_ALLOWED = 50
 _FEW_KEYWORDS = 500
+_MAIN_SHARE = 0.1
 
 
 _NOUN_ENDING = re.compile(r"...(?:[ts]ion|ity|[ae]nc[ey]|ism|sis|ics|ness|[gp]h?y|try|ure)$")
@@ -37,10 +40,15 @@ def discover_topics(site: SiteStats, settings: TopicSettings, english: English) 
     if not settings.discover:
         return Discovered()
     with english.progress.task("Discovering topics"):
+        others = dict(site.counts(WORDS_BY_LANGUAGE, 1))
+        others.pop("en", None)
+        words = max(site.words - sum(others.values()), 0)
         usages = gather_usage(site)
-        scorer = Scorer(usages, site.words)
-        ranked = sorted((-score, key) for key in usages if (score := scorer.score(key)))
-        best = {key: scorer.spelling(key) for _, key in ranked[: _allowance(site, settings)]}
+        scorer = Scorer(usages, words)
+        foreign = _foreign_stop_words(others, site)
+        english_keys = (key for key in usages if not foreign or foreign.isdisjoint(key.split()))
+        ranked = sorted((-score, key) for key in english_keys if (score := scorer.score(key)))
+        best = {key: scorer.spelling(key) for _, key in ranked[: _allowance(words, site, settings)]}
         confirmed = _noun_phrases(list(best.values()), site, Tagger(english, site.cached_tags))
         topics = {key: form for key, form in best.items() if form in confirmed}
         room = settings.most - len(topics) if settings.most else None
@@ -49,7 +57,23 @@ def discover_topics(site: SiteStats, settings: TopicSettings, english: English) 
         candidates = [c for key, form in topics.items() for c in _forms(form, usages[key])]
         candidates += keywords
         candidates += [TypedName(acronym, "topic", _uses(acronym, usages)) for acronym, _ in links]
+        for term in _terms(site, others, settings):
+            candidates += [TypedName(text, "topic", uses) for text, uses in term.forms]
+            links += [(text, term.forms[0][0]) for text, _ in term.forms[1:]]
     return Discovered(tuple(sorted(set(candidates), key=lambda c: c.text)), tuple(links))
+
+
+def _foreign_stop_words(sizes: Mapping[str, int], site: SiteStats) -> set[str]:
+    """Those of the site's main languages. A page too short to tell is taken for English."""
+    main = {language for language, words in sizes.items() if words >= _MAIN_SHARE * site.words}
+    return {word for one in main & supported_languages() for word in word_set("stop-words", one)}
+
+
+def _terms(site: SiteStats, sizes: Mapping[str, int], settings: TopicSettings) -> Iterator[Term]:
+    """The best topics of each other language that has a folder, given how many words it has."""
+    for language, words in sizes.items():
+        if language in supported_languages():
+            yield from best_terms(site, language, words)[: _allowance(words, site, settings)]
 
 
 def _keywords(site: SiteStats) -> list[TypedName]:
@@ -59,9 +83,11 @@ def _keywords(site: SiteStats) -> list[TypedName]:
     return [TypedName(text, "topic", n) for text, n in counts.most_common() if n >= least]
 
 
-def _allowance(site: SiteStats, settings: TopicSettings) -> int:
-    """How many topics a site may have. By Heaps' law, that grows with the root of its length."""
-    return settings.most or _FEWEST_ALLOWED + round(site.words**0.5)
+def _allowance(words: int, site: SiteStats, settings: TopicSettings) -> int:
+    """How many topics a language may have. By Heaps' law, that grows with the root of its words."""
+    if settings.most:
+        return settings.most * words // max(site.words, words, 1)
+    return _FEWEST_ALLOWED + round(sqrt(words))
 
 
 def _noun_phrases(phrases: Sequence[str], site: SiteStats, tagger: Tagger) -> set[str]:

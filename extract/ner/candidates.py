@@ -11,6 +11,7 @@ from corder.base.errors import CorderError
 from corder.extract.ner.shapes import is_full_name, may_be_name, trim
 from corder.extract.page import Page, Words
 from corder.extract.tagger.tag import Guess, tag
+from corder.text.wordlists import supported_languages
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -44,6 +45,7 @@ _LABELS = (
     {"PRODUCT", "PROD", "MISC", "EVENT", "WORK_OF_ART", "PROJECT"},
 )
 _PIECE = 20_000
+_SURE_IN_ANY_LANGUAGE = 0.95
 
 
 class CandidateMention(Struct, frozen=True, gc=False):
@@ -128,7 +130,14 @@ def _with_initials(text: str) -> Iterator[tuple[int, int]]:
 
 
 def guess_names(words: Words, recogniser: str) -> list[Guess]:
-    return list(_ask_spacy(words.page, load_pipeline(recogniser))) if recogniser else tag(words)
+    """The likely names. In a language that the tagger has not learnt, only the surest."""
+    if recogniser:
+        return list(_ask_spacy(words.page, load_pipeline(recogniser)))
+    if words.page.language in supported_languages():
+        return tag(words)
+    text = words.page.text
+    sure = (g for g in tag(words) if max(g.person, g.organization) >= _SURE_IN_ANY_LANGUAGE)
+    return [guess for guess in sure if " " in text[guess.start : guess.end]]
 
 
 @cache

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from corder.base.entities import EntityType
 from corder.extract.ner.gazetteer import Casing
 from corder.extract.ner.signals import Signal
-from corder.extract.site_stats import SiteStats
+from corder.extract.site_stats import WORDS_BY_LANGUAGE, SiteStats
 from corder.text.acronyms import is_acronym
-from corder.text.wordlists import zipf
+from corder.text.wordlists import supported_languages, zipf
 
 # Zipf frequencies in English. "Will" is above the first, "cargo" the second, "heron" the third.
 _EVERYWHERE, _COMMON, _RARE = 5.5, 3.5, 2.0
@@ -22,23 +22,28 @@ class CaseStats:
     """On how many of the site's pages each word stands in lower case."""
     impersonal: frozenset[str]
     """The names that the site often uses, and hardly ever for a person."""
+    languages: tuple[str, ...] = ("en",)
 
     @classmethod
     def of(cls, site: SiteStats) -> "CaseStats":
         votes, seen = site.counts(Signal.PERSON, 1), site.counts(Signal.SEEN, _OFTEN)
         impersonal = (text for text in seen if votes.get(text, 0) < _HARDLY * seen[text])
-        return cls(site.counts(Signal.LOWER_CASE, 1), frozenset(impersonal))
+        languages = supported_languages() & {"en", *site.counts(WORDS_BY_LANGUAGE, 1)}
+        return cls(site.counts(Signal.LOWER_CASE, 1), frozenset(impersonal), (*sorted(languages),))
 
     def ordinary_pages(self, word: str) -> int:
-        """The pages with a word in lower case, if it is a word of the language, unlike "numpy"."""
+        """The pages with a word in lower case, if it is a word of a language, unlike "numpy"."""
         pages = self.lower_case.get(word.lower(), 0)
-        return pages if pages and zipf(word.lower()) > _RARE else 0
+        return pages if pages and self._zipf(word) > _RARE else 0
 
     def is_ordinary(self, word: str) -> bool:
-        return self.ordinary_pages(word) > 0 or zipf(word.lower()) > _EVERYWHERE
+        return self.ordinary_pages(word) > 0 or self._zipf(word) > _EVERYWHERE
 
     def is_everyday(self, word: str) -> bool:
-        return is_common(word) and self.is_ordinary(word)
+        return self._zipf(word) > _COMMON and self.is_ordinary(word)
+
+    def _zipf(self, word: str) -> float:
+        return max(zipf(word.lower(), language) for language in self.languages)
 
 
 def is_common(word: str) -> bool:

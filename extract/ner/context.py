@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 
 from corder.extract.ner.candidates import CandidateMention
@@ -11,7 +12,7 @@ from corder.extract.ner.signals import Signal, pair
 from corder.extract.page import Page
 from corder.text.acronyms import is_acronym, spells
 from corder.text.sentences import starts_sentence
-from corder.text.wordlists import word_lines, word_set
+from corder.text.wordlists import conjunctions, supported_languages, word_lines, word_set
 
 Observation = tuple[Signal, str]
 
@@ -43,10 +44,12 @@ _PROJECT_TITLE = re.compile(r"Project [A-Z][\w-]+(?: \d{1,2}\b(?![.,]\d))?(?! ?\
 _NO_TITLE_AFTER = re.compile(r"(?:\w|\b(?:the|an?|our|new|[A-Z]\w{3,}) )$")
 
 
-def _read_cues() -> dict[str, Signal]:
+@cache
+def _cues(language: str) -> dict[str, Signal]:
     cue_signals: dict[str, Signal] = {}
     signal = Signal.SEEN
-    for line in map(" ".join, word_lines("name-cues")):
+    lines = word_lines("name-cues", language) if language in supported_languages() else ()
+    for line in map(" ".join, lines):
         if line.startswith("["):
             signal = Signal(line.strip("[]"))
         else:
@@ -56,11 +59,9 @@ def _read_cues() -> dict[str, Signal]:
     }
 
 
-_CUES = _read_cues()
-
-
-def cue_signals(text: str, candidate: CandidateMention) -> Iterator[Signal]:
+def cue_signals(page: Page, candidate: CandidateMention) -> Iterator[Signal]:
     """Signals from the words just before and just after."""
+    text, cues = page.text, _cues(page.language)
     before = text[max(candidate.start - _REACH, 0) : candidate.start].rpartition("\n")[2].lower()
     after = _AFTER.match(text, candidate.end)
     if starts_sentence(text, candidate.start):
@@ -69,20 +70,20 @@ def cue_signals(text: str, candidate: CandidateMention) -> Iterator[Signal]:
         yield Signal.CITED
     if candidate.titled:
         yield Signal.TITLED
-    elif not (after and after["word"]) or after["word"] in _STOP_WORDS:
-        # In "using SSL sockets", the word before says nothing of SSL.
-        yield from _cues_before(before)
+    elif not (after and after["word"]) or after["word"] in _STOP_WORDS or page.language != "en":
+        # In "using SSL sockets", where the noun comes last, the word before says nothing of SSL.
+        yield from _cues_before(before, cues)
     if after and after["version"]:
         yield Signal.VERSIONED
     elif (after and after["call"]) or _MEMBER.search(before[-2:]):
         yield Signal.CODE
-    elif after and (cue := _CUES.get(f"_ {after['word']}")):
+    elif after and (cue := cues.get(f"_ {after['word']}")):
         yield cue
 
 
-def _cues_before(before: str) -> Iterator[Signal]:
+def _cues_before(before: str, cues: Mapping[str, Signal]) -> Iterator[Signal]:
     words = before.removesuffix("the ").split(" ")
-    if cue := _CUES.get(" ".join(words[-3:]) + "_") or _CUES.get(" ".join(words[-2:]) + "_"):
+    if cue := cues.get(" ".join(words[-3:]) + "_") or cues.get(" ".join(words[-2:]) + "_"):
         yield cue
     if before.endswith("the "):
         yield Signal.ARTICLE
@@ -95,11 +96,13 @@ def event_signals(text: str, candidate: CandidateMention) -> Iterator[Observatio
             yield Signal.EVENT_CUE, text[candidate.start : year.start()]
 
 
-def neighbour_signals(text: str, candidates: Sequence[CandidateMention]) -> Iterator[Observation]:
+def neighbour_signals(page: Page, candidates: Sequence[CandidateMention]) -> Iterator[Observation]:
     """Signals from the next name along: in a list, or in brackets."""
+    text = page.text
+    gaps = _LIST_GAPS | {f" {word} " for word in conjunctions() if page.language != "en"}
     for first, second in pairwise(candidates):
         gap = text[first.end : second.start]
-        if gap in _LIST_GAPS:
+        if gap in gaps:
             if _is_person(first):
                 yield Signal.AMONG_PEOPLE, second.text
             if _is_person(second):

@@ -5,12 +5,12 @@ from typing import Literal
 
 from corder.base.entities import LONGEST_NAME
 from corder.extract.resolution.person_names import PARTICLES
-from corder.text.wordlists import word_set
+from corder.text.wordlists import ANY_LANGUAGE, word_set
 from corder.text.words import name_key
 
 Head = Literal["organization", "unit", "thing", "generic"]
 
-TITLES = word_set("titles")
+TITLES = word_set("titles", ANY_LANGUAGE)
 _DOUBTFUL_TITLES = word_set("ambiguous-titles")
 _ORGANIZATIONS = word_set("organization-heads")
 _UNITS = word_set("unit-heads")

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from corder.extract.ner.casing import CaseStats, is_common
+from corder.extract.ner.casing import CaseStats, is_coined, is_common
 from corder.extract.ner.classifier import Predictions, TypePrediction
 from corder.extract.ner.signals import Signal
 from corder.extract.resolution.given_names import familiar_forms, is_given_name
 from corder.extract.resolution.person_names import name_parts
 from corder.extract.site_stats import SiteStats
-from corder.text.wordlists import word_set
+from corder.text.wordlists import ANY_LANGUAGE, word_set
 
 _MANY_BEARERS = 5
 _MANY_PAGES = 3
@@ -44,6 +44,7 @@ def vetoes(site: SiteStats, predictions: Predictions, usage: CaseStats) -> Predi
         *(text for text in _shared_parts(site, people) if text not in authors),
         *(text for text in unrecorded if _FILE.search(text) or _has_job_title(text)),
         *(text for text in unrecorded if _has_prefix(text, recorded)),
+        *(text for text in unrecorded if text.lower() in word_set("tools") and is_coined(text)),
         *filter(_is_job, bodies),
     ]
     if _is_organisations(site):
@@ -76,7 +77,7 @@ def _shared_parts(site: SiteStats, people: list[str]) -> Iterator[str]:
 
 def _has_job_title(name: str) -> bool:
     words = name.lower().split()
-    return len(words) > 2 and not word_set("job-titles").isdisjoint(words[1:])
+    return len(words) > 2 and not word_set("job-titles", ANY_LANGUAGE).isdisjoint(words[1:])
 
 
 def _has_prefix(name: str, recorded: set[str]) -> bool:
@@ -88,7 +89,7 @@ def _has_prefix(name: str, recorded: set[str]) -> bool:
 
 def _is_job(name: str) -> bool:
     noun = name.lower().partition(" of ")[0].rpartition(" ")[2]
-    return noun in word_set("job-titles")
+    return noun in word_set("job-titles", ANY_LANGUAGE)
 
 
 def _is_phrase(text: str, given: set[str], predictions: Predictions, usage: CaseStats) -> bool:

@@ -23,7 +23,8 @@ from corder.base.tables import (
 from corder.crawler.readers.authors import split_authors
 from corder.extract.resolution.records import ListedName
 from corder.text.cleaning import decode, is_binary, tidy
-from corder.text.wordlists import word_set
+from corder.text.wordlists import ANY_LANGUAGE, word_lines, word_set
+from corder.text.words import fold
 
 _SKOS_FORMATS = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml", ".xml": "xml", ".owl": "xml"}
 _OTHER_SUFFIXES = {".xls", ".ods", ".numbers", ".doc", ".docx", ".pdf", ".json", ".jsonl"}
@@ -118,7 +119,16 @@ def listed_in_workbook(body: bytes, type: EntityType) -> list[ListedName]:
 def _columns(type: EntityType) -> Columns:
     parts = _NAME_PARTS if type == "person" else {}
     spellings = {"name": ("names", *TYPES[type].headings), **parts, **_OTHER_COLUMNS}
-    return Columns(spellings, required=("name", "last name"))
+    translated = {column: (*names, *_translations(column)) for column, names in spellings.items()}
+    return Columns(translated, required=("name", "last name"))
+
+
+def _translations(column: str) -> list[str]:
+    lines = (
+        [word.replace("_", " ") for word in line] for line in word_lines("columns", ANY_LANGUAGE)
+    )
+    own = (heading for first, *headings in lines if first == column for heading in headings)
+    return [spelling for heading in own for spelling in (heading, fold(heading))]
 
 
 def _cells_of_bare_line(line: str) -> list[str]:
@@ -173,7 +183,9 @@ def _entry(line: int, row: dict[str, str], type: EntityType) -> ListedName:
 
 def _job_title(row: dict[str, str]) -> str:
     title = tidy(row.get("job title", ""))[:LONGEST_NAME]
-    return "" if title.lower().rstrip(".") in word_set("titles") else title  # "Dr" is none.
+    return (
+        "" if title.lower().rstrip(".") in word_set("titles", ANY_LANGUAGE) else title
+    )  # "Dr" is none.
 
 
 def _person(line: int, row: dict[str, str]) -> str:
@@ -183,7 +195,7 @@ def _person(line: int, row: dict[str, str]) -> str:
     if not name:
         return tidy(f"{first} {middle} {last}")
     # Beside a "Surname" or "First name" column, "Name" may hold only the other part.
-    if last and last not in name:
+    if last and (last not in name or (first and last == name)):
         return tidy(f"{first or name} {middle} {last}")
     if first and " " not in name and name != first:
         return tidy(f"{first} {middle} {name}")

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from corder.text.wordlists import word_set
+from corder.text.wordlists import ANY_LANGUAGE, word_set
 from corder.text.words import fold
 
-_TITLES = word_set("titles") | word_set("ambiguous-titles")
+_TITLES = word_set("titles", ANY_LANGUAGE) | word_set("ambiguous-titles")
 _CREDENTIALS = word_set("credentials")
 PARTICLES = word_set("particles")
 _SURNAMES = word_set("east-asian-surnames")

@@ -1,6 +1,7 @@
 """The runs of words that could be names, and the text around them that the network reads."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from operator import itemgetter
 
 import numpy as np
@@ -8,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from corder.extract.page import Words
-from corder.text.wordlists import sentence_openers, word_set
+from corder.text.wordlists import sentence_openers, supported_languages, word_set, words_of_kind
 
 Indexes = NDArray[np.intp]
 Run = tuple[int, int]
@@ -30,7 +31,32 @@ _JOINTS = frozenset(
 _ABBREVIATION_JOINTS = frozenset({". ", ". & "})
 _PARTICLES = word_set("particles")
 _CONNECTORS = word_set("name-connectors") | _PARTICLES
-_OPENERS = sentence_openers()
+
+
+class NameWords(Struct, frozen=True):
+    """The words of a language that tell where a name may start and end."""
+
+    openers: frozenset[str]
+    """Capitalised only because they open a sentence."""
+    connectors: frozenset[str]
+    organizations: frozenset[str] = frozenset()
+    """A name that starts with one may end in lower case: "Centre de recherche nucléaire"."""
+    stop_words: frozenset[str] = frozenset()
+    joints: frozenset[str] = _JOINTS
+
+
+@cache
+def name_words(language: str) -> NameWords:
+    if language == "en" or language not in supported_languages():
+        return NameWords(sentence_openers(), _CONNECTORS)
+    return NameWords(
+        sentence_openers(language),
+        _CONNECTORS | words_of_kind("phrase-words", "naming", language),
+        frozenset(map(str.capitalize, word_set("organization-openers", language))),
+        word_set("stop-words", language),
+        # "Luft- und Raumfahrt". A colon follows a label far more often than it stands in a name.
+        _JOINTS - {": "} | {"- "},
+    )
 
 
 class PaddedWords(Struct, frozen=True):
@@ -40,6 +66,7 @@ class PaddedWords(Struct, frozen=True):
     gaps: list[str]
     """What stands before each word. The page's edges read as line feeds."""
     code: frozenset[int]
+    language: NameWords
 
     @classmethod
     def of(cls, words: Words) -> "PaddedWords":
@@ -49,7 +76,12 @@ class PaddedWords(Struct, frozen=True):
         gaps[0] = "\n" + gaps[0]
         gaps[-1] += "\n"
         padding, code = 2 * REACH, words.in_code.nonzero()[0].tolist()
-        return cls(words.words + [""] * padding, gaps + ["\n"] * (padding - 1), frozenset(code))
+        return cls(
+            words.words + [""] * padding,
+            gaps + ["\n"] * (padding - 1),
+            frozenset(code),
+            name_words(words.page.language),
+        )
 
 
 class CandidateSpans(Struct, frozen=True):
@@ -128,12 +160,12 @@ def _phrases(row: PaddedWords) -> Iterator[tuple[int, int, list[Run]]]:
 
 def _capitals(row: PaddedWords) -> list[int]:
     """The words with a capital letter that a name could start at."""
-    words = row.words
+    words, openers = row.words, row.language.openers
     return [
         at
         for at, word in enumerate(words)
         if not word.islower()
-        and (word not in _OPENERS or words[at + 1][:1].isupper() or words[at + 1] in _PARTICLES)
+        and (word not in openers or words[at + 1][:1].isupper() or words[at + 1] in _PARTICLES)
         and word != word.lower()
         and "_" not in word
         and at not in row.code
@@ -151,12 +183,15 @@ def _firsts(row: PaddedWords, capital: int) -> range:
 def _lasts(row: PaddedWords, capital: int) -> list[int]:
     lasts = [capital]
     commas = 0
+    language = row.language
+    is_organization = row.words[capital] in language.organizations
     for at in range(capital + 1, capital + MOST_WORDS):
         word, gap = row.words[at], row.gaps[at]
         # A name may end in a number ("Heron 2") or a hyphenated syllable ("Ban Ki-moon").
         can_end = not word.islower() or gap == "-"
+        can_end |= is_organization and gap != ", " and word not in language.stop_words
         commas += gap == ", "
-        if not (can_end or word in _CONNECTORS) or commas > 1 or not _joined(row, at):
+        if not (can_end or word in language.connectors) or commas > 1 or not _joined(row, at):
             break
         if can_end:
             lasts.append(at)
@@ -170,4 +205,4 @@ def _joined(row: PaddedWords, at: int) -> bool:
         return False
     if gap in _ABBREVIATION_JOINTS:
         return len(before) <= _LONGEST_ABBREVIATION and before[0].isupper()
-    return gap in _JOINTS
+    return gap in row.language.joints

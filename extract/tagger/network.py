@@ -95,10 +95,16 @@ class SpanClassifier:
 
 
 @cache
-def shipped_classifier() -> SpanClassifier:
-    weights = files("corder.extract.tagger").joinpath("weights.npz")
+def shipped_classifier(is_english: bool = True) -> SpanClassifier:
+    """The network for English, or the one for all other languages, which shares its lexicon."""
+    english = shipped_arrays("weights")
+    return SpanClassifier(english if is_english else english | shipped_arrays("multilingual"))
+
+
+def shipped_arrays(name: str) -> dict[str, NDArray[Any]]:
+    weights = files("corder.extract.tagger").joinpath(f"{name}.npz")
     with weights.open("rb") as file, np.load(file) as arrays:
-        return SpanClassifier(arrays)
+        return dict(arrays)
 
 
 def _relu(values: Floats) -> Floats:

@@ -32,7 +32,7 @@ def tag(words: Words, network: SpanClassifier | None = None) -> list[Guess]:
     runs = candidates.runs
     if not len(runs):
         return []
-    network = network or shipped_classifier()
+    network = network or shipped_classifier(words.page.language == "en")
     batches = (span_batch(row, runs[at : at + _BATCH]) for at in range(0, len(runs), _BATCH))
     names = _likeliest(runs, np.vstack([network.chances(batch) for batch in batches]))
     names |= {at: names[twin] for at, twin in candidates.repeats if twin in names}

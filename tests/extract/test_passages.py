@@ -54,5 +54,5 @@ def test_a_name_adds_nothing_to_a_passage():
     [("brain", "neuroscience", "shipping"), ("ThreadPools", "threads", "poetry")],
 )
 def test_words_of_like_meaning_have_like_vectors(word, near, far):
-    own, *others = unit(word_vectors().of([word, near, far]))
+    own, *others = unit(word_vectors("en").of([word, near, far]))
     assert own @ others[0] > 0.4 > 0.2 > own @ others[1]

@@ -22,3 +22,9 @@ def test_small_records_together_weigh_about_as_much_as_the_pages():
     pages = dict.fromkeys(range(18), ("a", ""))
     factors = page_factors(pages, RelationSettings(), small=range(2, 18))
     assert (factors[0], factors[2]) == (1, 1 / 8)
+
+
+def test_a_page_and_its_translations_share_one_weight():
+    addresses = ["a.org/team", "a.org/fr/team", "x/post.md", "x/post.pt-BR.md", "a.org/de/only"]
+    pages = {at: (address, "") for at, address in enumerate(addresses)}
+    assert list(page_factors(pages, RelationSettings()).values()) == [0.5, 0.5, 0.5, 0.5, 1]

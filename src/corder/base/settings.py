@@ -55,6 +55,12 @@ class DocumentSettings(Section, frozen=True):
 
     exclude: tuple[str, ...] = ()
     since: date | None = None
+    language: str = ""
+    """The ISO 639 code of every document's language. Empty detects each one's."""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch("([a-z]{2,3})?", self.language):
+            raise ValueError(f"language '{self.language}' is not a code such as 'fr' or 'de'")
 
 
 class Relevance(Section, frozen=True):

@@ -12,6 +12,7 @@ from corder.base.entities import TYPES
 from corder.base.settings import FieldUse
 from corder.cli.output import quoted
 from corder.pipeline.summary import RunSummary, SkippedDocuments
+from corder.text.wordlists import supported_languages
 
 _REASONS_SHOWN = 8
 _LONGEST_LIST = 200
@@ -23,6 +24,7 @@ def describe(summary: RunSummary) -> Iterator[str]:
         changes = f"{source.added:,} new, {source.changed:,} changed, {source.removed:,} removed"
         yield f"{source.source}: {changes}."
     yield f"Read {counted(summary.documents, 'document')} ({counted(summary.words, 'word')})."
+    yield from describe_languages(summary.languages)
     yield from describe_skipped(summary.skipped)
     yield from summary.notes
     yield from describe_warnings(summary)
@@ -32,6 +34,18 @@ def describe(summary: RunSummary) -> Iterator[str]:
         yield (
             "The network is empty of ties: no two names or topics stand near each other in this "
             "text. Add more documents, or give known names with --people."
+        )
+
+
+def describe_languages(words: Mapping[str, int]) -> Iterator[str]:
+    """Nothing for a site that is all in English."""
+    if words.keys() - {"en"}:
+        shares = (f"{code} {count / sum(words.values()):.1%}" for code, count in words.items())
+        yield f"Languages, by words: {', '.join(shares)}."
+    if others := [code for code in words if code not in supported_languages()]:
+        yield (
+            f"Documents in {', '.join(others)} can be searched, but give only listed and very "
+            "likely names, and no topics. List yours with --people and --topics."
         )
 
 

@@ -113,9 +113,8 @@ def analyse_pages(context: Context) -> set[int]:
 
     stats, names = CountWriter(cache), context.settings.names
     allowance = OWN_RECOGNISER if names.recogniser else ANALYSING
-    batches = context.workers.run(
-        partial(jobs.analyse_all, names, context.suppression), map(to_analyse, fresh), allowance
-    )
+    job = partial(jobs.analyse_all, names, context.settings.documents.language, context.suppression)
+    batches = context.workers.run(job, map(to_analyse, fresh), allowance)
     skipped: dict[int, str] = {}
     with context.progress.task("Finding names", len(fresh)) as advance:
         for id in outdated:

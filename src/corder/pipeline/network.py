@@ -149,10 +149,11 @@ def _restage(context: Context, staging: Staging, learnt: SiteModel, changed: set
 
 
 def _drop_outdated(context: Context) -> None:
-    """Empty the tables that other code, or another recogniser, filled."""
+    """Empty the tables that other code, or another recogniser or language, filled."""
     cache, names = context.cache, context.settings.names
     new_code = set_state(cache, "code", code_version(*_EXTRACTION))
-    new_recogniser = set_state(cache, "recogniser", (names.recogniser, names.patterns))
+    language = context.settings.documents.language
+    new_recogniser = set_state(cache, "recogniser", (names.recogniser, names.patterns, language))
     if new_code:
         clear_readings(cache)
     if new_code or new_recogniser:

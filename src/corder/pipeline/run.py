@@ -228,6 +228,7 @@ def _summarise(
             *(warning for one in published for warning in one.warnings),
         ),
         failure=corpus.redact(" ".join(report.failure for report in reports if report.failure)),
+        languages=corpus.languages(),
     )
 
 

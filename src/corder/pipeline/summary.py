@@ -51,6 +51,8 @@ class RunSummary(Struct, frozen=True):
     """What even an unattended run should say."""
     failure: str = ""
     """Set if so much could not be read that the run counts as failed."""
+    languages: dict[str, int] = {}
+    """By ISO 639 code, the words in each language's documents."""
 
 
 class Status(Struct, frozen=True):

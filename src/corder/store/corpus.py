@@ -21,6 +21,7 @@ from corder.extract.fragments import PackedMentions, PageMentions
 from corder.extract.indexing import BLOCK, PageInfo
 from corder.extract.page import LEFT_OUT, Page
 from corder.extract.resolution.records import MergeCandidate
+from corder.extract.site_stats import WORDS_BY_LANGUAGE
 from corder.extract.strength import PairSums, others
 from corder.store.cache import AMONG, as_json, get_state, is_writable
 from corder.store.facts import FactStore
@@ -111,6 +112,17 @@ class Corpus:
     @property
     def totals(self) -> Totals:
         return self.memo("totals", self._totals)
+
+    def languages(self) -> dict[str, int]:
+        """The number of words in each language's documents, the largest first."""
+        statement = "SELECT text, count FROM counts WHERE signal = ? ORDER BY count DESC, text"
+        return self.memo(
+            "languages", lambda: dict(self._db.execute(statement, [WORDS_BY_LANGUAGE]))
+        )
+
+    @property
+    def main_language(self) -> str:
+        return next(iter(self.languages()), "en")
 
     def mean_lengths(self) -> tuple[float, float]:
         """The mean number of words in a page, and in a small record."""

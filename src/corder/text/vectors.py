@@ -1,27 +1,32 @@
 """Static word vectors: a text's meaning is the sum of its words' vectors.
 
-Each language has a table in its folder, and all tables share one space. `training/vectors.py`
-fits them, and docs/model-card.md describes them.
+English has a table of vectors. A word of another language has the mean of its translations', so
+all languages share one space. docs/model-card.md describes both.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from corder.text.wordlists import word_set
+from corder.text.wordlists import supported_languages, word_set
 from corder.text.words import BLANK, fold, word_cache, word_pieces
 
 Vectors = NDArray[np.float32]
 """One vector, or one in each row."""
 
+TABLE_FILE = Path(__file__).with_name("en") / "vectors.npz"
 DIMENSIONS = 192
 LEVELS = 16
 """A table stores each number in half a byte, with a scale for each row."""
+FULL_SHARE = 255
+"""What the shares of a word's translations add up to."""
 
 _HALVES = np.array([divmod(byte, LEVELS) for byte in range(256)], np.float32) - (LEVELS - 1) / 2
 _NOTHING = bytes(4 * DIMENSIONS)
@@ -29,45 +34,87 @@ _LETTERS = re.compile(r"[a-z]{2,30}")
 _HUMP = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})")
 
 
-class WordVectors:
-    def __init__(self, arrays: Mapping[str, NDArray[Any]], language: str) -> None:
+class Table:
+    """The vectors of English words and word pieces."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         pieces = arrays["pieces"].tobytes().decode().split("\n")
         self.pieces = dict(zip(pieces, range(len(pieces)), strict=True))
-        self._levels, self._scales, self._language = arrays["levels"], arrays["scales"], language
+        self._levels, self._scales = arrays["levels"], arrays["scales"]
+
+    def sum(self, rows: Sequence[int] | NDArray[Any], weights: Vectors | float = 1) -> Vectors:
+        levels = _HALVES.take(self._levels.take(rows, axis=0), axis=0).reshape(len(rows), -1)
+        vector: Vectors = (weights * self._scales.take(rows)).dot(levels)
+        return vector
+
+
+class WordVectors:
+    """The vectors of one language's words. One with no translation is read as English."""
+
+    def __init__(self, language: str) -> None:
+        self._table = english_table()
+        self._keys: Sequence[int] = ()
+        self._stop_words: frozenset[str] = frozenset()
+        if language != "en" and language in supported_languages():
+            self._stop_words = frozenset(map(fold, word_set("stop-words", language)))
+            with np.load(translations_file(language)) as arrays:
+                self._keys, self._rows = arrays["keys"].data, arrays["rows"]
+                self._shares = arrays["shares"] / np.float32(FULL_SHARE)
         # Kept as bytes, since joining those is many times faster than stacking arrays.
-        self._vector = word_cache(self._sum_of_pieces, 1 << 16)
+        self._vector = word_cache(self._read, 1 << 16)
 
     def of(self, words: Iterable[str]) -> Vectors:
         """A row for each word, which is longer the more the word tells. A stop word's is zero."""
         return np.frombuffer(b"".join(map(self._vector, words)), np.float32).reshape(-1, DIMENSIONS)
 
     def knows(self, word: str) -> bool:
-        """Whether a word or its plural is in the table as a whole."""
-        return fold(word) in self.pieces or fold(word).removesuffix("s") in self.pieces
+        """Whether a word or its plural has a vector as a whole."""
+        pieces = self._table.pieces
+        return self.is_own(word) or fold(word) in pieces or fold(word).removesuffix("s") in pieces
 
-    def _sum_of_pieces(self, word: str) -> bytes:
-        rows = rows_of(word, self.pieces, self._language)
-        if not rows:
+    def is_own(self, word: str) -> bool:
+        """Whether it is a word of this language, rather than of English."""
+        return self._place(word) is not None or fold(word) in self._stop_words
+
+    def _place(self, word: str) -> int | None:
+        key = translation_key(word)
+        at = bisect_left(self._keys, key)
+        return at if at < len(self._keys) and self._keys[at] == key else None
+
+    def _read(self, word: str) -> bytes:
+        # Without its accent, French "thé" would give a meaning to "the".
+        if word.lower() in word_set("stop-words") or fold(word) in self._stop_words:
             return _NOTHING
-        levels = _HALVES.take(self._levels.take(rows, axis=0), axis=0).reshape(len(rows), -1)
-        vector: Vectors = self._scales.take(rows).dot(levels)
-        return vector.tobytes()
+        if self._keys and (at := self._place(word)) is not None:
+            return self._table.sum(self._rows[at], self._shares[at]).tobytes()
+        rows = rows_of(word, self._table.pieces)
+        return self._table.sum(rows).tobytes() if rows else _NOTHING
 
 
 @cache
-def word_vectors(language: str = "en") -> WordVectors:
-    with np.load(table_file(language)) as arrays:
-        return WordVectors(arrays, language)
+def word_vectors(language: str) -> WordVectors:
+    return WordVectors(language)
 
 
-def table_file(language: str) -> Path:
-    return Path(__file__).with_name(language) / "vectors.npz"
+@cache
+def english_table() -> Table:
+    with np.load(TABLE_FILE) as arrays:
+        return Table(arrays)
 
 
-def rows_of(word: str, pieces: Mapping[str, int], language: str) -> list[int]:
+def translations_file(language: str) -> Path:
+    return Path(__file__).with_name(language) / "translations.npz"
+
+
+def translation_key(word: str) -> int:
+    """A word's hash. Sorted, those load in no time, unlike a dictionary of the words."""
+    return crc32(fold(word).encode(errors="replace"))
+
+
+def rows_of(word: str, pieces: Mapping[str, int]) -> list[int]:
     """The table's rows for the parts of a word, as in "ThreadPool" or "thread_pool"."""
     parts = _LETTERS.findall(fold(word if fold(word) in pieces else _HUMP.sub(" ", word)))
-    stop_words = word_set("stop-words", language)
+    stop_words = word_set("stop-words")
     telling = (part for part in parts if part not in stop_words and part.strip(BLANK))
     return [row for part in telling for row in word_pieces(part, pieces)]
 
