@@ -10,6 +10,7 @@ from msgspec import Struct
 from corder.base.errors import CorderError
 from corder.extract.ner.shapes import is_full_name, may_be_name, trim
 from corder.extract.page import Page, Words
+from corder.extract.resolution.given_names import is_given_name
 from corder.extract.tagger.tag import Guess, tag
 from corder.text.wordlists import supported_languages
 
@@ -135,9 +136,14 @@ def guess_names(words: Words, recogniser: str) -> list[Guess]:
         return list(_ask_spacy(words.page, load_pipeline(recogniser)))
     if words.page.language in supported_languages():
         return tag(words)
-    text = words.page.text
-    sure = (g for g in tag(words) if max(g.person, g.organization) >= _SURE_IN_ANY_LANGUAGE)
-    return [guess for guess in sure if " " in text[guess.start : guess.end]]
+    return [guess for guess in tag(words) if _is_sure(guess, words.page.text)]
+
+
+def _is_sure(guess: Guess, text: str) -> bool:
+    """Whether it has several words and is surely an organization, or a person with a given name."""
+    first, *rest = text[guess.start : guess.end].split()
+    person = guess.person if is_given_name(first.lower()) else 0
+    return bool(rest) and max(person, guess.organization) >= _SURE_IN_ANY_LANGUAGE
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from corder.base.entities import EntityType
 from corder.extract.ner.casing import CaseStats, is_coined, is_common
 from corder.extract.ner.classifier import Predictions, TypePrediction
 from corder.extract.ner.signals import Signal
@@ -54,7 +55,20 @@ def vetoes(site: SiteStats, predictions: Predictions, usage: CaseStats) -> Predi
             t for t in unrecorded if " " not in t or votes.get(t, 0) < _SURE * seen.get(t, 1)
         )
         found += (text for text in doubtful if _is_phrase(text, given, predictions, usage))
-    return {text: TypePrediction(None, predictions[text].occurrences) for text in found}
+    kinds: dict[str, EntityType | None] = dict.fromkeys(found)
+    for language in usage.languages:
+        kinds |= _retyped(people, language) if language != "en" else ()
+    return {text: TypePrediction(kinds[text], predictions[text].occurrences) for text in kinds}
+
+
+def _retyped(people: list[str], language: str) -> Iterator[tuple[str, EntityType | None]]:
+    """The strings whose first word, which heads them in that language, is a job's or a body's."""
+    for text in people:
+        first, *rest = text.lower().split()
+        if rest and first in word_set("job-titles", language):
+            yield text, None
+        elif len(rest) > 1 and first in word_set("organization-openers", language):
+            yield text, "organization"
 
 
 def _is_organisations(site: SiteStats) -> bool:

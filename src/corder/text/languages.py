@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from corder.text.wordlists import supported_languages, word_set, zipf
+from corder.text.wordlists import ANY_LANGUAGE, supported_languages, word_set, zipf
 from corder.text.words import word_cache
 
 # Whole words of prose: no part of an address, a path or an identifier.
@@ -23,7 +23,7 @@ def detect_language(text: str) -> str:
     words = [word for word in _WORD.findall(_sample(text)) if word == word.lower()]
     distinct = set(words) - word_set("particles")
     # The identifier takes long to load, and most sites never need it.
-    if len(distinct) < _FEWEST_WORDS or 3 * sum(map(_is_english, distinct)) >= 2 * len(distinct):
+    if len(distinct) < _FEWEST_WORDS or _is_plainly_english(distinct):
         return "en"
     prose = " ".join(words)
     ranked = [str(language) for language, _ in _identifier().rank(prose)]
@@ -32,6 +32,12 @@ def detect_language(text: str) -> str:
     if known != ranked[0] and len(prose) >= _FEWEST_LETTERS_ELSEWHERE:
         return ranked[0] if _has_own_words(distinct, ranked[0], english) else "en"
     return known if len(distinct & word_set("stop-words", known)) > english else "en"
+
+
+def _is_plainly_english(words: set[str]) -> bool:
+    """Whether two thirds are English, or a third where nothing points to another language."""
+    english = 3 * sum(map(_is_english, words))
+    return english >= 2 * len(words) or (english >= len(words) and not any(map(_is_foreign, words)))
 
 
 def _has_own_words(words: set[str], language: str, english: int) -> bool:
@@ -50,9 +56,15 @@ def _sample(text: str) -> str:
 
 @word_cache
 def _is_english(word: str) -> bool:
-    """Whether it is everyday English, and not like "de" or "con" another language's small word."""
-    is_foreign = any(word in word_set("stop-words", one) for one in supported_languages())
-    return word in word_set("stop-words") or (zipf(word) >= _EVERYDAY_ENGLISH and not is_foreign)
+    return word in word_set("stop-words") or (
+        zipf(word) >= _EVERYDAY_ENGLISH and not _is_foreign(word)
+    )
+
+
+def _is_foreign(word: str) -> bool:
+    """Whether it has an accent, or like "con" is a small word of another language alone."""
+    is_small = word in word_set("stop-words", ANY_LANGUAGE) and word not in word_set("stop-words")
+    return is_small or not word.isascii()
 
 
 @cache
