@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from spacy.vocab import Vocab
 from transformers import AutoModel, AutoTokenizer
 
-from corder.extract.tagger.network import shipped_arrays, word_key
+from corder.extract.tagger.network import shipped_arrays
+from corder.text.words import word_key
 from training.teacher import TEACHER
 
 _PLAIN_WORDS = 40_000

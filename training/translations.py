@@ -12,9 +12,9 @@ import torch
 import wordfreq
 from transformers import AutoModel, AutoTokenizer
 
-from corder.text.vectors import FULL_SHARE, english_table, translation_key, translations_file
+from corder.text.vectors import FULL_SHARE, english_table, translations_file
 from corder.text.wordlists import word_set, zipf
-from corder.text.words import fold
+from corder.text.words import fold, word_key
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WORDS = 60_000
@@ -42,7 +42,7 @@ def main() -> None:
         words = own_words(language)
         priors = torch.tensor([_prior(word, language) for word in english])
         nearest, shares = translate(encode(list(words.values())), targets, priors)
-        keys = np.array(list(map(translation_key, words)), np.uint32)
+        keys = np.array(list(map(word_key, words)), np.uint32)
         order = keys.argsort(kind="stable")
         np.savez(
             translations_file(language),

@@ -21,7 +21,8 @@ _SHADES = 5
 def heat_map(context: ReportContext) -> HeatMap:
     """The largest communities' main topics, with whoever has done most on each of them."""
     known = context.ties.knowledge
-    topics = _round_robin([_topics(context, c.topic_ids) for c in context.main[:_COMMUNITIES]])
+    communities = context.main[:_COMMUNITIES]
+    topics = _round_robin(_topics(context, [one.topic_ids for one in communities]))
     if not topics:
         return HeatMap((), ())
     works = known.count[:, topics].toarray().astype(int)
@@ -46,11 +47,13 @@ def heat_map(context: ReportContext) -> HeatMap:
     return HeatMap(tuple(filter(None, found)), tuple(rows))
 
 
-def _topics(context: ReportContext, ids: Iterable[str]) -> list[int]:
-    """The columns of those topics on which someone has more than one work."""
-    columns = (context.columns[id] for id in ids if id in context.columns)
+def _topics(context: ReportContext, lists: Sequence[Iterable[str]]) -> list[list[int]]:
+    """For each list, the columns of its topics on which someone has more than one work."""
+    if not lists:
+        return []
     most = context.ties.knowledge.count.max(axis=0).toarray().ravel()
-    return [column for column in columns if most[column] > 1]
+    columns = ((context.columns[id] for id in ids if id in context.columns) for ids in lists)
+    return [[column for column in own if most[column] > 1] for own in columns]
 
 
 def _round_robin(lists: Sequence[Sequence[int]]) -> list[int]:

@@ -18,6 +18,7 @@ from Stemmer import Stemmer
 
 from corder.extract.keyphrases.phrases import keyness
 from corder.extract.ner.scanning import address_ranges
+from corder.extract.ner.signals import pair, unpair
 from corder.extract.page import Words
 from corder.extract.site_stats import Counts, SiteStats
 from corder.text.wordlists import word_set, words_of_kind, zipf
@@ -130,7 +131,7 @@ def term_stats(words: Words) -> Counts:
                 found[TermSignal.HEADING][phrase] = 1
     return {
         str(signal): Counter(
-            {f"{page.language}\t{text}": min(n, _MOST_REPEATS) for text, n in counts.items()}
+            {pair(page.language, text): min(n, _MOST_REPEATS) for text, n in counts.items()}
         )
         for signal, counts in found.items()
     }
@@ -185,8 +186,8 @@ def best_terms(site: SiteStats, language: str, words: int) -> list[Term]:
     grammar = _grammar(language)
 
     def counts(signal: TermSignal) -> dict[str, int]:
-        pairs = ((text.partition("\t"), n) for text, n in site.counts(signal, 1).items())
-        return {text: n for (code, _, text), n in pairs if code == language}
+        pairs = ((unpair(text), n) for text, n in site.counts(signal, 1).items())
+        return {text: n for (code, text), n in pairs if code == language}
 
     whole, headings = counts(TermSignal.WHOLE), counts(TermSignal.HEADING)
     usages: dict[tuple[str, ...], _Usage] = defaultdict(_Usage)

@@ -57,7 +57,8 @@ def vetoes(site: SiteStats, predictions: Predictions, usage: CaseStats) -> Predi
         found += (text for text in doubtful if _is_phrase(text, given, predictions, usage))
     kinds: dict[str, EntityType | None] = dict.fromkeys(found)
     for language in usage.languages:
-        kinds |= _retyped(people, language) if language != "en" else ()
+        if language != "en":
+            kinds.update(_retyped(people, language))
     return {text: TypePrediction(kinds[text], predictions[text].occurrences) for text in kinds}
 
 

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
@@ -13,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corder.extract.tagger.candidates import NEIGHBOURS, WINDOW, Indexes, SpanBatch
-from corder.text.words import word_cache, word_pieces
+from corder.text.words import key_row, word_cache, word_pieces
 
 Floats = NDArray[np.float32]
 
@@ -139,11 +138,6 @@ def stand_in(word: str) -> str:
     return "10000" if len(word) > 4 and word.isdigit() else word
 
 
-def word_key(word: str) -> int:
-    """A word's hash, which the vocabulary holds in its place to stay small."""
-    return crc32(word.encode())
-
-
 def lexicon_rows(word: str, keys: Sequence[int]) -> tuple[int, int]:
     """The rows of the word as a name and as a plain word. Row 0 is for the unknown."""
     as_written = _lexicon_row(word, keys)
@@ -178,9 +172,7 @@ def _mark_row(mark: str, outermost: str) -> int:
 
 
 def _lexicon_row(word: str, keys: Sequence[int]) -> int:
-    key = word_key(word)
-    row = bisect_left(keys, key)
-    return row if row < len(keys) and keys[row] == key else 0
+    return key_row(word, keys) or 0
 
 
 def _unaccented(word: str) -> str:

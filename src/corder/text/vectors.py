@@ -5,18 +5,16 @@ all languages share one space. docs/model-card.md describes both.
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from corder.text.wordlists import supported_languages, word_set
-from corder.text.words import BLANK, fold, word_cache, word_pieces
+from corder.text.words import BLANK, fold, key_row, word_cache, word_pieces
 
 Vectors = NDArray[np.float32]
 """One vector, or one in each row."""
@@ -74,18 +72,13 @@ class WordVectors:
 
     def is_own(self, word: str) -> bool:
         """Whether it is a word of this language, rather than of English."""
-        return self._place(word) is not None or fold(word) in self._stop_words
-
-    def _place(self, word: str) -> int | None:
-        key = translation_key(word)
-        at = bisect_left(self._keys, key)
-        return at if at < len(self._keys) and self._keys[at] == key else None
+        return key_row(fold(word), self._keys) is not None or fold(word) in self._stop_words
 
     def _read(self, word: str) -> bytes:
         # Without its accent, French "thé" would give a meaning to "the".
         if word.lower() in word_set("stop-words") or fold(word) in self._stop_words:
             return _NOTHING
-        if self._keys and (at := self._place(word)) is not None:
+        if self._keys and (at := key_row(fold(word), self._keys)) is not None:
             return self._table.sum(self._rows[at], self._shares[at]).tobytes()
         rows = rows_of(word, self._table.pieces)
         return self._table.sum(rows).tobytes() if rows else _NOTHING
@@ -104,11 +97,6 @@ def english_table() -> Table:
 
 def translations_file(language: str) -> Path:
     return Path(__file__).with_name(language) / "translations.npz"
-
-
-def translation_key(word: str) -> int:
-    """A word's hash. Sorted, those load in no time, unlike a dictionary of the words."""
-    return crc32(fold(word).encode(errors="replace"))
 
 
 def rows_of(word: str, pieces: Mapping[str, int]) -> list[int]:

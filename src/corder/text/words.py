@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from threading import Lock
 from typing import TypeVar
+from zlib import crc32
 
 import numpy as np
 import Stemmer
@@ -107,3 +109,15 @@ def _own_stems() -> re.Pattern[str]:
 def uncapitalised(phrase: str) -> str:
     """A phrase in lower case, except for its acronyms."""
     return re.sub(r"\b[^\W\d_][a-z]+", lambda word: word[0].lower(), phrase)
+
+
+def word_key(word: str) -> int:
+    """A word's hash, which a model's vocabulary holds in its place to stay small."""
+    return crc32(word.encode(errors="replace"))
+
+
+def key_row(word: str, keys: Sequence[int]) -> int | None:
+    """Where a word stands among sorted keys, if it does."""
+    key = word_key(word)
+    row = bisect_left(keys, key)
+    return row if row < len(keys) and keys[row] == key else None
